@@ -1,0 +1,34 @@
+package thread
+
+import "strings"
+
+// placeholderMark opens and closes a placeholder. It is a Unicode noncharacter, which is set
+// aside for such use, so that our "[image]" differs from one that somebody typed.
+const placeholderMark = "\uFDD0"
+
+// Placeholder returns the text that stands for content that is not text, such as "image".
+// It prints as "[image]" and is never searched. Readers part it from its neighbours by white space.
+func Placeholder(what string) string {
+	return placeholderMark + "[" + what + "]" + placeholderMark
+}
+
+// Shown returns text as it is printed, with each placeholder in brackets.
+func Shown(text string) string {
+	if !strings.Contains(text, placeholderMark) {
+		return text
+	}
+	return strings.NewReplacer(placeholderMark+"[", "[", "]"+placeholderMark, "]").Replace(text)
+}
+
+// Recorded returns the stretches of text between its placeholders.
+func Recorded(text string) []string {
+	var parts []string
+	for {
+		before, rest, opened := strings.Cut(text, placeholderMark+"[")
+		_, after, closed := strings.Cut(rest, "]"+placeholderMark)
+		if !opened || !closed {
+			return append(parts, text)
+		}
+		parts, text = append(parts, before), after
+	}
+}

@@ -1,0 +1,22 @@
+package thread
+
+// A Warning reports something that was skipped or bridged. Message is a lower-case phrase that
+// names the cause and does not repeat Path.
+type Warning struct {
+	Code    string
+	Path    string
+	Message string
+}
+
+// The codes of warnings. They appear in JSON output.
+const (
+	WarnUnreadable     = "unreadable"      // a file, folder or database could not be read
+	WarnBusy           = "busy"            // a database stayed locked
+	WarnDamaged        = "damaged"         // lines or rows were skipped
+	WarnCutTail        = "cut_tail"        // the last line is incomplete
+	WarnLimit          = "limit"           // a record is past a limit
+	WarnGap            = "gap"             // records are missing in mid-thread
+	WarnBranches       = "branches"        // there are abandoned branches that no rewind explains
+	WarnMissingHistory = "missing_history" // an earlier file of the thread is gone, so refs have moved
+	WarnNotUnderstood  = "not_understood"  // a file has records, but none of a known type
+)
