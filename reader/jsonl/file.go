@@ -1,0 +1,146 @@
+// Package jsonl reads files of one JSON record to a line, fast and in spite of damage.
+//
+// A File is plain or packed. Its records are visited in order (Each), from the end (Backward), or
+// in parallel to keep a few bytes of each (Skeleton), and fetched again by their Span. A Record
+// comes with the positions of its brackets and colons, found with vector instructions, so that
+// fields are reached without decoding the long strings between them.
+//
+// Damage costs only the damaged record: whole records beside NUL runs, cut records or each other
+// are recovered, and the rest is counted in a Report.
+package jsonl
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/tidwall/gjson"
+)
+
+// ErrChanged says that a record is no longer where a scan found it.
+var ErrChanged = errors.New("the file changed while it was being read; run the command again")
+
+var errNotRegular = errors.New("not a regular file")
+
+// A File is an open transcript. Offsets count unpacked bytes, and what is appended after Open is
+// not seen. It is not safe for concurrent use.
+type File struct {
+	Path    string
+	Size    int64 // on disk
+	ModTime time.Time
+
+	disk    *os.File
+	content io.ReaderAt
+	packed  *unpacker // nil for a plain file
+}
+
+// Open opens a regular file. Packing is told from its first bytes, not from its name.
+func Open(path string) (*File, error) {
+	// Without O_NONBLOCK, opening a named pipe waits for a writer.
+	disk, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, err
+	}
+	info, err := disk.Stat()
+	if err == nil && !info.Mode().IsRegular() {
+		err = &fs.PathError{Op: "open", Path: path, Err: errNotRegular}
+	}
+	var magic [4]byte
+	if err == nil {
+		_, err = disk.ReadAt(magic[:], 0)
+	}
+	if err != nil && err != io.EOF {
+		_ = disk.Close()
+		return nil, err
+	}
+	f := &File{Path: path, Size: info.Size(), ModTime: info.ModTime(), disk: disk}
+	stored := io.NewSectionReader(disk, 0, f.Size)
+	f.content = stored
+	if codec := codecFor(magic[:]); codec != nil {
+		f.packed = &unpacker{stored: stored, codec: codec}
+		f.content = f.packed
+	}
+	return f, nil
+}
+
+// Close releases the file.
+func (f *File) Close() error {
+	if f.packed != nil {
+		f.packed.stop()
+	}
+	return f.disk.Close()
+}
+
+// Packed reports whether the file can only be streamed, so that reading backwards is dear.
+func (f *File) Packed() bool { return f.packed != nil }
+
+// ReadAt reads unpacked bytes.
+func (f *File) ReadAt(p []byte, offset int64) (int, error) { return f.content.ReadAt(p, offset) }
+
+// A Span is the place of one record in its file. Line counts from 1.
+type Span struct {
+	Offset int64
+	Length int32
+	Line   int32
+}
+
+// Fetch reads the record at a span again.
+func (f *File) Fetch(span Span) (gjson.Result, error) {
+	raw := make([]byte, span.Length)
+	n, err := f.ReadAt(raw, span.Offset)
+	if n < len(raw) && err != io.EOF {
+		return gjson.Result{}, &fs.PathError{Op: "read", Path: f.Path, Err: err}
+	}
+	if n < max(len(raw), 2) || raw[0] != '{' || raw[n-1] != '}' || bytes.IndexByte(raw, '\n') >= 0 {
+		return gjson.Result{}, &fs.PathError{Op: "read", Path: f.Path, Err: ErrChanged}
+	}
+	return gjson.Parse(borrow(raw)), nil
+}
+
+// ReadAll returns the whole of a file, unpacked and without a byte order mark. It is for formats
+// that are one document, and for spilled output.
+func ReadAll(path string) ([]byte, error) {
+	f, err := Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	content := bytes.NewBuffer(make([]byte, 0, min(f.Size, MaxLine)+bytes.MinRead))
+	if f.Size <= MaxLine {
+		_, err = content.ReadFrom(io.NewSectionReader(f, 0, MaxLine+1))
+	}
+	if f.Size > MaxLine || content.Len() > MaxLine {
+		err = fmt.Errorf("it is larger than %d MiB, the limit for one document", MaxLine>>20)
+	}
+	if err != nil {
+		return nil, &fs.PathError{Op: "read", Path: path, Err: err}
+	}
+	return bytes.TrimPrefix(content.Bytes(), byteOrderMark), nil
+}
+
+// PackedSuffixes end the names of packed files.
+var PackedSuffixes = []string{".zst", ".gz"}
+
+// PlainName returns a file's name without the suffix that packing added.
+func PlainName(name string) string {
+	for _, suffix := range PackedSuffixes {
+		name = strings.TrimSuffix(name, suffix)
+	}
+	return name
+}
+
+// Locate returns the path under which a file exists, plain if it can be and else packed.
+func Locate(plainPath string) (path string, found bool) {
+	for _, suffix := range append([]string{""}, PackedSuffixes...) {
+		if _, err := os.Stat(plainPath + suffix); err == nil {
+			return plainPath + suffix, true
+		}
+	}
+	return plainPath, false
+}

@@ -1,0 +1,151 @@
+package jsonl
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"math"
+	"sync"
+)
+
+// Limits on one record. Past either, it is skipped and reported.
+const (
+	MaxLine  = 1 << 30
+	MaxDepth = 10_000
+)
+
+const (
+	// bufferSize keeps what was just read in the processor's second-level cache while it is scanned.
+	bufferSize = 256 << 10
+	// peekSize is the first read of a caller who probably wants only a few records.
+	peekSize  = 8 << 10
+	endOfFile = math.MaxInt64
+)
+
+var buffers = sync.Pool{New: func() any { return new([bufferSize]byte) }}
+
+// A lineReader hands out the lines that start within a range of a file, many at a time.
+type lineReader struct {
+	file     *File
+	next     int64 // offset of the first line not yet handed out
+	end      int64
+	readSize int // doubles with each read, up to maxRead
+	maxRead  int
+	buffer   []byte
+	held     []byte // bytes from next on that have been read already
+	pooled   *[bufferSize]byte
+	// stopped is the error that ended a packed stream early.
+	stopped error
+}
+
+func newLineReader(f *File, from, to int64, firstRead, maxRead int) *lineReader {
+	pooled := buffers.Get().(*[bufferSize]byte)
+	return &lineReader{file: f, next: from, end: to, readSize: min(firstRead, maxRead), maxRead: maxRead, buffer: pooled[:maxRead], pooled: pooled}
+}
+
+func (r *lineReader) release() { buffers.Put(r.pooled) }
+
+// errLongLine says that one line was passed over.
+var errLongLine = errors.New("line too long")
+
+// read returns whole lines, valid until the next call, and the offset of the first. Only the last
+// line of the file lacks its newline. After that it returns io.EOF.
+func (r *lineReader) read(ctx context.Context) (lines []byte, offset int64, err error) {
+	for r.next < r.end {
+		if err := ctx.Err(); err != nil {
+			return nil, 0, err
+		}
+		held := copy(r.buffer, r.held)
+		if held == len(r.buffer) {
+			if err := r.growForLine(ctx); err != nil {
+				return nil, 0, err
+			}
+		}
+		want := len(r.buffer) - held
+		if held < r.maxRead {
+			want = min(want, r.readSize)
+		}
+		r.readSize = min(2*r.readSize, r.maxRead)
+		n, atEnd, err := r.readAt(r.buffer[held:held+want], r.next+int64(held))
+		if err != nil {
+			return nil, 0, err
+		}
+		data := r.buffer[:held+n]
+		cut := len(data)
+		if !atEnd {
+			if cut = bytes.LastIndexByte(data[held:], '\n') + 1; cut > 0 {
+				cut += held
+			}
+		}
+		if owned := r.end - r.next; owned < int64(cut) {
+			if i := bytes.IndexByte(data[owned-1:cut], '\n'); i >= 0 {
+				cut = int(owned) + i
+			}
+		}
+		offset, r.held = r.next, data[cut:]
+		r.next += int64(cut)
+		if atEnd {
+			r.end = r.next
+		}
+		if cut > 0 {
+			return data[:cut], offset, nil
+		}
+	}
+	return nil, 0, io.EOF
+}
+
+// growForLine makes room for the line that fills the buffer. It measures the line first, so that
+// it allocates once, and nothing for a line past the limit.
+func (r *lineReader) growForLine(ctx context.Context) error {
+	lineEnd, err := r.lineEnd(ctx, r.next+int64(len(r.buffer)), endOfFile)
+	if err != nil {
+		return err
+	}
+	if lineEnd-r.next > MaxLine {
+		r.next, r.held = lineEnd, nil
+		return errLongLine
+	}
+	grown := make([]byte, int(lineEnd-r.next)+1)
+	copy(grown, r.buffer)
+	r.buffer, r.held = grown, grown[:len(r.buffer)]
+	return nil
+}
+
+// lineEnd returns the offset after the first newline at or after from, or the end of the file.
+// It gives up once it is past limit.
+func (r *lineReader) lineEnd(ctx context.Context, from, limit int64) (int64, error) {
+	scratch := buffers.Get().(*[bufferSize]byte)
+	defer buffers.Put(scratch)
+	for size := peekSize; from < limit && ctx.Err() == nil; size = min(2*size, bufferSize) {
+		n, atEnd, err := r.readAt(scratch[:size], from)
+		if i := bytes.IndexByte(scratch[:n], '\n'); i >= 0 {
+			return from + int64(i) + 1, nil
+		}
+		if from += int64(n); atEnd || err != nil {
+			return from, err
+		}
+	}
+	return from, ctx.Err()
+}
+
+// skipPartialLine moves to the first line that starts within the range.
+func (r *lineReader) skipPartialLine(ctx context.Context) (err error) {
+	if r.next > 0 {
+		r.next, err = r.lineEnd(ctx, r.next-1, r.end)
+	}
+	return err
+}
+
+func (r *lineReader) readAt(p []byte, offset int64) (n int, atEnd bool, err error) {
+	n, err = r.file.ReadAt(p, offset)
+	switch {
+	case err == nil || err == io.EOF:
+		return n, err != nil, nil
+	case errors.Is(err, errUnpack):
+		r.stopped = err
+		return n, true, nil
+	}
+	return 0, false, &fs.PathError{Op: "read", Path: r.file.Path, Err: err}
+}

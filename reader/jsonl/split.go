@@ -1,0 +1,155 @@
+package jsonl
+
+import (
+	"bytes"
+	"slices"
+	"sync"
+)
+
+// stretch is how much text has its marks found at once: little enough that they stay in the
+// first-level cache, and that starting again after a damaged line is cheap.
+const stretch = 16 << 10
+
+// A splitter turns lines into records.
+type splitter struct {
+	options Options
+	visit   func(*Record) bool
+	report  Report
+	record  Record
+	marks   []uint32
+	// nextMatch is the offset in the current text at which the prefilter next accepts.
+	nextMatch int
+}
+
+var splitters = sync.Pool{New: func() any { return new(splitter) }}
+
+func newSplitter(options Options, visit func(*Record) bool) *splitter {
+	s := splitters.Get().(*splitter)
+	*s = splitter{options: options, visit: visit, marks: s.marks}
+	return s
+}
+
+func (s *splitter) release() {
+	*s = splitter{marks: s.marks}
+	splitters.Put(s)
+}
+
+// split visits the records of whole lines that lie at offset in their file. It returns false if
+// the visitor did.
+func (s *splitter) split(text []byte, offset int64) bool {
+	s.nextMatch = -1
+	for start := 0; start < len(text); {
+		var more bool
+		if start, more = s.splitSound(text, start, offset); !more {
+			return false
+		}
+		if start < len(text) {
+			end := len(text)
+			if i := bytes.IndexByte(text[start:], '\n'); i >= 0 {
+				end = start + i + 1
+			}
+			if !s.salvage(text, start, end, offset) {
+				return false
+			}
+			start = end
+		}
+	}
+	return true
+}
+
+// splitSound visits lines from start on for as long as each is one balanced object and a newline,
+// and returns the start of the first that is not.
+func (s *splitter) splitSound(text []byte, start int, offset int64) (stop int, more bool) {
+	var state markState
+	marks, marked := s.marks[:0], start
+	first, next, depth := 0, 0, 0 // the line's first mark, and the first not yet counted in depth
+	for size := 1 << 10; start < len(text) && text[start] == '{'; {
+		next, depth = closeOrControl(text, marks, next, depth)
+		if next == len(marks) {
+			if marked == len(text) || depth > MaxDepth {
+				break
+			}
+			marks, next, first = marks[:copy(marks, marks[first:])], next-first, 0
+			end := min(marked+size, len(text))
+			marks = s.appendMarks(marks, text, marked, end, &state)
+			marked, size = end, min(2*size, stretch)
+			continue
+		}
+		end := int(marks[next]) + 1
+		if depth != 0 || text[end-1] != '}' || next-first > 2*MaxDepth && tooDeep(text, marks[first:next]) {
+			break
+		}
+		lineEnd := end
+		if lineEnd < len(text) && text[lineEnd] == '\r' {
+			lineEnd++
+		}
+		if lineEnd == len(text) || text[lineEnd] != '\n' {
+			break
+		}
+		s.report.Lines++
+		if !s.emit(text, marks[first:next+1], start, offset) {
+			return start, false
+		}
+		// The line's end has one or two marks, which may not have been found yet.
+		start, next = lineEnd+1, next+1+lineEnd+1-end
+		if first = next; next > len(marks) {
+			marks, marked, first, next = marks[:0], start, 0, 0
+		}
+	}
+	return start, true
+}
+
+// closeOrControl counts depth from mark next on, and stops at the mark that brings it to zero or
+// is a control character.
+func closeOrControl(text []byte, marks []uint32, next, depth int) (int, int) {
+	for ; next < len(marks); next++ {
+		c := text[marks[next]]
+		if c < ' ' {
+			break
+		}
+		if depth += int(nesting[c]); depth == 0 {
+			break
+		}
+	}
+	return next, depth
+}
+
+func tooDeep(text []byte, marks []uint32) bool {
+	depth := 0
+	for _, at := range marks {
+		if depth += int(nesting[text[at]]); depth > MaxDepth {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *splitter) appendMarks(marks []uint32, text []byte, from, to int, state *markState) []uint32 {
+	held := len(marks)
+	marks = slices.Grow(marks, to-from+blockSize)
+	s.marks = marks
+	find := findMarks
+	if s.options.Tuning.Portable {
+		find = findMarksPlain
+	}
+	return marks[:held+find(text[from:to], uint32(from), state, marks[held:cap(marks)])]
+}
+
+// emit visits the record with the given marks, on the line that begins at lineStart.
+func (s *splitter) emit(text []byte, marks []uint32, lineStart int, offset int64) bool {
+	start, end := int(marks[0]), int(marks[len(marks)-1])+1
+	r := &s.record
+	r.text, r.marks = text, marks
+	r.Span = Span{Offset: offset + int64(start), Length: int32(end - start), Line: int32(s.report.Lines)}
+	if filter := s.options.Filter; filter != nil {
+		if s.nextMatch < lineStart {
+			s.nextMatch = len(text)
+			if i := filter.Index(text[lineStart:]); i >= 0 {
+				s.nextMatch = lineStart + i
+			}
+		}
+		r.Screened = s.nextMatch == len(text) || s.nextMatch >= end && bytes.IndexByte(text[end:s.nextMatch], '\n') >= 0
+	}
+	s.report.Records++
+	return s.visit(r)
+}
