@@ -1,0 +1,56 @@
+package reader
+
+import (
+	"context"
+
+	"clew/thread"
+)
+
+// A Screener is a Handle that can rule out a search without rebuilding its thread.
+type Screener interface {
+	// MayMatch is false only if no event in scope can match. See ScreenFiles.
+	MayMatch(ctx context.Context, filter Prefilter, scope Scope) (bool, error)
+}
+
+// A Spawner is a Handle whose session can have subagents.
+type Spawner interface {
+	// Subagents lists all of them in a stable order, nested ones and those of workflows too.
+	Subagents(ctx context.Context, warn Warn) []thread.Subagent
+	// OpenSubagent rebuilds the thread of one that Subagents listed.
+	OpenSubagent(ctx context.Context, agent thread.Subagent, options Options) (*thread.Thread, error)
+}
+
+// A WorkflowRunner is a Handle whose session can have workflow runs.
+type WorkflowRunner interface {
+	// Runs lists them in order of first launch, given the session's main thread.
+	Runs(ctx context.Context, main *thread.Thread, warn Warn) ([]thread.Run, error)
+}
+
+// A Continuer is a Handle whose earlier transcripts are dear to find, so that its Describe leaves
+// Session.Continues empty.
+type Continuer interface {
+	Predecessors(ctx context.Context) []thread.Predecessor
+}
+
+// A Caller is a Source whose client tells the commands that it runs which session they are in.
+type Caller interface {
+	// CallingSession returns that session's native id, or "".
+	CallingSession(env Env) string
+}
+
+// A Launcher is a Source whose client can be started from a command line.
+type Launcher interface {
+	// Launches returns the ways to start it, the usual program first.
+	Launches() []Launch
+}
+
+// A Launch holds one program's argument lists. Each begins with the program's name, may hold
+// {id}, {cwd} and {prompt}, and is nil where the program cannot do that.
+type Launch struct {
+	Program string   // the value of --with and --to
+	Resume  []string // reopens a session
+	Fork    []string // opens a copy of one
+	Start   []string // starts a new session with a prompt
+	// Which of the three have been run against the real client.
+	ResumeVerified, ForkVerified, StartVerified bool
+}

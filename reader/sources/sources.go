@@ -1,0 +1,11 @@
+// Package sources is the list of agents that clew reads. A new agent is one line here.
+package sources
+
+import (
+	"clew/reader"
+)
+
+// Builtin returns the sources in the order in which they are asked to detect a file.
+func Builtin() []reader.Source {
+	return []reader.Source{}
+}

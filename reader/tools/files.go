@@ -1,0 +1,104 @@
+package tools
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"clew/thread"
+)
+
+func readOps(args gjson.Result) (ops []thread.FileOp) {
+	if path := text(args, pathKeys); path != "" {
+		op := thread.FileOp{Path: path, Op: thread.OpRead, FromLine: int(first(args, fromLineKeys).Int()), Lines: int(args.Get("limit").Int())}
+		if last := int(first(args, toLineKeys).Int()); last > 0 {
+			op.Lines = last - max(op.FromLine, 1) + 1
+		}
+		return []thread.FileOp{op}
+	}
+	for _, path := range first(args, pathListKeys).Array() {
+		if path.Str != "" {
+			ops = append(ops, thread.FileOp{Path: path.Str, Op: thread.OpRead})
+		}
+	}
+	return ops
+}
+
+func writeOps(args gjson.Result) []thread.FileOp {
+	op := thread.FileOp{Path: text(args, pathKeys), Op: thread.OpWrite}
+	if op.Path == "" {
+		return nil
+	}
+	if content, ok := exactText(args, contentKeys); ok {
+		op.Content = &content
+	}
+	return []thread.FileOp{op}
+}
+
+func editOps(name string, args gjson.Result) []thread.FileOp {
+	op := thread.FileOp{Path: text(args, pathKeys), Op: thread.OpEdit}
+	switch {
+	case args.Type == gjson.String:
+		return ParsePatch(args.Str)
+	case op.Path == "":
+		return ParsePatch(text(args, patchKeys))
+	case strings.HasPrefix(strings.ToLower(name), "delete"):
+		op.Op = thread.OpDelete
+	}
+	for _, edit := range append(first(args, editListKeys).Array(), args) {
+		old, hasOld := exactText(edit, oldKeys)
+		replacement, _ := exactText(edit, newKeys)
+		if hasOld {
+			op.Replacements = append(op.Replacements, thread.Replacement{Old: old, New: replacement, All: first(edit, replaceAllKeys).Bool()})
+		}
+	}
+	return []thread.FileOp{op}
+}
+
+// exactText is text for parameters in which a blank string means something.
+func exactText(args gjson.Result, keys []string) (found string, ok bool) {
+	args.ForEach(func(key, value gjson.Result) bool {
+		if ok = value.Type == gjson.String && slices.Contains(keys, key.Str); ok {
+			found = value.Str
+		}
+		return !ok
+	})
+	return found, ok
+}
+
+var patchHeaders = map[string]thread.Op{"*** Add File": thread.OpWrite, "*** Update File": thread.OpEdit, "*** Delete File": thread.OpDelete}
+
+// ParsePatch returns the operations of a patch in the "*** Begin Patch" format of apply_patch.
+func ParsePatch(patch string) (ops []thread.FileOp) {
+	var body strings.Builder
+	open := false // whether the last operation is still taking lines
+	finish := func() {
+		if content := body.String(); open && ops[len(ops)-1].Op == thread.OpWrite {
+			ops[len(ops)-1].Content = &content
+		} else if open {
+			ops[len(ops)-1].Hunks = content
+		}
+		body.Reset()
+		open = false
+	}
+	for line := range strings.Lines(patch) {
+		header, path, _ := strings.Cut(strings.TrimRight(line, " \r\n"), ": ")
+		switch op, starts := patchHeaders[header]; {
+		case starts && path != "":
+			finish()
+			ops, open = append(ops, thread.FileOp{Path: path, Op: op}), true
+		case !open:
+		case header == "*** End Patch":
+			finish()
+		case header == "*** Move to":
+			ops[len(ops)-1].MovedTo = path
+		case ops[len(ops)-1].Op == thread.OpWrite:
+			body.WriteString(strings.TrimPrefix(line, "+"))
+		default:
+			body.WriteString(line)
+		}
+	}
+	finish()
+	return ops
+}
