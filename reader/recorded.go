@@ -1,0 +1,64 @@
+package reader
+
+import (
+	"net/url"
+	"strings"
+	"time"
+
+	"clew/thread"
+)
+
+// ParseTime returns a time that is recorded in RFC 3339, in UTC, and the zero time for other text.
+func ParseTime(text string) time.Time {
+	t, _ := time.Parse(time.RFC3339Nano, text)
+	return t.UTC()
+}
+
+// FromMillis returns a time that is recorded as milliseconds since 1970, in UTC. It returns the zero
+// time for a number that is not positive or lies past the year 9999.
+func FromMillis(millis int64) time.Time {
+	const year10000 = 253402300800000
+	if millis <= 0 || millis >= year10000 {
+		return time.Time{}
+	}
+	return time.UnixMilli(millis).UTC()
+}
+
+// Millis returns t as thread.Entry holds it.
+func Millis(t time.Time) int64 {
+	if t.IsZero() {
+		return 0
+	}
+	return t.UnixMilli()
+}
+
+// PathOfURL returns the path that a file: URL names, or that an editor's remote URL names on its
+// own machine. Text without a scheme is returned as it is.
+func PathOfURL(text string) string {
+	scheme, rest, isURL := strings.Cut(text, "://")
+	if !isURL {
+		return text
+	}
+	// url.Parse refuses the escapes that editors put in the host, as in "ssh-remote%2Bbox".
+	host, path, _ := strings.Cut(rest, "/")
+	if plain, err := url.PathUnescape(path); err == nil {
+		path = plain
+	}
+	return PathOfURLParts(scheme, host, "/"+path)
+}
+
+// PathOfURLParts is PathOfURL for a URL that is already taken apart and decoded.
+func PathOfURLParts(scheme, host, path string) string {
+	if scheme == "file" && host != "" && host != "localhost" {
+		return `\\` + host + strings.ReplaceAll(path, "/", `\`)
+	}
+	if drive := strings.TrimPrefix(path, "/"); len(drive) > 1 && drive[1] == ':' && thread.IsAbs(drive) {
+		return drive
+	}
+	return path
+}
+
+// NotUnderstood returns the warning for a file that has records, but none of a known type.
+func NotUnderstood(path string) thread.Warning {
+	return thread.Warning{Code: thread.WarnNotUnderstood, Path: path, Message: "none of its records is of a known type; a newer client may have written it"}
+}
