@@ -19,4 +19,5 @@ const (
 	WarnBranches       = "branches"        // there are abandoned branches that no rewind explains
 	WarnMissingHistory = "missing_history" // an earlier file of the thread is gone, so refs have moved
 	WarnNotUnderstood  = "not_understood"  // a file has records, but none of a known type
+	WarnNoCaller       = "no_caller"       // the environment names a calling session that is in no store
 )

@@ -1,0 +1,151 @@
+package reader
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"syscall"
+
+	"clew/thread"
+)
+
+// A Catalog is the sessions of all sources, as they stand when it is first used. Its fields are
+// set before that, and it is then safe for concurrent use.
+type Catalog struct {
+	Sources []Source
+	Env     Env
+	Dir     string // the current directory
+	// Roots are stores or copied homes to read in place of the default ones, and ExtraRoots beside them.
+	Roots, ExtraRoots []string
+	Labels            Labels // may be nil
+	Warn              Warn
+
+	once  sync.Once
+	found []*Found
+}
+
+// Labels is what the user has added to sessions in clew's own files.
+type Labels interface {
+	// Apply sets the session's tags and title, and reports whether it may be shown at all.
+	Apply(session *thread.Session) (shown bool)
+}
+
+// A Place is a root in which one source looks.
+type Place struct {
+	Source Source
+	Root   string
+}
+
+// Places returns where the catalog looks, whether anything is there or not.
+func (c *Catalog) Places() []Place {
+	var places []Place
+	for _, source := range c.Sources {
+		var roots []string
+		if len(c.Roots) == 0 {
+			roots = source.Roots(c.Env)
+		}
+		for _, root := range slices.Concat(c.Roots, c.ExtraRoots) {
+			// A copied home may come from any system.
+			for _, system := range []string{"linux", "darwin", "windows"} {
+				roots = append(roots, source.Roots(Env{Home: root, OS: system})...)
+			}
+			roots = append(roots, root)
+		}
+		for i, root := range roots {
+			if filepath.IsAbs(root) && !slices.Contains(roots[:i], root) {
+				places = append(places, Place{source, root})
+			}
+		}
+	}
+	return places
+}
+
+// All returns every session found, the most recently modified first. None has been read yet, so
+// some will turn out to hold no conversation.
+func (c *Catalog) All(ctx context.Context) []*Found {
+	c.once.Do(func() {
+		var found []*Found
+		for _, place := range c.Places() {
+			found = append(found, c.find(ctx, place)...)
+		}
+		slices.SortStableFunc(found, func(a, b *Found) int {
+			if order := b.Stub.Modified.Compare(a.Stub.Modified); order != 0 {
+				return order
+			}
+			return cmp.Compare(a.Stub.ID, b.Stub.ID)
+		})
+		c.found = withoutCopies(found)
+	})
+	return c.found
+}
+
+func (c *Catalog) find(ctx context.Context, place Place) []*Found {
+	_, err := os.Stat(place.Root)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return nil
+	}
+	var handles []Handle
+	if err == nil {
+		err = guard(func() error {
+			handles = place.Source.Find(ctx, place.Root, c.Warn)
+			return nil
+		})
+	}
+	if err != nil {
+		c.Warn(Unreadable(place.Root, err))
+	}
+	return c.Adopt(place.Source, handles)
+}
+
+// Adopt returns handles as sessions of the catalog, without adding them to All.
+func (c *Catalog) Adopt(source Source, handles []Handle) []*Found {
+	all, found := make([]Found, len(handles)), make([]*Found, len(handles))
+	for i, handle := range handles {
+		found[i] = &all[i]
+		found[i].Source, found[i].Handle, found[i].Stub, found[i].catalog = source, handle, handle.Stub(), c
+	}
+	return found
+}
+
+// withoutCopies keeps the first of the sessions that share a source and an id.
+func withoutCopies(found []*Found) []*Found {
+	type identity struct{ source, key string }
+	seen := make(map[identity]struct{}, len(found))
+	return slices.DeleteFunc(found, func(f *Found) bool {
+		before := len(seen)
+		seen[identity{f.Source.Name(), f.key()}] = struct{}{}
+		return len(seen) == before
+	})
+}
+
+// CallingID returns the source and native id of the session that the environment says clew was
+// started from, or an empty id.
+func (c *Catalog) CallingID() (source Source, id string) {
+	for _, source := range c.Sources {
+		if caller, ok := source.(Caller); ok {
+			if id := caller.CallingSession(c.Env); id != "" {
+				return source, id
+			}
+		}
+	}
+	return nil, ""
+}
+
+// Calling returns that session, or nil.
+func (c *Catalog) Calling(ctx context.Context) *Found {
+	source, id := c.CallingID()
+	if id == "" {
+		return nil
+	}
+	for _, f := range c.All(ctx) {
+		if f.Stub.ID == id && f.Source.Name() == source.Name() {
+			return f
+		}
+	}
+	return nil
+}

@@ -1,0 +1,158 @@
+package reader
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"clew/thread"
+)
+
+// titleLength bounds a listed title or first prompt, in characters.
+const titleLength = 200
+
+// A Found is one session of a catalog. It is safe for concurrent use.
+type Found struct {
+	Source Source
+	Handle Handle
+	Stub   Stub
+
+	catalog *Catalog
+	mutex   sync.Mutex
+	session *thread.Session
+	err     error
+}
+
+// ErrHidden says that the user has hidden a session.
+var ErrHidden = errors.New("is hidden")
+
+func (f *Found) key() string { return cmp.Or(f.Stub.Key, f.Stub.ID) }
+
+// HexID returns the session's short id without reading it.
+func (f *Found) HexID() string { return thread.HexID(f.key()) }
+
+// Session describes the session, once, with the user's labels. The result is shared and must not
+// be changed. A session that cannot be read is reported to the catalog's Warn.
+func (f *Found) Session(ctx context.Context) (*thread.Session, error) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	if f.session != nil || f.err != nil {
+		return f.session, f.err
+	}
+	session, err := f.describe(ctx)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if err != nil && !errors.Is(err, ErrNoSession) && !errors.Is(err, ErrHidden) {
+		f.Warn(err)
+	}
+	f.session, f.err = session, err
+	return session, err
+}
+
+func (f *Found) describe(ctx context.Context) (*thread.Session, error) {
+	var s thread.Session
+	err := guard(func() (err error) {
+		s, err = f.Handle.Describe(ctx)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	s.Source, s.HexID = f.Source.Name(), f.HexID()
+	s.ID, s.Transcript = cmp.Or(s.ID, f.Stub.ID), cmp.Or(s.Transcript, f.Stub.Path)
+	s.FirstPrompt = thread.OneLine(s.FirstPrompt, titleLength)
+	s.Title = cmp.Or(thread.OneLine(s.Title, titleLength), s.FirstPrompt)
+	if s.LastActivity.IsZero() {
+		s.LastActivity = f.Stub.Modified
+	}
+	if labels := f.catalog.Labels; labels != nil && !labels.Apply(&s) {
+		return nil, ErrHidden
+	}
+	return &s, nil
+}
+
+// FullSession is Session with the facts that a listing in text does without.
+func (f *Found) FullSession(ctx context.Context) (*thread.Session, error) {
+	session, err := f.Session(ctx)
+	if continuer, ok := f.Handle.(Continuer); ok && err == nil {
+		full := *session
+		full.Continues = continuer.Predecessors(ctx)
+		return &full, nil
+	}
+	return session, err
+}
+
+// Warn reports that the session could not be read. A command over many sessions then goes on.
+func (f *Found) Warn(err error) {
+	if !errors.Is(err, context.Canceled) {
+		f.catalog.Warn(Unreadable(f.Stub.Path, err))
+	}
+}
+
+// Subagents lists the session's subagents, if it can have any.
+func (f *Found) Subagents(ctx context.Context) []thread.Subagent {
+	if spawner, ok := f.Handle.(Spawner); ok {
+		return spawner.Subagents(ctx, f.catalog.Warn)
+	}
+	return nil
+}
+
+// A Conversation is an open thread, and whose it is.
+type Conversation struct {
+	*thread.Thread
+	Found    *Found
+	Session  *thread.Session
+	Subagent *thread.Subagent // nil for the main thread
+}
+
+// Address returns the address of one event, or with 0 of the thread.
+func (c *Conversation) Address(ref int) thread.Address {
+	address := thread.Address{Session: c.Session.HexID, Ref: ref}
+	if c.Subagent != nil {
+		address.Subagent = c.Subagent.ID
+	}
+	return address
+}
+
+// Open rebuilds the thread of a subagent, or with nil the main one. The caller closes it, and
+// decides whether to report its Warnings.
+func (f *Found) Open(ctx context.Context, subagent *thread.Subagent, options Options) (*Conversation, error) {
+	session, err := f.Session(ctx)
+	if err != nil {
+		return nil, err
+	}
+	c := &Conversation{Found: f, Session: session, Subagent: subagent}
+	err = guard(func() (err error) {
+		if subagent == nil {
+			c.Thread, err = f.Handle.Open(ctx, options)
+		} else {
+			c.Thread, err = f.Handle.(Spawner).OpenSubagent(ctx, *subagent, options)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+// Runs lists the workflow runs of an open main thread.
+func (c *Conversation) Runs(ctx context.Context) ([]thread.Run, error) {
+	if runner, ok := c.Found.Handle.(WorkflowRunner); ok {
+		return runner.Runs(ctx, c.Thread, c.Found.catalog.Warn)
+	}
+	return nil, nil
+}
+
+// guard turns a reader's panic into an error, so that a shape it never met costs one session.
+func guard(read func() error) (err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			err = fmt.Errorf("a fault in clew's reader, please report it: %v", fault)
+		}
+	}()
+	return read()
+}

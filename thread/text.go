@@ -1,0 +1,29 @@
+package thread
+
+import (
+	"strings"
+	"unicode"
+)
+
+// OneLine collapses the white space of text to single spaces and cuts it to at most limit
+// characters, the last of them an ellipsis. It reads no more of text than it needs.
+func OneLine(text string, limit int) string {
+	line := make([]rune, 0, min(limit, len(text))+2)
+	spaced := false
+	for _, r := range text {
+		if unicode.IsSpace(r) {
+			spaced = len(line) > 0
+			continue
+		}
+		if string(r) == placeholderMark {
+			continue
+		}
+		if spaced {
+			line, spaced = append(line, ' '), false
+		}
+		if line = append(line, r); len(line) > limit {
+			return strings.TrimRight(string(line[:max(limit-1, 0)]), " ") + "…"
+		}
+	}
+	return string(line)
+}
