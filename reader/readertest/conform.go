@@ -1,0 +1,216 @@
+// Package readertest holds the checks that every source passes.
+package readertest
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"clew/reader"
+	"clew/reader/jsonl"
+	"clew/thread"
+)
+
+// Catalog returns the catalog of one source in a Linux home. Its warnings go to the test's log.
+func Catalog(t testing.TB, source reader.Source, home string) *reader.Catalog {
+	t.Helper()
+	home, err := filepath.Abs(home)
+	must(t, err)
+	return &reader.Catalog{
+		Sources: []reader.Source{source},
+		Env:     reader.Env{Home: home, OS: "linux"},
+		Warn:    func(w thread.Warning) { t.Logf("warning: %s: %s", w.Path, w.Message) },
+	}
+}
+
+// Events loads every event of a thread, in full.
+func Events(t testing.TB, th *thread.Thread) []thread.Event {
+	t.Helper()
+	events := make([]thread.Event, th.Len())
+	for i := range events {
+		var err error
+		events[i], err = th.Load(i+1, thread.Spilled|thread.FileContent)
+		must(t, err)
+	}
+	return events
+}
+
+// Conform holds a source to the contracts of packages reader and thread, on every session in a
+// home. The home must hold at least one.
+func Conform(t *testing.T, source reader.Source, home string) {
+	t.Helper()
+	before := snapshot(t, home)
+	catalog := Catalog(t, source, home)
+	listed := 0
+	for _, found := range catalog.All(t.Context()) {
+		session, err := found.Session(t.Context())
+		if errors.Is(err, reader.ErrNoSession) {
+			continue
+		}
+		must(t, err)
+		listed++
+		t.Run(session.ID, func(t *testing.T) {
+			if session.ID != found.Stub.ID {
+				t.Errorf("described as %q, found as %q", session.ID, found.Stub.ID)
+			}
+			for _, path := range found.Handle.Files(t.Context(), reader.Scope{Subagents: true, Spilled: true, Sidecars: true}) {
+				if _, err := os.Stat(path); err != nil {
+					t.Errorf("Files: %v", err)
+				}
+			}
+			conformThread(t, found, nil)
+			for _, agent := range found.Subagents(t.Context()) {
+				if agent.ID == "" {
+					t.Errorf("a subagent has no id: %+v", agent)
+				}
+				conformThread(t, found, &agent)
+			}
+		})
+	}
+	if listed == 0 {
+		t.Errorf("no session in %s", home)
+	}
+	conformToStrangers(t, source)
+	if diff := cmp.Diff(before, snapshot(t, home)); diff != "" {
+		t.Errorf("reading changed the store:\n%s", diff)
+	}
+}
+
+func conformThread(t *testing.T, found *reader.Found, agent *thread.Subagent) {
+	open := func(options reader.Options) *reader.Conversation {
+		conversation, err := found.Open(t.Context(), agent, options)
+		must(t, err)
+		t.Cleanup(func() { must(t, conversation.Close()) })
+		return conversation
+	}
+	conversation := open(reader.Options{})
+	events := Events(t, conversation.Thread)
+	for i := range events {
+		conformEvent(t, &events[i], *conversation.Entry(i + 1))
+	}
+
+	tuned := open(reader.Options{Usage: true, Tuning: jsonl.Tuning{Workers: 3, BufferSize: 100, PartSize: 300, Portable: true}})
+	if tuned.Len() != len(events) {
+		t.Fatalf("%d events with tiny buffers, %d without", tuned.Len(), len(events))
+	}
+	for ref := len(events); ref > 0; ref-- {
+		event, err := tuned.Load(ref, thread.Spilled|thread.FileContent)
+		must(t, err)
+		if diff := cmp.Diff(events[ref-1], event); diff != "" {
+			t.Errorf("#%d differs when read backwards with tiny buffers:\n%s", ref, diff)
+		}
+	}
+
+	for _, event := range events {
+		for _, word := range sampleWords(&event) {
+			filter := wordFilter(word)
+			if screener, ok := found.Handle.(reader.Screener); ok {
+				may, err := screener.MayMatch(t.Context(), filter, reader.Scope{Subagents: agent != nil, Spilled: true})
+				if must(t, err); !may {
+					t.Errorf("#%d holds %q, but MayMatch denies it", event.Ref, word)
+				}
+			}
+			if open(reader.Options{Filter: filter, Spilled: true}).Entry(event.Ref).Screened {
+				t.Errorf("#%d holds %q, but is screened", event.Ref, word)
+			}
+		}
+	}
+}
+
+func conformEvent(t *testing.T, event *thread.Event, entry thread.Entry) {
+	want := thread.EntryOf(event)
+	want.MayFail = want.MayFail || entry.MayFail
+	if entry.Name == "" && event.Kind == thread.Extra {
+		want.Name = ""
+	}
+	if entry != want {
+		t.Errorf("#%d: entry %+v, but the event is %+v", event.Ref, entry, want)
+	}
+	tool := event.Tool
+	for fault, holds := range map[string]bool{
+		"has a Tool and is no call, or the reverse":    (tool != nil) != (event.Kind == thread.ToolCall),
+		"has a role and is no message, or the reverse": (event.Role != thread.NoRole) != (event.Kind == thread.Message),
+		"has no origin":                 event.Origin.Path == "",
+		"is a notice or call unnamed":   event.Name == "" && (tool != nil || event.Kind == thread.Notice),
+		"has an input that is not JSON": tool != nil && !json.Valid(tool.Input),
+		"is denied but no error":        tool != nil && tool.Denied && !event.Failed(),
+		"holds the user's words where its entry says that it cannot": tool != nil && tool.UserWords != "" && !entry.MaySpeak(),
+	} {
+		if holds {
+			t.Errorf("#%d %s: %+v", event.Ref, fault, event)
+		}
+	}
+}
+
+// sampleWords returns the longest word of ASCII letters in each searchable part of an event.
+func sampleWords(event *thread.Event) (words []string) {
+	texts := []string{event.Text}
+	if event.Kind == thread.Extra {
+		return nil
+	}
+	if tool := event.Tool; tool != nil {
+		if texts = append(texts, tool.Command, tool.UserWords); tool.Result != nil {
+			texts = append(texts, tool.Result.Text)
+		}
+	}
+	for _, text := range texts {
+		all := strings.FieldsFunc(strings.Join(thread.Recorded(text), " "), func(r rune) bool { return r|0x20 < 'a' || r|0x20 > 'z' })
+		if len(all) > 0 {
+			words = append(words, slices.MaxFunc(all, func(a, b string) int { return len(a) - len(b) }))
+		}
+	}
+	return words
+}
+
+type wordFilter string
+
+func (w wordFilter) Index(raw []byte) int { return bytes.Index(raw, []byte(w)) }
+
+// conformToStrangers checks that a source claims nothing in a folder of other programs' files.
+func conformToStrangers(t *testing.T, source reader.Source) {
+	dir := t.TempDir()
+	for name, content := range map[string]string{
+		"notes.txt": "Buy milk.\n", "empty.jsonl": "", "package.json": `{"name":"shop","version":"1.0.0"}`,
+		"metrics.jsonl": `{"type":"gauge","timestamp":"2026-01-02T03:04:05Z","value":3}` + "\n",
+	} {
+		path := filepath.Join(dir, name)
+		must(t, os.WriteFile(path, []byte(content), 0o600))
+		if handles, _ := source.Detect(t.Context(), path); len(handles) > 0 {
+			t.Errorf("Detect claims %s", name)
+		}
+	}
+	catalog := Catalog(t, source, dir)
+	catalog.Roots = []string{dir}
+	for _, session := range catalog.Sessions(t.Context(), reader.Filter{}) {
+		t.Errorf("lists %s", session.Transcript)
+	}
+}
+
+func snapshot(t testing.TB, home string) map[string][sha256.Size]byte {
+	sums := map[string][sha256.Size]byte{}
+	must(t, filepath.WalkDir(home, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.Type().IsRegular() {
+			return err
+		}
+		content, err := os.ReadFile(path)
+		sums[path] = sha256.Sum256(content)
+		return err
+	}))
+	return sums
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
