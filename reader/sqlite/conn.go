@@ -1,0 +1,131 @@
+package sqlite
+
+import (
+	"context"
+	"database/sql/driver"
+	"os"
+	"reflect"
+	"strings"
+	"time"
+	"unsafe"
+
+	"modernc.org/libc"
+	"modernc.org/sqlite"
+	lib "modernc.org/sqlite/lib"
+
+	"clew/reader"
+)
+
+// A conn is one connection, used by one Read at a time.
+type conn struct {
+	raw      driver.Conn
+	access   access
+	found    files                  // as they were when it was made
+	leftover string                 // the folder of a private copy that could not be removed yet
+	prepared map[string]driver.Stmt // statements that are not running
+	filter   reader.Prefilter
+	trusted  bool // the running statement is our BEGIN or ROLLBACK
+	broken   bool
+}
+
+func newConn(uri string, how access, found files) (*conn, error) {
+	c := &conn{access: how, found: found, prepared: map[string]driver.Stmt{}}
+	var opener sqlite.Driver
+	err := opener.RegisterFunction("may_match", &sqlite.FunctionImpl{NArgs: 1, VolatileArgs: true, Scalar: c.mayMatch})
+	if err != nil {
+		return nil, err
+	}
+	if c.raw, err = opener.Open(uri); err != nil {
+		return nil, err
+	}
+	if err := c.raw.(sqlite.AuthorizerRegisterer).RegisterAuthorizer(c.authorize); err != nil {
+		c.close()
+		return nil, err
+	}
+	return c, nil
+}
+
+// close has nothing to report, since nothing was written.
+func (c *conn) close() {
+	for _, statement := range c.prepared {
+		_ = statement.Close()
+	}
+	_ = c.raw.Close()
+	if c.leftover != "" {
+		_ = os.RemoveAll(c.leftover)
+	}
+}
+
+func (c *conn) authorize(action sqlite.AuthorizerActionCode, name, _, _, _ string) sqlite.AuthorizerReturnCode {
+	allowed := c.trusted
+	switch action {
+	case sqlite.AuthSelect, sqlite.AuthRead, sqlite.AuthFunction, sqlite.AuthRecursive:
+		allowed = true
+	case sqlite.AuthPragma:
+		allowed = strings.EqualFold(name, "table_info")
+	}
+	if allowed {
+		return sqlite.AuthorizerOK
+	}
+	return sqlite.AuthorizerDeny
+}
+
+// mayMatch sees the value in SQLite's own memory.
+func (c *conn) mayMatch(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
+	if c.filter == nil {
+		return true, nil
+	}
+	switch value := args[0].(type) {
+	case string:
+		return c.filter.Index(unsafe.Slice(unsafe.StringData(value), len(value))) >= 0, nil
+	case []byte:
+		return c.filter.Index(value) >= 0, nil
+	}
+	return args[0] != nil, nil
+}
+
+func (c *conn) transact(ctx context.Context, read func(*Tx) error) error {
+	c.filter = nil
+	if err := c.control("BEGIN"); err != nil {
+		return err
+	}
+	stop := c.interruptOn(ctx)
+	defer func() {
+		stop()
+		c.broken = c.control("ROLLBACK") != nil
+	}()
+	return read(&Tx{ctx: ctx, conn: c})
+}
+
+func (c *conn) control(statement string) error {
+	c.trusted = true
+	defer func() { c.trusted = false }()
+	_, err := c.raw.(driver.ExecerContext).ExecContext(context.Background(), statement, nil)
+	return err
+}
+
+// interruptOn ends whatever statement runs once ctx is done, until stop is called. The driver does
+// so only up to a query's first row, and does not export the handle that it takes.
+func (c *conn) interruptOn(ctx context.Context) (stop func()) {
+	stopped, finished := make(chan struct{}), make(chan struct{})
+	cancel := context.AfterFunc(ctx, func() {
+		defer close(finished)
+		tls := libc.NewTLS()
+		defer tls.Close()
+		handle := uintptr(reflect.ValueOf(c.raw).Elem().FieldByName("db").Uint())
+		for { // an interrupt between two statements is forgotten
+			lib.Xsqlite3_interrupt(tls, handle)
+			select {
+			case <-stopped:
+				return
+			case <-time.After(10 * time.Millisecond):
+			}
+		}
+	})
+	return func() {
+		close(stopped)
+		if !cancel() {
+			<-finished
+		}
+	}
+}
