@@ -113,6 +113,15 @@ func (v Value) Peek() gjson.Result {
 	return gjson.Parse(borrow(v.record.text[v.at:end]))
 }
 
+// IsBlank reports whether the value is no string, or one of only white space. It decodes only a
+// string that begins with white space or an escape.
+func (v Value) IsBlank() bool {
+	if text := v.Escaped(); len(text) > 0 && '!' <= text[0] && text[0] <= '~' && text[0] != '\\' {
+		return false
+	}
+	return len(bytes.TrimSpace(v.Bytes())) == 0
+}
+
 // Get returns the value at a path of keys below an object.
 func (v Value) Get(path ...string) Value {
 	for _, key := range path {

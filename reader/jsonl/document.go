@@ -1,0 +1,36 @@
+package jsonl
+
+import (
+	"bytes"
+	"fmt"
+	"io/fs"
+
+	"github.com/tidwall/gjson"
+
+	"clew/thread"
+)
+
+// ReadDocument returns a file that is one JSON object, and one past MaxDepth as an error. If the
+// object is cut or malformed it comes with a warning: gjson still reaches what precedes the
+// damage, and the caller keeps the parts that are gjson.Valid.
+func ReadDocument(path string) (gjson.Result, []thread.Warning, error) {
+	content, err := ReadAll(path)
+	if content = bytes.TrimLeft(content, blank); err != nil || len(content) == 0 {
+		return gjson.Result{}, nil, err
+	}
+	length, tooDeep := objectAtStart(content)
+	if tooDeep {
+		return gjson.Result{}, nil, &fs.PathError{Op: "read", Path: path, Err: fmt.Errorf("it is nested deeper than %d", MaxDepth)}
+	}
+	if content[0] != '{' {
+		return gjson.Result{}, []thread.Warning{{Code: thread.WarnDamaged, Path: path, Message: "it is not a JSON object"}}, nil
+	}
+	var warnings []thread.Warning
+	if length == 0 || !gjson.ValidBytes(content) {
+		warnings = append(warnings, thread.Warning{Code: thread.WarnDamaged, Path: path, Message: "the JSON is cut or malformed; only its whole parts are read"})
+	}
+	if length > 0 {
+		content = content[:length]
+	}
+	return gjson.Parse(borrow(content)), warnings, nil
+}
