@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"io/fs"
+	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -14,16 +16,30 @@ import (
 // object is cut or malformed it comes with a warning: gjson still reaches what precedes the
 // damage, and the caller keeps the parts that are gjson.Valid.
 func ReadDocument(path string) (gjson.Result, []thread.Warning, error) {
+	return readDocument(path, "{")
+}
+
+// ReadValue is ReadDocument for a file that may be an array too.
+func ReadValue(path string) (gjson.Result, []thread.Warning, error) {
+	return readDocument(path, "{[")
+}
+
+// WholeObjects returns the elements of an array in a document that are objects and not damaged.
+func WholeObjects(list gjson.Result) []gjson.Result {
+	return slices.DeleteFunc(list.Array(), func(element gjson.Result) bool { return !element.IsObject() || !gjson.Valid(element.Raw) })
+}
+
+func readDocument(path, openers string) (gjson.Result, []thread.Warning, error) {
 	content, err := ReadAll(path)
 	if content = bytes.TrimLeft(content, blank); err != nil || len(content) == 0 {
 		return gjson.Result{}, nil, err
 	}
-	length, tooDeep := objectAtStart(content)
+	if strings.IndexByte(openers, content[0]) < 0 {
+		return gjson.Result{}, []thread.Warning{{Code: thread.WarnDamaged, Path: path, Message: "it is not a JSON object"}}, nil
+	}
+	length, tooDeep := balancedAtStart(content)
 	if tooDeep {
 		return gjson.Result{}, nil, &fs.PathError{Op: "read", Path: path, Err: fmt.Errorf("it is nested deeper than %d", MaxDepth)}
-	}
-	if content[0] != '{' {
-		return gjson.Result{}, []thread.Warning{{Code: thread.WarnDamaged, Path: path, Message: "it is not a JSON object"}}, nil
 	}
 	var warnings []thread.Warning
 	if length == 0 || !gjson.ValidBytes(content) {

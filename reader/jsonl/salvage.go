@@ -144,6 +144,11 @@ func objectAtStart(text []byte) (length int, tooDeep bool) {
 	if text[0] != '{' {
 		return 0, false
 	}
+	return balancedAtStart(text)
+}
+
+// balancedAtStart is objectAtStart for text that starts with either kind of bracket.
+func balancedAtStart(text []byte) (length int, tooDeep bool) {
 	depth, inString := 0, false
 	for at := 0; at < len(text); at++ {
 		switch c := text[at]; {

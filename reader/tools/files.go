@@ -46,14 +46,20 @@ func editOps(name string, args gjson.Result) []thread.FileOp {
 	case strings.HasPrefix(strings.ToLower(name), "delete"):
 		op.Op = thread.OpDelete
 	}
+	op.Replacements = Replacements(args)
+	return []thread.FileOp{op}
+}
+
+// Replacements returns those that the parameters of an edit name, in order.
+func Replacements(args gjson.Result) (all []thread.Replacement) {
 	for _, edit := range append(first(args, editListKeys).Array(), args) {
 		old, hasOld := exactText(edit, oldKeys)
 		replacement, _ := exactText(edit, newKeys)
 		if hasOld {
-			op.Replacements = append(op.Replacements, thread.Replacement{Old: old, New: replacement, All: first(edit, replaceAllKeys).Bool()})
+			all = append(all, thread.Replacement{Old: old, New: replacement, All: first(edit, replaceAllKeys).Bool()})
 		}
 	}
-	return []thread.FileOp{op}
+	return all
 }
 
 // exactText is text for parameters in which a blank string means something.
