@@ -3,9 +3,14 @@ package sources
 
 import (
 	"clew/reader"
+	"clew/reader/codebuff"
+	"clew/reader/nyzhi"
 )
 
 // Builtin returns the sources in the order in which they are asked to detect a file.
 func Builtin() []reader.Source {
-	return []reader.Source{}
+	return []reader.Source{
+		codebuff.New(),
+		nyzhi.New(),
+	}
 }

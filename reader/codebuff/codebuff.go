@@ -1,0 +1,195 @@
+// Package codebuff reads the chats of Codebuff and Freebuff, which share one store.
+//
+// A chat is the folder projects/NAME/chats/ID, where ID is its start time. chat-messages.json is
+// the thread: one array, replaced whole during a run, whose replies are lists of blocks. A tool
+// block holds a call and its result, and an agent block a subagent's whole thread. The 2025 client
+// wrote messages.json instead, with calls inside the replies' text.
+//
+// run-state.json gives the directory. Its copy of the thread, the copies in older messages, and the
+// debug log are dropped. The client stores no title, model, branch or token counts.
+package codebuff
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"clew/reader"
+	"clew/reader/jsonl"
+	"clew/thread"
+)
+
+type source struct{}
+
+// New returns the source.
+func New() reader.Source { return source{} }
+
+func (source) Name() string { return "codebuff" }
+
+// Roots is the same on every system, and the client ignores XDG_CONFIG_HOME.
+func (source) Roots(env reader.Env) []string {
+	usual := env.InHome(".config", "manicode")
+	roots := []string{usual, usual + "-dev", usual + "-test"}
+	if moved := env.Var("FREEBUFF_CONFIG_DIR"); filepath.IsAbs(moved) {
+		roots = append(roots, moved)
+	}
+	return roots
+}
+
+func (source) Find(_ context.Context, root string, warn reader.Warn) (handles []reader.Handle) {
+	projects := filepath.Join(root, "projects")
+	for _, project := range reader.ReadDir(projects, warn) {
+		chats := filepath.Join(projects, project.Name(), "chats")
+		for _, entry := range reader.ReadDir(chats, warn) {
+			dir := filepath.Join(chats, entry.Name())
+			names := map[string]bool{}
+			for _, file := range reader.ReadDir(dir, warn) {
+				names[jsonl.PlainName(file.Name())] = true
+			}
+			for _, name := range []string{"chat-messages.json", "messages.json"} {
+				if names[name] {
+					path, _ := jsonl.Locate(filepath.Join(dir, name))
+					handles = append(handles, newChat(entry.Name(), path))
+					break
+				}
+			}
+		}
+	}
+	return handles
+}
+
+func (source) Detect(_ context.Context, path string) ([]reader.Handle, error) {
+	head, err := reader.Head(path)
+	if err != nil {
+		return nil, err
+	}
+	id := filepath.Base(filepath.Dir(path))
+	switch first := gjson.Get(head, "0"); {
+	case strings.HasPrefix(head, "[") && slices.Contains([]string{"user", "ai", "agent", "error"}, first.Get("variant").Str):
+		if startOf(id).IsZero() { // a copy outside its folder
+			id = cmp.Or(first.Get("id").Str, id)
+		}
+	case strings.HasPrefix(head, "{") && gjson.Get(head, "messages").IsArray() && !startOf(gjson.Get(head, "id").Str).IsZero():
+		id = gjson.Get(head, "id").Str
+	default:
+		return nil, nil
+	}
+	return []reader.Handle{newChat(id, path)}, nil
+}
+
+func (source) Launches() []reader.Launch {
+	return []reader.Launch{
+		{Program: "freebuff", Resume: []string{"freebuff", "--continue", "{id}", "--cwd", "{cwd}"}},
+		{Program: "codebuff", Resume: []string{"codebuff", "--continue", "{id}", "--cwd", "{cwd}"}, Start: []string{"codebuff", "--cwd", "{cwd}", "{prompt}"}},
+	}
+}
+
+// startOf returns the time that a chat's id spells, such as 2026-01-02T03-04-05.678Z.
+func startOf(id string) time.Time {
+	start, _ := time.Parse("2006-01-02T15-04-05Z", id)
+	return start
+}
+
+type chat struct {
+	stub reader.Stub
+	size int64
+}
+
+func newChat(id, path string) *chat {
+	stub, size := reader.FileStub(id, path)
+	stub.Key = "codebuff:" + id
+	return &chat{stub, size}
+}
+
+func (c *chat) Stub() reader.Stub { return c.stub }
+
+func (c *chat) beside(name string) string { return filepath.Join(filepath.Dir(c.stub.Path), name) }
+
+func (c *chat) Files(_ context.Context, scope reader.Scope) []string {
+	files := []string{c.stub.Path}
+	if scope.Sidecars {
+		files = append(files, reader.Existing(c.beside("run-state.json"), c.beside("chat-meta.json"))...)
+	}
+	return files
+}
+
+func (c *chat) MayMatch(ctx context.Context, filter reader.Prefilter, _ reader.Scope) (bool, error) {
+	return jsonl.Contains(ctx, c.stub.Path, filter)
+}
+
+func (c *chat) Describe(context.Context) (thread.Session, error) {
+	doc, warnings, err := jsonl.ReadValue(c.stub.Path)
+	if err != nil {
+		return thread.Session{}, err
+	}
+	s := thread.Session{ID: c.stub.ID, Size: c.size, Created: startOf(c.stub.ID)}
+	describe := describeMessages
+	if doc.IsObject() {
+		describe = describeLegacy
+	}
+	if !describe(doc, &s) {
+		if len(warnings) > 0 {
+			return s, errors.New("it is cut or damaged before its first message")
+		}
+		return s, reader.ErrNoSession
+	}
+	if path, found := jsonl.Locate(c.beside("run-state.json")); found {
+		if state, _, err := jsonl.ReadDocument(path); err == nil {
+			for _, key := range []string{"fileContext.projectRoot", "fileContext.cwd", "projectRoot", "cwd"} {
+				if s.Project = state.Get("sessionState." + key).Str; s.Project != "" {
+					break
+				}
+			}
+		}
+	}
+	return s, nil
+}
+
+func (c *chat) decode() (*decoder, error) {
+	doc, warnings, err := jsonl.ReadValue(c.stub.Path)
+	d := decode(c.stub.Path, doc)
+	d.warnings = warnings
+	return d, err
+}
+
+func (c *chat) Open(context.Context, reader.Options) (*thread.Thread, error) {
+	d, err := c.decode()
+	if err != nil {
+		return nil, err
+	}
+	t := thread.FromEvents(d.main.events)
+	t.Warnings, t.Unknown = d.warnings, d.unknown
+	if !d.understood && len(d.unknown) > 0 {
+		t.Warnings = append(t.Warnings, reader.NotUnderstood(c.stub.Path))
+	}
+	return t, nil
+}
+
+func (c *chat) Subagents(_ context.Context, warn reader.Warn) (agents []thread.Subagent) {
+	d, err := c.decode()
+	if err != nil {
+		warn(reader.Unreadable(c.stub.Path, err))
+		return nil
+	}
+	for _, agent := range d.agents {
+		agents = append(agents, agent.Subagent)
+	}
+	return agents
+}
+
+func (c *chat) OpenSubagent(_ context.Context, agent thread.Subagent, _ reader.Options) (*thread.Thread, error) {
+	d, err := c.decode()
+	if err != nil {
+		return nil, err
+	}
+	if own := d.byID[agent.ID]; own != nil {
+		return thread.FromEvents(own.events), nil
+	}
+	return nil, jsonl.ErrChanged
+}
