@@ -1,0 +1,117 @@
+package codex
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"clew/reader/jsonl"
+	"clew/thread"
+)
+
+// uncut lies past every record.
+var uncut = cut{ordinal: math.MaxInt64, offset: math.MaxInt64}
+
+// keeps reports whether a record lies before the cut. Ordinals decide where there are any, since
+// they survive a file's being saved with other spacing or line ends.
+func (c cut) keeps(ordinal, offset int64) bool {
+	if ordinal == noOrdinal {
+		return offset < c.offset
+	}
+	return ordinal < c.ordinal
+}
+
+// A segment is the part that one file has in a thread.
+type segment struct {
+	*rollout
+	head      *head
+	inherited bool // the file is another thread's, from which this one was forked
+	end       cut  // what follows is no part of the thread
+	live      cut  // what follows was rewound
+}
+
+// A history is the files that a thread runs through, in recorded order: those that it inherits, up
+// to the fork, then all of its own, whole. A rewind therefore only adds to it, and no ref moves.
+type history struct {
+	segments []segment
+	warnings []thread.Warning
+}
+
+// history follows the bases of a thread's files. With inherit it includes those of other threads.
+func (s *store) history(ctx context.Context, files []*rollout, inherit bool) (*history, error) {
+	h := &history{}
+	seen := map[string]bool{}
+	for _, file := range slices.Backward(files) {
+		head, err := file.head(ctx)
+		if err != nil {
+			if len(h.segments) == 0 {
+				return nil, err
+			}
+			continue // reported as missing by the file that continues it
+		}
+		h.segments, seen[file.id] = append(h.segments, segment{rollout: file, head: head, end: uncut}), true
+	}
+	for inherit {
+		base := h.segments[len(h.segments)-1].head.base
+		if base == nil || seen[base.rolloutID] || s.rollouts[base.rolloutID] == nil {
+			break
+		}
+		file := s.rollouts[base.rolloutID]
+		head, err := file.head(ctx)
+		if err != nil {
+			break
+		}
+		h.segments, seen[file.id] = append(h.segments, segment{rollout: file, head: head, end: *base, inherited: true}), true
+	}
+	slices.Reverse(h.segments)
+	h.markRewinds(seen, inherit)
+	return h, ctx.Err()
+}
+
+// markRewinds walks back from the newest file along the bases. What the walk passes over was rewound.
+func (h *history) markRewinds(present map[string]bool, inherit bool) {
+	live := uncut
+	for i := range slices.Backward(h.segments) {
+		seg := &h.segments[i]
+		if present[live.rolloutID] && live.rolloutID != seg.id {
+			continue
+		}
+		seg.live = live
+		if base := seg.head.base; base == nil {
+			live = cut{}
+		} else {
+			live = cut{base.rolloutID, min(base.ordinal, live.ordinal), base.offset}
+		}
+	}
+	for _, seg := range h.segments {
+		base := seg.head.base
+		if base != nil && !present[base.rolloutID] && (inherit || seg.isRewind()) && (base.rolloutID != "" || seg.rollout == h.segments[0].rollout) {
+			h.warnings = append(h.warnings, thread.Warning{Code: thread.WarnMissingHistory, Path: seg.path,
+				Message: fmt.Sprintf("the earlier file that it continues (rollout %q) is missing or unreadable, so refs have moved", base.rolloutID)})
+		}
+	}
+}
+
+func (h *history) paths() []string {
+	paths := make([]string, len(h.segments))
+	for i, seg := range h.segments {
+		paths[i] = seg.path
+	}
+	return paths
+}
+
+// scanLimit returns an offset past which the file holds nothing of the segment, or 0. It spares a
+// fork the reading of all that its parent did later.
+func (seg *segment) scanLimit(ctx context.Context, f *jsonl.File) (limit int64) {
+	if f.Packed() || seg.end.offset <= 0 || seg.end.offset >= f.Size {
+		return 0
+	}
+	_, _ = f.Each(ctx, jsonl.Options{From: seg.end.offset}, func(r *jsonl.Record) bool {
+		if !seg.end.keeps(openEnvelope(r).ordinal, r.Span.Offset) {
+			limit = r.Span.Offset
+		}
+		return false
+	})
+	return limit
+}

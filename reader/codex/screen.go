@@ -1,0 +1,112 @@
+package codex
+
+import (
+	"cmp"
+	"math"
+	"strings"
+
+	"clew/reader/jsonl"
+	"clew/thread"
+)
+
+// screenEvent decodes an event_msg record, which the client wrote for its screen.
+func (d *decoder) screenEvent(usage bool) {
+	event := d.payload
+	switch kind := event.Get("type").Bytes(); string(kind) {
+	case "token_count":
+		if info := event.Get("info"); usage && info.IsObject() {
+			d.emit(record{kind: tokenCount, tokens: &tokenCounts{readTokens(info.Get("total_token_usage")), readTokens(info.Get("last_token_usage"))}})
+		}
+	case "item_completed":
+		d.completedItem(event.Get("item"))
+	case "user_message":
+		d.echo(thread.User, pieceOf(event.Get("message"), promptText))
+	case "agent_message":
+		d.echo(thread.Assistant, pieceOf(event.Get("message"), plainText))
+	case "task_started", "turn_started":
+		d.emit(record{kind: turnStart, turn: event.Get("turn_id").String()})
+	case "task_complete", "turn_complete":
+		if message := event.Get("error", "message"); message.IsString() {
+			d.notice(thread.NoticeAPIError, message, errorText)
+		}
+	case "error":
+		d.notice(thread.NoticeAPIError, event.Get("message"), errorText)
+	case "turn_aborted":
+		d.notice(thread.NoticeInterrupt, event.Get("reason"), plainText)
+	case "thread_rolled_back":
+		d.emit(record{kind: rollback, count: int32(min(max(event.Get("num_turns").Int(), 0), math.MaxInt32))})
+	case "entered_review_mode":
+		d.review(event)
+	case "exec_command_end":
+		d.toolFact(commandFact, event, "call_id")
+	case "patch_apply_end":
+		d.toolFact(patchFact, event, "call_id")
+	case "mcp_tool_call_end":
+		d.toolFact(statusFact, event, "call_id")
+	case "agent_reasoning", "agent_reasoning_raw_content", "context_compacted", "exited_review_mode", "item_started",
+		"thread_name_updated", "thread_settings_applied", "web_search_end":
+	default:
+		d.emit(record{kind: unknownEvent, name: "event_msg/" + string(kind)})
+	}
+}
+
+func (d *decoder) completedItem(item jsonl.Value) {
+	switch kind := item.Get("type").Bytes(); string(kind) {
+	case "UserMessage":
+		var pieces []piece
+		for parts := item.Get("content").Objects(); parts.Next(); {
+			pieces = append(pieces, partPiece(parts.Value(), promptText))
+		}
+		d.echo(thread.User, pieces)
+	case "AgentMessage":
+		d.echo(thread.Assistant, contentPieces(item.Get("content")))
+	case "CommandExecution":
+		// A command that the person ran comes again as a message.
+		if string(item.Get("source").Bytes()) != "user_shell" {
+			d.toolFact(commandFact, item, "id")
+		}
+	case "FileChange":
+		d.toolFact(patchFact, item, "id")
+	case "McpToolCall", "CollabAgentToolCall", "SubAgentActivity":
+		d.toolFact(statusFact, item, "id")
+	case "EnteredReviewMode":
+		d.review(item)
+	case "Reasoning", "WebSearch", "ContextCompaction", "ExitedReviewMode":
+	default:
+		d.emit(record{kind: unknownEvent, name: "item_completed/" + string(kind)})
+	}
+}
+
+func (d *decoder) echo(role thread.Role, pieces []piece) {
+	if len(pieces) > 0 {
+		d.emit(record{kind: echo, event: thread.Message, role: role, pieces: pieces})
+	}
+}
+
+func (d *decoder) review(request jsonl.Value) {
+	d.emit(record{event: thread.Notice, name: thread.NoticeCommand, pieces: []piece{{request.Get("user_facing_hint").Piece(), reviewText}}})
+}
+
+// A factKind says what the client noted about a call, beside the call's own output.
+type factKind uint8
+
+const (
+	statusFact  factKind = iota // only how it ended, and perhaps which agent it concerns
+	commandFact                 // a command that it ran
+	patchFact                   // files that it changed
+)
+
+func (d *decoder) toolFact(kind factKind, item jsonl.Value, idKey string) {
+	status, result := string(item.Get("status").Bytes()), item.Get("result")
+	fact := record{
+		kind: toolFact, fact: kind, id: item.Get(idKey).String(), turn: d.payload.Get("turn_id").String(),
+		name: item.Get("agent_path").String(),
+		link: cmp.Or(item.Get("agent_thread_id").String(), strings.Clone(item.Get("receiver_thread_ids").Peek().Get("0").Str)),
+		failed: status == "failed" || status == "declined" || item.Get("exit_code").Int() != 0 ||
+			item.Get("success").Exists() && !item.Get("success").IsTrue() || result.Get("Err").Exists() || result.Get("Ok", "isError").IsTrue(),
+	}
+	if kind != statusFact {
+		fact.pieces = pieceOf(item, plainText)
+	}
+	d.emit(fact)
+}
