@@ -4,12 +4,14 @@ package sources
 import (
 	"clew/reader"
 	"clew/reader/codebuff"
+	"clew/reader/codex"
 	"clew/reader/nyzhi"
 )
 
 // Builtin returns the sources in the order in which they are asked to detect a file.
 func Builtin() []reader.Source {
 	return []reader.Source{
+		codex.New(),
 		codebuff.New(),
 		nyzhi.New(),
 	}
