@@ -5,6 +5,7 @@ import (
 	"clew/reader"
 	"clew/reader/codebuff"
 	"clew/reader/codex"
+	"clew/reader/copilot"
 	"clew/reader/nyzhi"
 )
 
@@ -12,6 +13,7 @@ import (
 func Builtin() []reader.Source {
 	return []reader.Source{
 		codex.New(),
+		copilot.New(),
 		codebuff.New(),
 		nyzhi.New(),
 	}
