@@ -1,0 +1,191 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"clew/reader"
+	"clew/thread"
+)
+
+// maxHeld bounds the bytes of decoded events that wait for their turn. Past it only their refs
+// wait, and the thread is opened a second time.
+const maxHeld = 6 << 20
+
+// A match is an event that matches or, until it is tested, may.
+type match struct {
+	ref      int
+	identity uint64
+	tested   bool
+}
+
+// threadHits is what a worker found in one thread.
+type threadHits struct {
+	search    *Search
+	candidate Candidate
+	template  Hit
+	matches   []match
+	messages  []int // the refs that can be context
+	end       int   // the first ref that is left out
+	ownTurn   int
+
+	open     *reader.Conversation // nil while it is closed
+	failed   bool
+	held     map[int]*Hit
+	heldSize int64
+}
+
+// searchSession is the part of a search that runs on all cores.
+func (s *Search) searchSession(ctx context.Context, f *reader.Found) (threads []*threadHits, keep bool) {
+	// Which hits a newer fork shows is not yet known, so these are only probably enough.
+	enough := s.options.MaxCount
+	if limit := s.options.Limit; limit > 0 && s.options.After.Session == "" {
+		enough = min(cmp.Or(enough, limit), limit)
+	}
+	found := 0
+	s.eachThread(ctx, f, s.candidates(ctx, f), func(c Candidate, open *reader.Conversation, ownTurn int) {
+		t := &threadHits{search: s, candidate: c, open: open, end: ownTurn}
+		t.template = Hit{Found: f, Session: open.Session, Subagent: c.Subagent, Warnings: open.Warnings}
+		t.collect(ctx, &found, enough)
+		if t.open = nil; len(t.matches) > 0 || t.ownTurn > 0 {
+			threads = append(threads, t)
+		}
+	})
+	return threads, len(threads) > 0
+}
+
+func (t *threadHits) collect(ctx context.Context, found *int, enough int) {
+	s := t.search
+	for ref := 1; ref <= t.open.Len() && ctx.Err() == nil; ref++ {
+		entry, m := t.open.Entry(ref), match{ref: ref}
+		if s.options.Context > 0 && entry.Kind == thread.Message && ref < t.end && (!entry.Abandoned || s.selection.Abandoned) {
+			t.messages = append(t.messages, ref)
+		}
+		switch {
+		case entry.Screened || !s.covers(entry):
+		case ref >= t.end:
+			if t.load(ctx, ref, true) != nil {
+				t.ownTurn++
+			}
+		case reached(*found, enough):
+			t.matches = append(t.matches, m)
+		case t.test(ctx, &m):
+			t.matches = append(t.matches, m)
+			*found++
+		}
+	}
+	for _, m := range t.matches {
+		before, after := t.around(m.ref)
+		for _, ref := range slices.Concat(before, after) {
+			if !m.tested || s.held.Load() > maxHeld {
+				return
+			}
+			if t.held[ref] == nil {
+				t.hold(t.load(ctx, ref, false))
+			}
+		}
+	}
+}
+
+func (t *threadHits) test(ctx context.Context, m *match) bool {
+	hit := t.load(ctx, m.ref, true)
+	if hit != nil {
+		m.tested, m.identity = true, t.search.identity(&hit.Event)
+		t.hold(hit)
+	}
+	return hit != nil
+}
+
+// load decodes an event. It returns nil if that fails, or if the event must match and does not.
+func (t *threadHits) load(ctx context.Context, ref int, mustMatch bool) *Hit {
+	if t.failed {
+		return nil
+	}
+	var err error
+	var event thread.Event
+	if t.open == nil {
+		t.open, err = t.candidate.Open(ctx)
+	}
+	if err == nil {
+		event, err = t.open.Load(ref, t.search.detail())
+	}
+	if err != nil {
+		t.failed = true
+		t.template.Found.Warn(err)
+		return nil
+	}
+	if !mustMatch {
+		return &Hit{Event: event}
+	}
+	for text := range t.search.texts(&event) {
+		if start, end := t.search.query.Find(text); start >= 0 && t.search.options.RefsOnly {
+			return &Hit{Event: event}
+		} else if start >= 0 {
+			return &Hit{Event: event, Snippet: snippetAt(text, start, end)}
+		}
+	}
+	return nil
+}
+
+// hold keeps a decoded event for its turn, if there is room.
+func (t *threadHits) hold(hit *Hit) {
+	if hit == nil || t.search.options.RefsOnly || t.search.held.Load() > maxHeld {
+		return
+	}
+	// The strings of an event may be parts of its record, which can hold images and second copies.
+	e := &hit.Event
+	e.Text, e.UUID = strings.Clone(e.Text), strings.Clone(e.UUID)
+	size := int64(1<<10 + len(e.Text))
+	if e.Tool != nil {
+		if size += int64(3<<10 + 3*len(e.Tool.Input)); e.Tool.Result != nil {
+			size += int64(3 * len(e.Tool.Result.Text))
+		}
+	}
+	if t.held == nil {
+		t.held = map[int]*Hit{}
+	}
+	t.held[e.Ref], t.heldSize = hit, t.heldSize+size
+	t.search.held.Add(size)
+}
+
+// hit returns an event for yielding, or nil if the store no longer has it.
+func (t *threadHits) hit(ctx context.Context, ref int, match bool) *Hit {
+	hit := t.template
+	hit.Event.Ref, hit.Match = ref, match
+	if !t.search.options.RefsOnly {
+		loaded := t.held[ref]
+		if loaded == nil || match && loaded.Snippet == (Snippet{}) {
+			if loaded = t.load(ctx, ref, match); loaded == nil {
+				return nil
+			}
+		}
+		if hit.Event, hit.Snippet = loaded.Event, loaded.Snippet; !match {
+			hit.Snippet = snippetOf(&hit.Event)
+		}
+	}
+	t.template.Warnings = nil
+	return &hit
+}
+
+// around returns the refs of the context on either side of an event.
+func (t *threadHits) around(ref int) (before, after []int) {
+	i, isMessage := slices.BinarySearch(t.messages, ref)
+	before, after = t.messages[:i], t.messages[i:]
+	if isMessage {
+		after = after[1:]
+	}
+	context := t.search.options.Context
+	return before[max(len(before)-context, 0):], after[:min(context, len(after))]
+}
+
+func (t *threadHits) address() thread.Address { return t.template.Address() }
+
+func (t *threadHits) release() {
+	if t.open != nil {
+		t.open.Close()
+	}
+	t.search.held.Add(-t.heldSize)
+	t.open, t.held, t.heldSize = nil, nil, 0
+}

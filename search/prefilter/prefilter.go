@@ -1,0 +1,143 @@
+// Package prefilter finds in raw JSON or plain text the lines in which a phrase may stand once
+// they are decoded.
+//
+// It accepts too much and never too little, under the terms of reader.Prefilter: whatever the
+// case, however often and by whatever escapes the text was written as JSON, and wherever a reader
+// dropped a wrapper between two words.
+//
+// A vector kernel looks for three rare bytes of one word of the phrase, and in the same pass for
+// "\u", which may stand for any of them. Each place that it finds is compared with the phrase
+// outward from there, so that few lines are accepted in vain.
+package prefilter
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Gap stands in a phrase for any text without a newline. It is the replacement character, which
+// decoding puts in the place of any damaged bytes.
+const Gap = utf8.RuneError
+
+const (
+	// maxPhrases is the number from which a pass for each costs more than decoding does.
+	maxPhrases = 64
+	// window keeps the text of one pass in the first-level cache for the next.
+	window = 16 << 10
+)
+
+// A Filter accepts the lines that may hold any of its phrases. It is safe for concurrent use.
+type Filter struct {
+	needles []*needle
+}
+
+// New returns the filter for texts that hold one of the phrases, in any case. It returns nil if no
+// line can be ruled out, as when a phrase has no word.
+func New(phrases []string) *Filter {
+	if len(phrases) == 0 || len(phrases) > maxPhrases {
+		return nil
+	}
+	f := &Filter{}
+	for _, phrase := range phrases {
+		runes := rarestLine(FoldString(phrase))
+		if !slices.ContainsFunc(runes, isWord) {
+			return nil
+		}
+		if !slices.ContainsFunc(f.needles, func(n *needle) bool { return slices.Equal(n.runes, runes) }) {
+			f.needles = append(f.needles, newNeedle(runes))
+		}
+	}
+	return f
+}
+
+// Index returns an offset within the first line of raw that may match, or -1.
+func (f *Filter) Index(raw []byte) int {
+	var ruledOut [maxPhrases]int // for each needle, the end of the last line known to lack it
+	for from := 0; from < len(raw); from += window {
+		end := min(from+window, len(raw))
+		first := end
+		for i, n := range f.needles {
+			first = n.index(raw, from, first, &ruledOut[i])
+		}
+		if first < end {
+			return first
+		}
+	}
+	return -1
+}
+
+// index returns the first offset in [from, to) on a line that may hold the needle, or else to.
+func (n *needle) index(raw []byte, from, to int, ruledOut *int) int {
+	for i := range n.probes {
+		p := &n.probes[i]
+		for at := p.find(raw, max(from, *ruledOut), to); at < to; at = p.find(raw, max(at+1, *ruledOut), to) {
+			switch n.compareAt(raw, at, p) {
+			case same:
+				to = at
+			case unsure:
+				if start, end := lineAround(raw, at); n.wordsIn(raw[start:end]) {
+					to = at
+				} else if len(n.probes) == 1 || start <= max(from, *ruledOut) {
+					*ruledOut = end
+				} else {
+					at = end // the next probe has yet to see the lines before this one
+				}
+			}
+		}
+	}
+	return to
+}
+
+func (n *needle) wordsIn(line []byte) bool {
+	for _, word := range n.words {
+		if word.index(line, 0, len(line), new(int)) == len(line) {
+			return false
+		}
+	}
+	return true
+}
+
+func lineAround(raw []byte, at int) (start, end int) {
+	start, end = bytes.LastIndexByte(raw[:at], '\n')+1, len(raw)
+	if i := bytes.IndexByte(raw[at:], '\n'); i >= 0 {
+		end = at + i
+	}
+	return start, end
+}
+
+// Fold returns the one rune that stands for all cases of r, as regexp's (?i) groups them.
+func Fold(r rune) rune {
+	if r >= utf8.RuneSelf {
+		for other, first := unicode.SimpleFold(r), r; other != first; other = unicode.SimpleFold(other) {
+			r = min(r, other)
+		}
+	}
+	if 'A' <= r && r <= 'Z' {
+		return r + 'a' - 'A'
+	}
+	return r
+}
+
+// FoldString folds each rune of text.
+func FoldString(text string) string { return strings.Map(Fold, text) }
+
+// Cases returns r and its other cases.
+func Cases(r rune) []rune {
+	cases := []rune{r}
+	for other := unicode.SimpleFold(r); other != r; other = unicode.SimpleFold(other) {
+		cases = append(cases, other)
+	}
+	return cases
+}
+
+// Words returns the runs of letters, digits and non-ASCII characters in a phrase.
+func Words(phrase string) []string {
+	return strings.FieldsFunc(phrase, func(r rune) bool { return !isWord(r) })
+}
+
+func isWord(r rune) bool {
+	return r >= utf8.RuneSelf && r != Gap || 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9'
+}

@@ -1,0 +1,68 @@
+//go:build !purego
+
+#include "go_asm.h"
+#include "textflag.h"
+
+// TRY sets the bytes of dst at which the probe finds something in half a block.
+#define TRY(offset, dst) \
+	VMOVDQU offset(SI), Y2; \
+	VPOR offset(SI)(R8*1), Y9, Y3; \
+	VPOR offset(SI)(R9*1), Y10, Y4; \
+	VPCMPEQB (offset+1)(SI), Y15, Y5; \
+	VPOR Y2, Y8, dst; \
+	VPCMPEQB Y2, Y14, Y2; \
+	VPCMPEQB Y11, dst, dst; \
+	VPCMPEQB Y12, Y3, Y3; \
+	VPCMPEQB Y13, Y4, Y4; \
+	VPAND Y2, Y5, Y5; \
+	VPAND Y3, Y4, Y4; \
+	VPAND Y4, dst, dst; \
+	VPOR Y5, dst, dst
+
+// func findVector(text *byte, length int, p *probe) int
+TEXT ·findVector(SB), NOSPLIT, $0-32
+	MOVQ text+0(FP), SI
+	MOVQ length+8(FP), DI
+	ADDQ SI, DI
+	MOVQ p+16(FP), AX
+	MOVQ (probe_offsets+8)(AX), R8
+	MOVQ (probe_offsets+16)(AX), R9
+	VPBROADCASTB (probe_masks+0)(AX), Y8
+	VPBROADCASTB (probe_masks+1)(AX), Y9
+	VPBROADCASTB (probe_masks+2)(AX), Y10
+	VPBROADCASTB (probe_values+0)(AX), Y11
+	VPBROADCASTB (probe_values+1)(AX), Y12
+	VPBROADCASTB (probe_values+2)(AX), Y13
+	MOVL $0x5c, AX // backslash
+	VMOVD AX, X14
+	VPBROADCASTB X14, Y14
+	MOVL $0x75, AX // u
+	VMOVD AX, X15
+	VPBROADCASTB X15, Y15
+	PCALIGN $32
+
+block:
+	TRY(0, Y0)
+	TRY(32, Y1)
+	VPOR Y0, Y1, Y2
+	VPMOVMSKB Y2, AX
+	TESTL AX, AX
+	JNZ found
+	ADDQ $64, SI
+	CMPQ SI, DI
+	JB block
+	JMP done
+
+found:
+	VPMOVMSKB Y0, AX
+	VPMOVMSKB Y1, CX
+	SHLQ $32, CX
+	ORQ CX, AX
+	TZCNTQ AX, AX
+	ADDQ AX, SI
+
+done:
+	SUBQ text+0(FP), SI
+	MOVQ SI, ret+24(FP)
+	VZEROUPPER
+	RET

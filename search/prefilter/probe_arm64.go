@@ -1,0 +1,10 @@
+//go:build !purego
+
+package prefilter
+
+const hasVectors = true
+
+// findVector tries a whole number of blocks of places, and returns the first that p finds, or length.
+//
+//go:noescape
+func findVector(text *byte, length int, p *probe) int

@@ -1,0 +1,122 @@
+package search
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"regexp/syntax"
+	"unicode/utf8"
+
+	"clew/search/prefilter"
+)
+
+// Syntax says how the text of a query is read. The zero value is a literal that ignores case.
+type Syntax struct {
+	Regex, CaseSensitive bool
+}
+
+// A Query is what a search looks for. It is safe for concurrent use.
+type Query struct {
+	Text string
+	Syntax
+
+	find    func(text string) (start, end int)
+	phrases []string // a matching text holds one of them
+}
+
+// ErrEmptyQuery says that there is nothing to look for.
+var ErrEmptyQuery = errors.New("the query is empty")
+
+// Compile checks a query. In a regular expression, ^ and $ match at the ends of each line.
+func Compile(text string, how Syntax) (*Query, error) {
+	if text == "" {
+		return nil, ErrEmptyQuery
+	}
+	q := &Query{Text: text, Syntax: how}
+	if !how.Regex {
+		q.find, q.phrases = newLiteral(text, how.CaseSensitive).find, []string{prefilter.FoldString(text)}
+		return q, nil
+	}
+	flags, prefix := syntax.Perl&^syntax.OneLine, "(?m)"
+	if !how.CaseSensitive {
+		flags, prefix = flags|syntax.FoldCase, "(?mi)"
+	}
+	tree, err := syntax.Parse(text, flags)
+	var pattern *regexp.Regexp
+	if err == nil {
+		pattern, err = regexp.Compile(prefix + text)
+	}
+	if fault, ok := errors.AsType[*syntax.Error](err); ok {
+		return nil, fmt.Errorf("bad regular expression `%s`: %s at `%s`", text, fault.Code, fault.Expr)
+	} else if err != nil {
+		return nil, err
+	}
+	q.phrases = phrasesOf(tree.Simplify())
+	q.find = func(text string) (start, end int) {
+		if match := pattern.FindStringIndex(text); match != nil {
+			return match[0], match[1]
+		}
+		return -1, -1
+	}
+	return q, nil
+}
+
+// Find returns the bounds of the first match in text, or -1 twice.
+func (q *Query) Find(text string) (start, end int) { return q.find(text) }
+
+// Required returns the words without which the query cannot match.
+func (q *Query) Required() Required { return requiredOf(q.phrases) }
+
+// Required lists alternatives: a text can match only if it holds all the words of one of them, each
+// perhaps within a longer word. Words are as prefilter.Words cuts them and prefilter.Fold folds
+// them. An alternative without words rules nothing out.
+type Required [][]string
+
+func requiredOf(phrases []string) Required {
+	required := make(Required, len(phrases))
+	for i, phrase := range phrases {
+		required[i] = prefilter.Words(phrase)
+	}
+	return required
+}
+
+// A literal finds a fixed text.
+type literal struct {
+	runes  []rune
+	exact  bool
+	starts [256]bool // the bytes that a match can begin with
+}
+
+func newLiteral(text string, exact bool) *literal {
+	if !exact {
+		text = prefilter.FoldString(text)
+	}
+	l := &literal{runes: []rune(text), exact: exact}
+	for _, r := range prefilter.Cases(l.runes[0]) {
+		l.starts[string(r)[0]] = true
+	}
+	return l
+}
+
+func (l *literal) find(text string) (start, end int) {
+	for start := range len(text) {
+		if l.starts[text[start]] {
+			if length := l.lengthAt(text[start:]); length > 0 {
+				return start, start + length
+			}
+		}
+	}
+	return -1, -1
+}
+
+// lengthAt returns the length of the match that text begins with, or 0.
+func (l *literal) lengthAt(text string) (length int) {
+	for _, want := range l.runes {
+		r, size := utf8.DecodeRuneInString(text[length:])
+		if size == 0 || r != want && (l.exact || prefilter.Fold(r) != want) {
+			return 0
+		}
+		length += size
+	}
+	return length
+}

@@ -1,0 +1,164 @@
+package search
+
+import (
+	"context"
+	"hash/maphash"
+	"iter"
+	"math"
+	"slices"
+
+	"clew/reader"
+	"clew/reader/jsonl"
+	"clew/search/prefilter"
+	"clew/thread"
+)
+
+// A Scope says where to search. The zero value covers the messages and commands of the main threads
+// of all listed sessions.
+type Scope struct {
+	Filter reader.Filter
+	// Session, if set, is searched alone, whatever Filter says.
+	Session *reader.Found
+	// In is by default DefaultFields, or what the kinds and tools named by Selection imply.
+	In        Fields
+	Selection thread.Selection
+	Subagents bool
+	// Caller, if set, is the session whose current turn is left out.
+	Caller *reader.Found
+
+	// The rest changes only the time taken.
+	Sieve  Sieve // RawSieve by default
+	Tuning jsonl.Tuning
+	Plain  bool // decode every event, one session after another: the reference for the faster ways
+}
+
+// Fields returns the fields that are searched.
+func (s *Scope) Fields() Fields { return newTarget(s.In, s.Selection).fields }
+
+// A scan is what plain and ranked searches share: the way from a catalog to the events to test.
+type scan struct {
+	Scope
+	target
+	catalog *reader.Catalog
+	want    Want
+	seed    maphash.Seed
+}
+
+func newScan(catalog *reader.Catalog, scope Scope, phrases []string) *scan {
+	s := &scan{Scope: scope, target: newTarget(scope.In, scope.Selection), catalog: catalog, seed: maphash.MakeSeed()}
+	s.want = Want{Required: requiredOf(phrases), Fields: s.fields, Subagents: s.Subagents, Tuning: s.Tuning}
+	if s.Sieve == nil || s.Plain {
+		s.Sieve = RawSieve{}
+	}
+	if s.Plain {
+		s.want.Tuning = jsonl.Tuning{Workers: 1, Portable: true}
+	} else if filter := prefilter.New(phrases); filter != nil {
+		s.want.Filter = filter
+	}
+	return s
+}
+
+// eachSession runs work on the sessions that the scope may admit, and yields what it keeps, newest first.
+func eachSession[T any](ctx context.Context, s *scan, work func(context.Context, *reader.Found) (T, bool)) iter.Seq2[*reader.Found, T] {
+	found := []*reader.Found{s.Session}
+	if s.Session == nil {
+		found = s.catalog.Candidates(ctx, s.Filter)
+	}
+	if !s.Plain {
+		return reader.Newest(ctx, found, work)
+	}
+	return func(yield func(*reader.Found, T) bool) {
+		for f := range reader.Newest(ctx, found, func(context.Context, *reader.Found) (_ struct{}, keep bool) { return struct{}{}, true }) {
+			if result, keep := work(ctx, f); keep && !yield(f, result) {
+				return
+			}
+		}
+	}
+}
+
+// candidates returns the threads of a session that are in scope and may match, making the cheaper
+// of the two tests first.
+func (s *scan) candidates(ctx context.Context, f *reader.Found) []Candidate {
+	if s.Session == nil && s.Filter.Narrows() {
+		if session, err := f.Session(ctx); err != nil || !s.Filter.AdmitsDescription(session) {
+			return nil
+		}
+	}
+	if candidates := s.Sieve.Sift(ctx, f, &s.want); len(candidates) > 0 && s.admits(ctx, f) {
+		return candidates
+	}
+	return nil
+}
+
+func (s *scan) admits(ctx context.Context, f *reader.Found) bool {
+	return s.Session != nil || s.Filter.Admits(ctx, f)
+}
+
+// eachThread opens the candidates in turn. With each it passes the first ref that belongs to the
+// caller's current turn, which is past the end for any other session.
+func (s *scan) eachThread(ctx context.Context, f *reader.Found, candidates []Candidate, visit func(c Candidate, open *reader.Conversation, ownTurn int)) {
+	calling := s.Caller != nil && s.Caller.Stub.ID == f.Stub.ID && s.Caller.Source.Name() == f.Source.Name()
+	var turnBegan int64
+	for _, c := range candidates {
+		open, err := c.Open(ctx)
+		if err != nil {
+			f.Warn(err)
+			continue
+		}
+		ownTurn := math.MaxInt
+		if calling && c.Subagent == nil {
+			ownTurn = currentTurn(open.Entries)
+		} else if calling {
+			if turnBegan == 0 {
+				turnBegan = currentTurnTime(ctx, f)
+			}
+			if i := slices.IndexFunc(open.Entries, func(e thread.Entry) bool { return e.UnixMilli >= turnBegan }); i >= 0 {
+				ownTurn = i + 1
+			}
+		}
+		visit(c, open, ownTurn)
+		open.Close()
+	}
+}
+
+// currentTurn returns the ref of the last prompt. If the context was compacted since, it returns the
+// ref after that: what the caller can no longer see is what it is looking for.
+func currentTurn(entries []thread.Entry) int {
+	for i := range slices.Backward(entries) {
+		switch e := &entries[i]; {
+		case e.Abandoned:
+		case e.Kind == thread.Compaction:
+			return i + 2
+		case isPrompt(e), e.Kind == thread.Notice && e.Name == thread.NoticeCommand:
+			return i + 1
+		}
+	}
+	return math.MaxInt
+}
+
+func currentTurnTime(ctx context.Context, f *reader.Found) int64 {
+	main, err := f.Open(ctx, nil, reader.Options{})
+	if err != nil {
+		return math.MaxInt64
+	}
+	defer main.Close()
+	if ref := currentTurn(main.Entries); ref <= main.Len() && main.Entry(ref).UnixMilli != 0 {
+		return main.Entry(ref).UnixMilli
+	}
+	return math.MaxInt64
+}
+
+func isPrompt(e *thread.Entry) bool { return e.Kind == thread.Message && e.Role == thread.User }
+
+// identity is equal for the copies of an event in forks, and 0 for one that cannot be told again.
+// One record may hold several events, so its id is not enough.
+func (s *scan) identity(e *thread.Event) uint64 {
+	if e.UUID == "" {
+		return 0
+	}
+	parts := [...]string{e.UUID, e.Name, e.Text, ""}
+	if e.Tool != nil {
+		parts[3] = e.Tool.CallID
+	}
+	return maphash.Comparable(s.seed, parts) | 1
+}

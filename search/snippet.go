@@ -1,0 +1,61 @@
+package search
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"clew/thread"
+)
+
+// The lengths of a snippet's parts, in characters.
+const (
+	snippetLead  = 60
+	snippetMatch = 200
+	snippetTrail = 100
+)
+
+// A Snippet is a match with some text around it, on one line. An ellipsis marks each cut.
+type Snippet struct {
+	Before, Match, After string
+}
+
+func (s Snippet) String() string { return s.Before + s.Match + s.After }
+
+// snippetAt returns the snippet for text[start:end].
+func snippetAt(text string, start, end int) Snippet {
+	from := start
+	for range snippetLead {
+		_, size := utf8.DecodeLastRuneInString(text[:from])
+		from -= size
+	}
+	before := text[from:start]
+	if from > 0 {
+		if space := strings.IndexFunc(before, unicode.IsSpace); space >= 0 && space < snippetLead/4 {
+			before = before[space:]
+		}
+		before = "…" + strings.TrimLeftFunc(before, unicode.IsSpace)
+	}
+	return Snippet{
+		Before: strings.TrimLeft(squeeze(before, snippetLead+2), " "),
+		Match:  squeeze(text[start:end], snippetMatch),
+		After:  strings.TrimRight(squeeze(text[end:], snippetTrail), " "),
+	}
+}
+
+// snippetOf returns the beginning of an event that is shown without a match.
+func snippetOf(e *thread.Event) Snippet {
+	return Snippet{After: thread.OneLine(e.Text, snippetLead+snippetTrail)}
+}
+
+// squeeze is thread.OneLine, but keeps a space at an end that had any.
+func squeeze(text string, limit int) string {
+	line := thread.OneLine(text, limit)
+	if last, _ := utf8.DecodeLastRuneInString(text); unicode.IsSpace(last) && line != "" && !strings.HasSuffix(line, "…") {
+		line += " "
+	}
+	if first, _ := utf8.DecodeRuneInString(text); unicode.IsSpace(first) {
+		line = " " + line
+	}
+	return line
+}
