@@ -83,6 +83,7 @@ type Options struct {
 //
 // It accepts too much and never too little, provided that every word (a run of letters, digits
 // and non-ASCII characters) of a searched text stands whole on one line of the record, escaped as
-// JSON any number of times. So a reader may drop wrappers and join what is left with white space.
+// JSON any number of times. So a reader may drop wrappers and join what is left with white space,
+// which must hold a newline where the pieces come from different lines.
 // One that makes up words, or assembles them from pieces, must not use the prefilter for them.
 type Prefilter = jsonl.Prefilter
