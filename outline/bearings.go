@@ -1,0 +1,63 @@
+package outline
+
+import (
+	"slices"
+
+	"clew/thread"
+)
+
+// bearingLength is how much of a prompt a bearing holds, in characters.
+const bearingLength = 400
+
+// A Bearing is an event outside a page that its reader needs to make sense of it.
+type Bearing struct {
+	Name string // firstPrompt, latestPrompt, plan or todo
+	Ref  int
+	Text string
+}
+
+// Bearings returns the first and the latest prompt and the latest plan and to-do list, as of the
+// end of a page, where the page leaves them out. The last 40 events of a working session rarely
+// include a prompt.
+func Bearings(t *thread.Thread, page Page) ([]Bearing, error) {
+	if len(page.Refs) == 0 || page.OmittedBefore == 0 {
+		return nil, nil
+	}
+	isPrompt := func(e thread.Entry) bool { return e.Kind == thread.Message && e.Role == thread.User && !e.Abandoned }
+	end := t.Len()
+	if page.OmittedAfter > 0 {
+		end = page.Refs[len(page.Refs)-1]
+	}
+	latest := func(is func(thread.Entry) bool) int {
+		ref := end
+		for ref > 0 && !is(*t.Entry(ref)) {
+			ref--
+		}
+		return ref
+	}
+	doing := func(action thread.Action) func(thread.Entry) bool {
+		return func(e thread.Entry) bool { return e.Action == action && !e.Abandoned }
+	}
+	var bearings []Bearing
+	for _, b := range []Bearing{
+		{Name: "firstPrompt", Ref: slices.IndexFunc(t.Entries[:end], isPrompt) + 1},
+		{Name: "latestPrompt", Ref: latest(isPrompt)},
+		{Name: "plan", Ref: latest(doing(thread.Plan))},
+		{Name: "todo", Ref: latest(doing(thread.Todo))},
+	} {
+		if _, onPage := slices.BinarySearch(page.Refs, b.Ref); b.Ref == 0 || onPage || len(bearings) > 0 && bearings[0].Ref == b.Ref {
+			continue
+		}
+		event, err := t.Load(b.Ref, thread.Plain)
+		if err != nil {
+			return nil, err
+		}
+		if b.Text = event.Text; event.Tool != nil {
+			row := RowOf(&event, Dirs{})
+			b.Text = row.Preview + " " + row.Mark
+		}
+		b.Text = thread.OneLine(b.Text, bearingLength)
+		bearings = append(bearings, b)
+	}
+	return bearings, nil
+}
