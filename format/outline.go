@@ -1,0 +1,194 @@
+package format
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"clew/outline"
+	"clew/thread"
+)
+
+const (
+	longestLabel = 32
+	// leastRowText is what a row shows of its text even if that overruns a narrow terminal.
+	leastRowText = 20
+)
+
+// RowJSON is an outline row.
+type RowJSON struct {
+	Ref        int    `json:"ref"`
+	Kind       string `json:"kind"`
+	Label      string `json:"label"`
+	Timestamp  Time   `json:"timestamp"`
+	Preview    string `json:"preview"`
+	Error      *bool  `json:"error,omitempty"`
+	ExitCode   int    `json:"exitCode,omitempty"`
+	Denied     bool   `json:"denied,omitempty"`
+	Outcome    string `json:"outcome,omitempty"`
+	DurationMs int64  `json:"duration,omitempty"`
+	Subagent   string `json:"subagent,omitempty"`
+	Workflow   string `json:"workflow,omitempty"`
+	Abandoned  bool   `json:"abandoned,omitempty"`
+	Gap        bool   `json:"gap,omitempty"`
+}
+
+// RowJSON returns the JSON form of a row.
+func (p *Printer) RowJSON(row outline.Row) RowJSON {
+	if p.Room == Bare {
+		row.Label, row.Preview, row.Outcome = thread.OneLine(row.Label, longestLabel), thread.OneLine(row.Preview, leastRowText), thread.OneLine(row.Outcome, leastRowText)
+	}
+	out := RowJSON{
+		Ref: row.Ref, Kind: row.Kind.String(), Label: row.Label, Timestamp: Time(row.Time), Preview: row.Preview,
+		ExitCode: row.ExitCode, Denied: row.Denied, Outcome: cmp.Or(row.Outcome, strings.Trim(row.Mark, "[]→")), DurationMs: row.Took.Milliseconds(),
+		Subagent: row.Subagent, Workflow: row.Workflow, Abandoned: row.Abandoned, Gap: row.Gap,
+	}
+	if row.Kind == thread.ToolCall {
+		out.Error = &row.Failed
+	}
+	return out
+}
+
+type bearingJSON struct {
+	Name string `json:"name"`
+	Ref  int    `json:"ref"`
+	Text string `json:"text"`
+}
+
+type outlineJSON struct {
+	pageJSON
+	Bearings []bearingJSON `json:"bearings,omitempty"`
+}
+
+// Outline prints a page as one row for each event, with their times if asked. It returns the
+// command that continues it, if the budget cut it short.
+func (p *Printer) Outline(v *View, times bool) (next string, err error) {
+	o := &outliner{View: v, times: times, dirs: p.Dirs(v.Session), rows: map[int]outline.Row{}}
+	if v.Budget == 0 {
+		return "", o.print(v.Page)(p)
+	}
+	f := &fitting{printer: p, budget: v.Budget}
+	keeping := func(n int) output { return o.print(v.Page.Keep(max(n, 1))) }
+	n := f.most(len(v.Page.Refs), keeping(1), keeping)
+	return v.next(v.Page.Keep(max(n, 1))), f.finish(keeping(n))
+}
+
+type outliner struct {
+	*View
+	times bool
+	dirs  outline.Dirs
+	rows  map[int]outline.Row // so that trying pages against a budget loads each event once
+}
+
+func (o *outliner) print(page outline.Page) output {
+	return func(p *Printer) error {
+		rows := make([]outline.Row, len(page.Refs))
+		for i, ref := range page.Refs {
+			row, known := o.rows[ref]
+			if !known {
+				event, err := o.Thread.Load(ref, thread.Plain)
+				if err != nil {
+					return err
+				}
+				if row = outline.RowOf(&event, o.dirs); o.Budget > 0 {
+					o.rows[ref] = row
+				}
+			}
+			rows[i] = row
+		}
+		bearings, err := outline.Bearings(o.Thread, page)
+		if err != nil {
+			return err
+		}
+		if p.Room == Bare {
+			bearings = nil
+		}
+		if p.Format == Text {
+			o.printText(p, page, rows, bearings)
+			return nil
+		}
+		head := outlineJSON{pageJSON: p.pageJSON(o.View, page)}
+		for _, b := range bearings {
+			head.Bearings = append(head.Bearings, bearingJSON{b.Name, b.Ref, p.shortened(b.Text)})
+		}
+		p.BeginList(head, "events")
+		for _, row := range rows {
+			p.Item(p.RowJSON(row))
+		}
+		p.EndList(nil, o.next(page))
+		return nil
+	}
+}
+
+func (o *outliner) printText(p *Printer, page outline.Page, rows []outline.Row, bearings []outline.Bearing) {
+	fields := p.ThreadFields(o.Session, o.Subagent)
+	for _, b := range bearings {
+		fields = append(fields, Field{b.Name, fmt.Sprintf("#%d %s", b.Ref, p.shortened(b.Text))})
+	}
+	p.FrontMatter(fields)
+	above, below := o.omissions(page)
+	p.Print("\n" + above)
+	p.Rows(rows, o.times)
+	p.Print(below)
+}
+
+// Rows prints outline rows as text, in columns.
+func (p *Printer) Rows(rows []outline.Row, times bool) {
+	refWidth, labelWidth, width := 0, 0, p.Width
+	for _, row := range rows {
+		refWidth, labelWidth = len(strconv.Itoa(row.Ref))+1, max(labelWidth, Width(rowLabel(row)))
+	}
+	if p.Room == Bare {
+		width = min(width, 70)
+	}
+	for _, row := range rows {
+		lead := Pad("#"+strconv.Itoa(row.Ref), refWidth) + " "
+		if times {
+			lead += Pad(cmp.Or(utc(row.Time, time.DateTime), missing), len(time.DateTime)) + " " + fmt.Sprintf("%6s ", took(row.Took))
+		}
+		lead += Pad(rowLabel(row), labelWidth) + " "
+		p.Print(strings.TrimRight(lead+RowText(row, width-Width(lead)), " ") + "\n")
+	}
+}
+
+func took(d time.Duration) string {
+	switch {
+	case d == 0:
+		return ""
+	case d < 10*time.Second:
+		return fmt.Sprintf("%.1fs", d.Seconds())
+	}
+	return Duration(d)
+}
+
+func rowLabel(row outline.Row) string { return Squeeze(thread.ShortToolName(row.Label), longestLabel) }
+
+// RowText returns what follows a row's label, in about the given width. Links and marks are never
+// cut; the preview and the outcome share what they leave.
+func RowText(row outline.Row, width int) string {
+	var lead, mark string
+	if row.Gap {
+		lead += "[after a gap] "
+	}
+	if row.Abandoned {
+		lead += "[abandoned] "
+	}
+	if link := cmp.Or(row.Subagent, row.Workflow); link != "" {
+		lead += "@" + Squeeze(link, tableTitleLength) + " "
+	}
+	preview, outcome := Line(row.Preview), Line(row.Outcome)
+	if row.Mark != "" {
+		mark = " " + row.Mark
+	}
+	if outcome != "" && row.ExitCode != 0 {
+		mark += ":"
+	}
+	room := max(width-Width(lead+mark), leastRowText)
+	if outcome == "" {
+		return lead + Cut(preview, room) + mark
+	}
+	preview = Cut(preview, max(room*2/5, room-1-Width(outcome)))
+	return lead + preview + mark + " " + Cut(outcome, room-1-Width(preview))
+}

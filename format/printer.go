@@ -1,0 +1,102 @@
+// Package format prints what other packages have selected: as text, JSON, Markdown or HTML, to a
+// width and within a token budget. It never opens a store.
+//
+// Transcript text is untrusted. Whatever prints it passes it through Clean or Line, or encodes it
+// with this package's JSON, so that it cannot drive a terminal or pass for our own framing.
+package format
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"clew/outline"
+	"clew/thread"
+)
+
+// Format is the value of --format.
+type Format string
+
+// The formats that every command has.
+const (
+	Text   Format = "text"
+	JSON   Format = "json"
+	NDJSON Format = "ndjson"
+)
+
+// DefaultWidth is the width of output that does not go to a terminal.
+const DefaultWidth = 120
+
+// A Printer writes one command's output. After a failed write it writes no more, and Err says why.
+type Printer struct {
+	Out    io.Writer
+	Format Format
+	Width  int
+	Color  bool
+	Home   string // shown as "~" in the paths of calls
+	// Warnings returns those so far, for JSON output. It may be nil.
+	Warnings func() []thread.Warning
+	// Room says how much of what surrounds the content is printed. See Within.
+	Room Room
+
+	err      error
+	listOpen bool
+	listed   int
+	finished bool // a whole JSON document has been written
+}
+
+// Room is how much a token budget leaves for what surrounds the content.
+type Room uint8
+
+// The sizes, from the one without a budget down.
+const (
+	Ample Room = iota
+	Lean       // titles and prompts in front matter are shortened
+	Bare       // only what names the session and the events, and JSON is not indented
+)
+
+// Err returns the first error in writing.
+func (p *Printer) Err() error { return p.err }
+
+// Print writes text that is already safe.
+func (p *Printer) Print(text string) {
+	if p.err == nil {
+		_, p.err = io.WriteString(p.Out, text)
+	}
+}
+
+// Printf is Print with formatting.
+func (p *Printer) Printf(format string, args ...any) { p.Print(fmt.Sprintf(format, args...)) }
+
+// Render returns what print would write.
+func (p *Printer) Render(print func(*Printer)) string {
+	var out strings.Builder
+	trial := *p
+	trial.Out = &out
+	print(&trial)
+	return out.String()
+}
+
+// Cost returns what print's output would take of a token budget.
+func (p *Printer) Cost(print func(*Printer)) int { return outline.Cost(p.Render(print)) }
+
+// frameShare is the part of a budget that may go to what surrounds the content.
+const frameShare = 0.4
+
+// Within sets Room to the largest at which frame, the output with the least content, leaves most
+// of a budget free.
+func (p *Printer) Within(budget int, frame func(*Printer)) {
+	for p.Room = Ample; p.Room < Bare && float64(p.Cost(frame)) > frameShare*float64(budget); {
+		p.Room++
+	}
+}
+
+// TooSmall returns the error for a budget that not even the least output fits in.
+func TooSmall(budget int) error {
+	return fmt.Errorf("--tokens %d cannot hold the least output and the command that continues it; raise it", budget)
+}
+
+// Dirs returns the folders against which a session's paths are shortened.
+func (p *Printer) Dirs(session *thread.Session) outline.Dirs {
+	return outline.Dirs{Project: session.Project, Home: p.Home}
+}

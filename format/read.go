@@ -1,0 +1,223 @@
+package format
+
+import (
+	"cmp"
+	"fmt"
+
+	"clew/outline"
+	"clew/thread"
+)
+
+// Reading says how events are printed in full.
+type Reading struct {
+	Results bool // in text, calls come with their input and result
+	Focus   int  // the ref of an event that does so in any case, with its spilled output
+}
+
+// Read prints the events of a page. It returns the command that continues it, if the budget cut
+// it short.
+func (p *Printer) Read(v *View, how Reading) (next string, err error) {
+	r := newPager(p, v, how)
+	if v.Budget == 0 {
+		return "", r.print(v.Page)(p)
+	}
+	f, total := &fitting{printer: p, budget: v.Budget}, len(v.Page.Refs)
+	keeping := func(n int) output { return r.print(v.Page.Keep(max(n, 1))) }
+	n := f.most(total, r.frame(v.Page.Keep(1)), keeping)
+	for n < total && f.err == nil && r.shortenNext(f, n, keeping) {
+		n++
+		n += outline.Most(total-n, func(more int) bool { return f.fits(keeping(n + more)) })
+	}
+	page := v.Page.Keep(max(n, 1))
+	next = v.next(page)
+	for _, ref := range page.Refs {
+		next = cmp.Or(next, r.held[ref].Next)
+	}
+	return next, f.finish(keeping(n))
+}
+
+// Entry prints one event in full, or the given spans of its body. It returns the command that
+// prints the rest, if the budget cut it short.
+func (p *Printer) Entry(v *View, ref int, spans outline.Spans) (next string, err error) {
+	r := newPager(p, v, Reading{Focus: ref})
+	held, err := r.load(ref)
+	if err != nil {
+		return "", err
+	}
+	body := held.body()
+	if spans != nil && spans[0].From >= max(body.Len, 1) {
+		return "", fmt.Errorf("--offset %d is past the end of entry #%d, which has %d characters", spans[0].From, ref, body.Len)
+	}
+	keeping := func(chars int) output {
+		return func(p *Printer) error {
+			if spans != nil {
+				r.excerpt(held, body.Take(spans, chars))
+			} else {
+				r.excerpt(held, body.Shorten(chars))
+			}
+			p.entry(v, held.Shown)
+			return nil
+		}
+	}
+	if v.Budget == 0 {
+		return "", keeping(body.Len)(p)
+	}
+	f, most := &fitting{printer: p, budget: v.Budget}, min(body.Len, r.mostChars())
+	chars := most
+	if !f.fits(keeping(most)) {
+		chars = max(f.most(most, keeping(0), keeping), min(most, 1))
+	}
+	err = f.finish(keeping(chars))
+	return held.Next, err
+}
+
+func (p *Printer) entry(v *View, s Shown) {
+	switch p.Format {
+	case Text:
+		p.Print(p.EventText(s))
+	case NDJSON:
+		p.Item(p.EventJSON(s))
+	default:
+		next := s.Next
+		s.Next = ""
+		p.Object(struct {
+			ThreadJSON
+			Event EventJSON `json:"event"`
+		}{p.ThreadJSON(v.Session, v.Subagent), p.EventJSON(s)}, next)
+	}
+}
+
+// A pager prints pages of a thread. Under a budget it holds the events that it has tried.
+type pager struct {
+	*View
+	how    Reading
+	dirs   outline.Dirs
+	asText bool
+	held   map[int]*heldEvent
+}
+
+type heldEvent struct {
+	Shown
+	whole *outline.Body
+}
+
+func (h *heldEvent) body() *outline.Body {
+	if h.whole == nil {
+		h.whole = outline.BodyOf(h.Event)
+	}
+	return h.whole
+}
+
+func newPager(p *Printer, v *View, how Reading) *pager {
+	return &pager{View: v, how: how, dirs: p.Dirs(v.Session), asText: p.Format == Text, held: map[int]*heldEvent{}}
+}
+
+// mostChars is more than the budget can hold.
+func (r *pager) mostChars() int { return r.Budget * outline.MostCharsPerToken }
+
+// hasBody reports whether an event is printed with text that can be shortened.
+func (r *pager) hasBody(h *heldEvent) bool { return h.Event.Tool == nil || h.InFull || !r.asText }
+
+func (r *pager) load(ref int) (*heldEvent, error) {
+	if held := r.held[ref]; held != nil {
+		return held, nil
+	}
+	detail := thread.Plain
+	if ref == r.how.Focus {
+		detail = thread.Spilled
+	}
+	event, err := r.Thread.Load(ref, detail)
+	if err != nil {
+		return nil, err
+	}
+	held := &heldEvent{Shown: Shown{Event: &event, Dirs: r.dirs, InFull: r.how.Results || ref == r.how.Focus}}
+	if r.Budget > 0 {
+		if r.held[ref] = held; r.hasBody(held) {
+			r.excerpt(held, held.body().Shorten(r.mostChars())) // keeps trials of a huge event cheap
+		}
+	}
+	return held, nil
+}
+
+func (r *pager) excerpt(held *heldEvent, excerpt *outline.Excerpt) {
+	if held.Excerpt, held.Next = excerpt, ""; len(excerpt.Rest) > 0 {
+		held.Next = r.NextPart(held.Event.Ref, excerpt.Rest)
+	}
+}
+
+// leastExcerpt is the fewest characters for which it is worth ending a page with part of an event.
+const leastExcerpt = 400
+
+// shortenNext fits the event after the n that a page holds onto it, in part, and reports whether
+// it did. An event that the next page can hold whole is left for that one.
+func (r *pager) shortenNext(f *fitting, n int, keeping func(int) output) bool {
+	ref := r.Page.Edge(n + 1)
+	held := r.held[ref]
+	alone := r.print(outline.Page{Refs: []int{ref}})
+	if held == nil || !r.hasBody(held) || n > 0 && ref != r.how.Focus && f.cost(alone) < r.Budget*3/4 {
+		return false
+	}
+	whole, body := held.Excerpt, held.body()
+	// While others wait, one event takes at most half of the budget, so that the page shows it in context.
+	fitsIn := func(share int) int {
+		return outline.Most(min(body.Len, r.mostChars()), func(chars int) bool {
+			r.excerpt(held, body.Shorten(chars))
+			return f.fits(keeping(n+1)) && outline.Cost(held.Excerpt.Input+held.Excerpt.Text) <= share
+		})
+	}
+	share := r.Budget
+	if n+1 < len(r.Page.Refs) {
+		share /= 2
+	}
+	chars := fitsIn(share)
+	for ; n == 0 && chars == 0 && f.printer.Room < Bare; chars = fitsIn(share) {
+		f.printer.Room++
+	}
+	if n > 0 && chars < leastExcerpt {
+		r.excerpt(held, whole)
+		return false
+	}
+	r.excerpt(held, body.Shorten(chars))
+	return true
+}
+
+// frame prints a page without its events.
+func (r *pager) frame(page outline.Page) output {
+	page.Refs = nil
+	return r.print(page)
+}
+
+func (r *pager) print(page outline.Page) output {
+	return func(p *Printer) error {
+		above, below := r.omissions(page)
+		if r.asText {
+			p.FrontMatter(p.ThreadFields(r.Session, r.Subagent))
+			p.paragraph(above)
+		} else {
+			p.BeginList(p.pageJSON(r.View, page), "events")
+		}
+		for _, ref := range page.Refs {
+			held, err := r.load(ref)
+			if err = cmp.Or(err, p.Err()); err != nil {
+				return err
+			}
+			if r.asText {
+				p.paragraph(p.EventText(held.Shown))
+			} else {
+				p.Item(p.EventJSON(held.Shown))
+			}
+		}
+		if r.asText {
+			p.paragraph(below)
+		}
+		p.EndList(nil, r.next(page))
+		return nil
+	}
+}
+
+// paragraph prints text, if there is any, after a blank line.
+func (p *Printer) paragraph(text string) {
+	if text != "" {
+		p.Print("\n" + text)
+	}
+}
