@@ -1,0 +1,122 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"slices"
+	"strconv"
+	"sync"
+
+	"golang.org/x/term"
+
+	"clew/format"
+	"clew/reader"
+	"clew/thread"
+)
+
+// mostWarningsShown keeps a store full of unreadable files from burying the answer.
+const mostWarningsShown = 20
+
+// An app is one run of one command.
+type app struct {
+	process
+	env     reader.Env
+	command command
+	flags   *flagSet
+	catalog *reader.Catalog // nil for a storeless command
+	out     *format.Printer
+
+	buffer *bufio.Writer
+
+	mutex    sync.Mutex
+	warnings []thread.Warning
+	warned   map[thread.Warning]bool
+	reported int // how many of the warnings standard error has had
+}
+
+func newApp(proc process) *app {
+	a := &app{process: proc, buffer: bufio.NewWriterSize(proc.stdout, 32<<10), warned: map[thread.Warning]bool{}}
+	a.env = reader.Env{Home: proc.getenv("HOME"), OS: runtime.GOOS, Vars: proc.getenv}
+	if runtime.GOOS == "windows" {
+		a.env.Home = cmp.Or(proc.getenv("USERPROFILE"), a.env.Home)
+	}
+	columns, _ := strconv.Atoi(proc.getenv("COLUMNS"))
+	a.out = &format.Printer{
+		Out: a.buffer, Format: format.Text, Home: a.env.Home, Warnings: a.sortedWarnings,
+		Width: cmp.Or(terminalWidth(proc.stdout), max(columns, 0), format.DefaultWidth),
+		Color: isTerminal(proc.stdout) && proc.getenv("NO_COLOR") == "" && proc.getenv("TERM") != "dumb",
+	}
+	return a
+}
+
+// isTerminal reports whether one of the process's streams is a terminal.
+func isTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// terminalWidth returns 0 for what is not a terminal.
+func terminalWidth(stream io.Writer) int {
+	if file, ok := stream.(*os.File); ok {
+		if width, _, err := term.GetSize(int(file.Fd())); err == nil {
+			return width
+		}
+	}
+	return 0
+}
+
+// warn collects a warning, once, for standard error and for JSON output.
+func (a *app) warn(w thread.Warning) {
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	if !a.warned[w] {
+		a.warned[w], a.warnings = true, append(a.warnings, w)
+	}
+}
+
+func (a *app) warnAll(warnings []thread.Warning) {
+	for _, w := range warnings {
+		a.warn(w)
+	}
+}
+
+func byPath(a, b thread.Warning) int {
+	return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Code, b.Code), cmp.Compare(a.Message, b.Message))
+}
+
+// sortedWarnings returns those so far, in an order that does not depend on which worker was first.
+func (a *app) sortedWarnings() []thread.Warning {
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	return slices.SortedFunc(slices.Values(a.warnings), byPath)
+}
+
+// flush writes out what has been printed, and then the new warnings.
+func (a *app) flush() error {
+	err := a.buffer.Flush()
+	a.mutex.Lock()
+	fresh := slices.SortedFunc(slices.Values(a.warnings[a.reported:]), byPath)
+	a.reported = len(a.warnings)
+	a.mutex.Unlock()
+	for i, w := range fresh {
+		if i == mostWarningsShown {
+			fmt.Fprintf(a.stderr, "Warning: and %d more; --format json lists them all.\n", len(fresh)-i)
+			break
+		}
+		if w.Path != "" {
+			w.Message = w.Path + ": " + w.Message
+		}
+		fmt.Fprintf(a.stderr, "Warning: %s\n", format.Line(w.Message))
+	}
+	return err
+}
+
+// note writes a line to standard error, after all that has been printed.
+func (a *app) note(layout string, args ...any) {
+	_ = a.flush() // the last flush reports a failure
+	fmt.Fprintln(a.stderr, format.Clean(fmt.Sprintf(layout, args...)))
+}

@@ -1,0 +1,114 @@
+package main
+
+import (
+	"context"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/spf13/pflag"
+
+	"clew/format"
+)
+
+const helpWidth = 100
+
+// guide is the top of "clew --help". With the list of commands it fits one screen.
+const guide = `clew reads the transcripts that coding agents save. It needs no index and never changes them.
+
+Lost your context? With no SESSION, these read the calling session, else the project's newest:
+  clew recap                            the requests, plan, files and failures, to carry on from
+  clew outline --last 40                one numbered row for each recent event
+  clew read --entry 131 --tokens 2000   one event in full: a call with its input and result
+  clew read --role user                 all that the person said, word for word
+  clew outline --errors                 every failed call, and why
+  clew outline --subagent 12            the thread of the subagent that #12 started
+
+Looking for something said or done?
+  clew search "retry budget" --all      in messages and commands; --in all adds tool output
+  clew read HEX#131 --context 2         open a hit at its address, with its neighbours
+  clew sessions --all                   newest first; give a Hex ID or a title as SESSION
+
+--tokens N bounds the output, which then names the command that continues. --format json|ndjson is
+for programs. Exit status: 0 done, 1 nothing found, 2 error, 4 no such session or entry.
+
+Commands (clew help COMMAND):
+`
+
+func helpCommand() command {
+	return command{
+		name: "help", args: "[COMMAND]", maxArgs: 1, storeless: true, formats: []format.Format{format.Text},
+		summary: "Show the guide, or a command's flags",
+		define: func(*flagSet) action {
+			return func(_ context.Context, a *app, args []string) error {
+				if len(args) == 0 {
+					printGuide(a.out)
+					return nil
+				}
+				c, known := commandNamed(args[0])
+				if !known {
+					return unknownCommand(args[0])
+				}
+				printHelp(a.out, c)
+				return nil
+			}
+		},
+	}
+}
+
+func printGuide(out *format.Printer) {
+	out.Print(guide)
+	for _, g := range commandTable() {
+		out.Printf("  %-9s", g.title)
+		for _, c := range g.commands {
+			out.Print(" " + c.name)
+		}
+		out.Print("\n")
+	}
+}
+
+func (c command) usage() string { return strings.TrimSpace("clew "+c.name+" "+c.args) + " [flags]" }
+
+// A flagHelp is one flag as the help, the manual and completion show it.
+type flagHelp struct {
+	name, short, value, usage string
+	choices                   []string
+}
+
+func (h flagHelp) spelling() string {
+	long := strings.TrimSpace("--" + h.name + " " + h.value)
+	if h.short == "" {
+		return long
+	}
+	return "-" + h.short + ", " + long
+}
+
+func (c command) flagHelp() (flags []flagHelp) {
+	f, _ := c.flagSet()
+	f.VisitAll(func(flag *pflag.Flag) {
+		if !flag.Hidden {
+			value, usage := pflag.UnquoteUsage(flag)
+			flags = append(flags, flagHelp{flag.Name, flag.Shorthand, value, usage, flag.Annotations[choicesKey]})
+		}
+	})
+	return flags
+}
+
+func printHelp(out *format.Printer, c command) {
+	out.Printf("Usage: %s\n\n%s.\n", c.usage(), c.summary)
+	if c.details != "" {
+		out.Printf("\n%s\n", c.details)
+	}
+	out.Print("\nFlags:\n")
+	const column = 26
+	for _, flag := range c.flagHelp() {
+		lead := "  " + flag.spelling()
+		if flag.short == "" {
+			lead = "    " + lead
+		}
+		usage := strings.ReplaceAll(ansi.Wordwrap(flag.usage, helpWidth-column, ""), "\n", "\n"+strings.Repeat(" ", column))
+		out.Print(format.Pad(lead+" ", column) + usage + "\n")
+	}
+	if len(c.examples) > 0 {
+		out.Printf("\nExamples:\n  %s\n", strings.Join(c.examples, "\n  "))
+	}
+}

@@ -1,0 +1,166 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"syscall"
+
+	"clew/format"
+	"clew/reader"
+)
+
+// The exit statuses.
+const (
+	exitDone        = 0
+	exitNothing     = 1
+	exitError       = 2
+	exitNoSuch      = 4
+	exitInterrupted = 130
+)
+
+// A process is all that a run knows of the world.
+type process struct {
+	args           []string
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	getenv         func(string) string
+	dir            string
+}
+
+// errNothing ends a search or listing that found nothing, once it has said so.
+var errNothing = errors.New("nothing found")
+
+// A usageError is a mistake on the command line.
+type usageError string
+
+func (e usageError) Error() string { return string(e) }
+
+func usagef(format string, args ...any) error { return usageError(fmt.Sprintf(format, args...)) }
+
+// run runs one command line and returns its exit status.
+func run(ctx context.Context, proc process) int {
+	a := newApp(proc)
+	err := a.dispatch(ctx)
+	if ctx.Err() != nil {
+		return exitInterrupted
+	}
+	status, code := classify(err)
+	if code != "" {
+		a.out.Failure(code, err.Error())
+	}
+	if flushErr := a.flush(); isClosedPipe(flushErr) || isClosedPipe(err) {
+		return exitDone
+	} else if flushErr != nil {
+		status, code, err = exitError, "error", fmt.Errorf("cannot write the output: %w", flushErr)
+	}
+	if code != "" {
+		a.note("Error: %s", err)
+	}
+	if code == "usage" && a.command.name != "" {
+		a.note("See `clew help %s`.", a.command.name)
+	}
+	return status
+}
+
+// classify returns an error's exit status and, if it is a failure, its code in JSON.
+func classify(err error) (status int, code string) {
+	miss, isMiss := errors.AsType[*reader.Miss](err)
+	_, isUsage := errors.AsType[usageError](err)
+	switch {
+	case err == nil || isClosedPipe(err):
+		return exitDone, ""
+	case errors.Is(err, errNothing):
+		return exitNothing, ""
+	case errors.Is(err, context.Canceled):
+		return exitInterrupted, ""
+	case isMiss && miss.Ambiguous:
+		return exitNoSuch, "ambiguous"
+	case isMiss:
+		return exitNoSuch, "not_found"
+	case isUsage:
+		return exitError, "usage"
+	}
+	return exitError, "error"
+}
+
+func isClosedPipe(err error) bool {
+	const windowsNoData = syscall.Errno(232)
+	return errors.Is(err, syscall.EPIPE) || errors.Is(err, windowsNoData)
+}
+
+func (a *app) dispatch(ctx context.Context) error {
+	a.out.Format = requestedFormat(a.args)
+	name, args := splitCommand(a.args)
+	if name == "" {
+		switch {
+		case slices.Contains(args, "--version") || slices.Contains(args, "-V"):
+			a.out.Print("clew " + version() + "\n")
+			return nil
+		case slices.Contains(args, "--help") || slices.Contains(args, "-h"):
+			printGuide(a.out)
+			return nil
+		}
+		name = "sessions"
+	}
+	var known bool
+	if a.command, known = commandNamed(name); !known {
+		return unknownCommand(name)
+	}
+	var act action
+	a.flags, act = a.command.flagSet()
+	if err := a.flags.parse(args); err != nil {
+		return err
+	}
+	a.out.Format = a.flags.common.format
+	if a.flags.common.help {
+		printHelp(a.out, a.command)
+		return nil
+	}
+	if a.command.maxArgs != anyNumber && a.flags.NArg() > a.command.maxArgs {
+		return usagef("Too many positional arguments: %q. Quote a phrase to make it one.", a.flags.Arg(a.command.maxArgs))
+	}
+	if !a.command.storeless {
+		if err := a.openCatalog(); err != nil {
+			return err
+		}
+	}
+	return act(ctx, a, a.flags.Args())
+}
+
+// splitCommand takes the command's name out of the arguments. Options may stand before it.
+func splitCommand(args []string) (name string, rest []string) {
+	for i, arg := range args {
+		if arg == "--" {
+			break
+		}
+		if _, known := commandNamed(arg); known || i == 0 && !strings.HasPrefix(arg, "-") {
+			return arg, slices.Concat(args[:i], args[i+1:])
+		}
+	}
+	return "", args
+}
+
+// requestedFormat looks ahead for --format, so that a mistake before it is reported in that format too.
+func requestedFormat(args []string) format.Format {
+	for i, arg := range args {
+		value, joined := strings.CutPrefix(arg, "--format=")
+		if (arg == "--format" || arg == "-f") && i+1 < len(args) {
+			return format.Format(args[i+1])
+		} else if joined {
+			return format.Format(value)
+		}
+	}
+	return format.Text
+}
+
+func unknownCommand(name string) error {
+	var names []string
+	for _, c := range allCommands() {
+		names = append(names, c.name)
+	}
+	return usagef("Unknown command %q.%s `clew --help` lists the commands.", name, didYouMean(name, names))
+}

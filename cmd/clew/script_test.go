@@ -1,0 +1,87 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"clew/outline"
+)
+
+var update = flag.Bool("update", false, "rewrite expected output in scripts and golden files")
+
+const testdata = "../../testdata"
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"clew": main})
+}
+
+// TestScripts runs testdata/script. A script starts in an empty $WORK, with a clean environment,
+// HOME at an empty folder, and $DEMO naming the demo home, which it must not write to.
+func TestScripts(t *testing.T) {
+	demo, err := filepath.Abs(filepath.Join(testdata, "demo"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	testscript.Run(t, testscript.Params{
+		Dir:           filepath.Join(testdata, "script"),
+		UpdateScripts: *update,
+		Setup: func(env *testscript.Env) error {
+			home := filepath.Join(env.WorkDir, "home")
+			env.Vars = append(env.Vars, "HOME="+home, "USERPROFILE="+home, "DEMO="+demo, "TZ=UTC")
+			return os.MkdirAll(home, 0o700)
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits":  scriptExits,
+			"within": scriptWithin,
+			"usedemo": func(ts *testscript.TestScript, _ bool, _ []string) {
+				ts.Check(os.CopyFS(ts.Getenv("HOME"), os.DirFS(demo)))
+			},
+		},
+	})
+}
+
+// scriptExits is "exits STATUS PROGRAM ARGS...": it runs the program and expects that exit status.
+func scriptExits(ts *testscript.TestScript, _ bool, args []string) {
+	status := 0
+	err := ts.Exec(args[1], args[2:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		status, err = exit.ExitCode(), nil
+	}
+	if ts.Check(err); strconv.Itoa(status) != args[0] {
+		ts.Fatalf("exit status %d, want %s", status, args[0])
+	}
+}
+
+// scriptWithin is "within TOKENS": the last standard output fits that budget.
+func scriptWithin(ts *testscript.TestScript, _ bool, args []string) {
+	budget, err := strconv.Atoi(args[0])
+	ts.Check(err)
+	if cost := outline.Cost(ts.ReadFile("stdout")); cost > budget {
+		ts.Fatalf("the output costs %d tokens, over %d", cost, budget)
+	}
+}
+
+type outcome struct {
+	stdout, stderr string
+	status         int
+}
+
+// clewIn runs a command line in this process, with HOME as its whole environment.
+func clewIn(home string, args ...string) outcome {
+	home, _ = filepath.Abs(home)
+	var stdout, stderr strings.Builder
+	status := run(context.Background(), process{
+		args: args, stdin: strings.NewReader(""), stdout: &stdout, stderr: &stderr, dir: home,
+		getenv: func(name string) string { return map[string]string{"HOME": home, "USERPROFILE": home}[name] },
+	})
+	return outcome{stdout.String(), stderr.String(), status}
+}

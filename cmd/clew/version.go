@@ -1,0 +1,25 @@
+package main
+
+import (
+	"cmp"
+	"runtime/debug"
+)
+
+// release and commit are set by the linker in a release build.
+var release, commit string
+
+// version names the release, and the commit if the build recorded it.
+func version() string {
+	name, revision := release, commit
+	if info, ok := debug.ReadBuildInfo(); ok {
+		if info.Main.Version != "(devel)" {
+			name = cmp.Or(name, info.Main.Version)
+		}
+		for _, setting := range info.Settings {
+			if setting.Key == "vcs.revision" {
+				revision = cmp.Or(revision, setting.Value)
+			}
+		}
+	}
+	return cmp.Or(name, "devel") + " (commit " + cmp.Or(revision[:min(len(revision), 12)], "unknown") + ")"
+}
