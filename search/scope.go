@@ -94,10 +94,14 @@ func (s *scan) admits(ctx context.Context, f *reader.Found) bool {
 	return s.Session != nil || s.Filter.Admits(ctx, f)
 }
 
+func (s *scan) isCaller(f *reader.Found) bool {
+	return s.Caller != nil && s.Caller.Stub.ID == f.Stub.ID && s.Caller.Source.Name() == f.Source.Name()
+}
+
 // eachThread opens the candidates in turn. With each it passes the first ref that belongs to the
 // caller's current turn, which is past the end for any other session.
 func (s *scan) eachThread(ctx context.Context, f *reader.Found, candidates []Candidate, visit func(c Candidate, open *reader.Conversation, ownTurn int)) {
-	calling := s.Caller != nil && s.Caller.Stub.ID == f.Stub.ID && s.Caller.Source.Name() == f.Source.Name()
+	calling := s.isCaller(f)
 	var turnBegan int64
 	for _, c := range candidates {
 		open, err := c.Open(ctx)
