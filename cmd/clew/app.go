@@ -120,3 +120,11 @@ func (a *app) note(layout string, args ...any) {
 	_ = a.flush() // the last flush reports a failure
 	fmt.Fprintln(a.stderr, format.Clean(fmt.Sprintf(layout, args...)))
 }
+
+// progress returns a bar on standard error, or nil if that is not a terminal.
+func (a *app) progress(label string) *format.Progress {
+	if !isTerminal(a.stderr) {
+		return nil
+	}
+	return format.NewProgress(a.stderr, label)
+}
