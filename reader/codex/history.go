@@ -2,7 +2,6 @@ package codex
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
 
@@ -65,12 +64,13 @@ func (s *store) history(ctx context.Context, files []*rollout, inherit bool) (*h
 		h.segments, seen[file.id] = append(h.segments, segment{rollout: file, head: head, end: *base, inherited: true}), true
 	}
 	slices.Reverse(h.segments)
-	h.markRewinds(seen, inherit)
+	h.markRewinds(seen)
+	h.reportMissing(seen, inherit)
 	return h, ctx.Err()
 }
 
 // markRewinds walks back from the newest file along the bases. What the walk passes over was rewound.
-func (h *history) markRewinds(present map[string]bool, inherit bool) {
+func (h *history) markRewinds(present map[string]bool) {
 	live := uncut
 	for i := range slices.Backward(h.segments) {
 		seg := &h.segments[i]
@@ -78,17 +78,28 @@ func (h *history) markRewinds(present map[string]bool, inherit bool) {
 			continue
 		}
 		seg.live = live
-		if base := seg.head.base; base == nil {
-			live = cut{}
-		} else {
+		switch base := seg.head.base; {
+		case base != nil:
 			live = cut{base.rolloutID, min(base.ordinal, live.ordinal), base.offset}
+		case seg.head.id != "":
+			live = cut{} // rewound to the very start
+		default:
+			live.rolloutID = "" // a file without a head proves nothing
 		}
 	}
-	for _, seg := range h.segments {
+}
+
+// reportMissing warns of each base that is not among the files.
+func (h *history) reportMissing(present map[string]bool, inherit bool) {
+	for i, seg := range h.segments {
 		base := seg.head.base
-		if base != nil && !present[base.rolloutID] && (inherit || seg.isRewind()) && (base.rolloutID != "" || seg.rollout == h.segments[0].rollout) {
-			h.warnings = append(h.warnings, thread.Warning{Code: thread.WarnMissingHistory, Path: seg.path,
-				Message: fmt.Sprintf("the earlier file that it continues (rollout %q) is missing or unreadable, so refs have moved", base.rolloutID)})
+		if base == nil || present[base.rolloutID] || !inherit && !seg.isRewind() {
+			continue
+		}
+		// A base whose id is lost is taken to be the file before.
+		if base.rolloutID != "" || i == 0 {
+			message := "the earlier file that it continues cannot be found or read, so refs have moved"
+			h.warnings = append(h.warnings, thread.Warning{Code: thread.WarnMissingHistory, Path: seg.path, Message: message})
 		}
 	}
 }

@@ -113,16 +113,17 @@ func (r *rollout) head(ctx context.Context) (*head, error) {
 }
 
 func (h *head) read(first *jsonl.Record) {
-	switch e := openEnvelope(first); string(e.kind) {
+	e := openEnvelope(first)
+	switch string(e.kind) {
 	case "session_meta":
 		h.readMeta(e.payload)
 		h.recognised = h.id != ""
 	case "response_item", "event_msg", "turn_context", "compacted":
 		h.recognised, h.created = e.payload != first.Root() && e.payload.IsObject(), e.time()
-		// The first line is lost, but ordinals carry on from the base, so the cut can be told.
-		if start := e.ordinal - int64(first.Span.Line-1); start > 0 && first.Span.Line > 1 {
-			h.base = &cut{ordinal: start}
-		}
+	}
+	// Ordinals carry on from the base, so they tell the cut even if the first line is lost.
+	if start := e.ordinal - int64(first.Span.Line-1); h.id == "" && start > 0 && first.Span.Line > 1 {
+		h.base = &cut{ordinal: start}
 	}
 }
 
