@@ -6,6 +6,7 @@ import (
 	"clew/reader/codebuff"
 	"clew/reader/codex"
 	"clew/reader/copilot"
+	"clew/reader/gemini"
 	"clew/reader/nyzhi"
 )
 
@@ -13,6 +14,7 @@ import (
 func Builtin() []reader.Source {
 	return []reader.Source{
 		codex.New(),
+		gemini.New(),
 		copilot.New(),
 		codebuff.New(),
 		nyzhi.New(),

@@ -1,0 +1,65 @@
+package gemini
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/tidwall/gjson"
+
+	"clew/reader"
+	"clew/reader/jsonl"
+)
+
+const projectRootFile = ".project_root"
+
+// projects gives the directories that a store knows, by the name of their folder and by their hash.
+type projects func() map[string]string
+
+func newProjects(root string) projects {
+	return sync.OnceValue(func() map[string]string {
+		known := map[string]string{}
+		if path, found := jsonl.Locate(filepath.Join(root, "projects.json")); found {
+			index, _, _ := jsonl.ReadDocument(path)
+			index.Get("projects").ForEach(func(dir, folder gjson.Result) bool {
+				known[folder.Str], known[hashOf(dir.Str)] = dir.Str, dir.Str
+				return true
+			})
+		}
+		for _, folder := range reader.ReadDir(filepath.Join(root, "tmp"), reader.Ignore) {
+			if dir := readProjectRoot(filepath.Join(root, "tmp", folder.Name())); dir != "" {
+				known[hashOf(dir)] = dir
+			}
+		}
+		delete(known, "")
+		return known
+	})
+}
+
+func readProjectRoot(projectDir string) string {
+	path, found := jsonl.Locate(filepath.Join(projectDir, projectRootFile))
+	if !found {
+		return ""
+	}
+	content, _ := jsonl.ReadAll(path)
+	return strings.TrimSpace(string(content))
+}
+
+func hashOf(dir string) string {
+	sum := sha256.Sum256([]byte(dir))
+	return hex.EncodeToString(sum[:])
+}
+
+// ancestorWithHash returns the folder above a path that the hash proves to be the session's, or "".
+func ancestorWithHash(path, hash string) string {
+	const longestPath = 4096
+	for path != "" && len(path) <= longestPath {
+		if hashOf(path) == hash {
+			return strings.Clone(path)
+		}
+		path = path[:max(strings.LastIndexAny(path, `/\`), 0)]
+	}
+	return ""
+}
