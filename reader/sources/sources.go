@@ -8,6 +8,7 @@ import (
 	"clew/reader/copilot"
 	"clew/reader/gemini"
 	"clew/reader/nyzhi"
+	"clew/reader/vscode"
 )
 
 // Builtin returns the sources in the order in which they are asked to detect a file.
@@ -16,6 +17,7 @@ func Builtin() []reader.Source {
 		codex.New(),
 		gemini.New(),
 		copilot.New(),
+		vscode.New(),
 		codebuff.New(),
 		nyzhi.New(),
 	}
