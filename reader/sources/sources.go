@@ -3,6 +3,7 @@ package sources
 
 import (
 	"clew/reader"
+	"clew/reader/claude"
 	"clew/reader/codebuff"
 	"clew/reader/codex"
 	"clew/reader/copilot"
@@ -14,6 +15,7 @@ import (
 // Builtin returns the sources in the order in which they are asked to detect a file.
 func Builtin() []reader.Source {
 	return []reader.Source{
+		claude.New(),
 		codex.New(),
 		gemini.New(),
 		copilot.New(),

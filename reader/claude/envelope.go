@@ -1,0 +1,114 @@
+package claude
+
+import (
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"clew/reader"
+	"clew/reader/jsonl"
+)
+
+// A recordKind is a record's type. Those from userRecord to progressRecord are links of the chain.
+type recordKind uint8
+
+const (
+	unknownRecord recordKind = iota
+	userRecord
+	assistantRecord
+	attachmentRecord
+	systemRecord
+	progressRecord
+	queueRecord
+	continuedRecord
+	sideRecord // any other that is known, and no part of the thread
+)
+
+func kindOf(recordType []byte) recordKind {
+	switch string(recordType) {
+	case "user":
+		return userRecord
+	case "assistant":
+		return assistantRecord
+	case "attachment":
+		return attachmentRecord
+	case "system":
+		return systemRecord
+	case "progress":
+		return progressRecord
+	case "queue-operation":
+		return queueRecord
+	case "continued-in":
+		return continuedRecord
+	case "custom-title", "ai-title", "agent-name", "agent-color", "agent-setting", "summary", "last-prompt", "relocated",
+		"cost-state", "api-request", "api-request-blob", "api-request-shape", "file-history-snapshot", "file-history-delta",
+		"mode", "permission-mode", "tools-used", "atis-latch", "pr-link", "tag", "worktree-state", "fork-context-ref":
+		return sideRecord
+	}
+	return unknownRecord
+}
+
+// An envelope holds the top-level fields that decide what a record is. It lasts only for the visit.
+type envelope struct {
+	recordType                     []byte
+	uuid, parent, timestamp        jsonl.Value
+	message, origin, toolUseResult jsonl.Value
+	kind                           recordKind
+	linked                         bool // it has a parentUuid, if only a null one
+	sidechain, meta, summary       bool
+	apiError                       bool
+}
+
+func (e *envelope) read(r *jsonl.Record) {
+	for f := r.Root().Fields(); f.Next(); {
+		switch string(f.Key) {
+		case "type":
+			e.recordType = f.Value().Bytes()
+		case "uuid":
+			e.uuid = f.Value()
+		case "parentUuid":
+			e.parent, e.linked = f.Value(), true
+		case "timestamp":
+			e.timestamp = f.Value()
+		case "message":
+			e.message = f.Value()
+		case "origin":
+			e.origin = f.Value()
+		case "toolUseResult":
+			e.toolUseResult = f.Value()
+		case "isSidechain":
+			e.sidechain = f.Value().IsTrue()
+		case "isMeta":
+			e.meta = f.Value().IsTrue()
+		case "isCompactSummary":
+			e.summary = f.Value().IsTrue()
+		case "isApiErrorMessage":
+			e.apiError = f.Value().IsTrue()
+		}
+	}
+	e.kind = kindOf(e.recordType)
+}
+
+// isMessage reports whether the record is part of the conversation itself.
+func (e *envelope) isMessage() bool {
+	return e.kind == assistantRecord || e.kind == userRecord && !e.meta
+}
+
+// parseTime returns the zero time for what is not a time.
+func parseTime(text []byte) time.Time {
+	var t time.Time
+	if len(text) == 0 || t.UnmarshalText(text) != nil || t.UnixMilli() == 0 {
+		return time.Time{}
+	}
+	return t.UTC()
+}
+
+func millisOf(v jsonl.Value) int64 { return reader.Millis(parseTime(v.Bytes())) }
+
+// hash returns 0 for no text. Among the ids of one thread, 64 bits do not collide.
+func hash(text []byte) uint64 {
+	if len(text) == 0 {
+		return 0
+	}
+	return xxhash.Sum64(text)
+}

@@ -1,0 +1,228 @@
+package claude
+
+import (
+	"bytes"
+	"strings"
+
+	"clew/reader/jsonl"
+	"clew/thread"
+)
+
+// A form is what a record, or one block of it, is to the thread. It is decided once, by the scan,
+// and tells both which entry to make and how to decode the event.
+type form uint8
+
+const (
+	silent form = iota // only a link of the chain, or blank
+
+	prompt
+	relayedPrompt // to a subagent from its parent
+	forkDirective
+	workflowTask
+	reply
+	thinking
+	call
+	boundary
+	summary
+	notification
+	handback
+	command
+	commandOutput
+	shellLine
+	shellOutput
+	interrupt
+	apiError
+	injected // user text that nobody typed
+	attachment
+	systemNote
+	oddBlock
+	oddRecord
+	result // an event only if no call claims it
+
+	// The rest are no events.
+	continuation
+	emptyQueueRow
+)
+
+var entryOfForm = [...]thread.Entry{
+	prompt:        {Kind: thread.Message, Role: thread.User},
+	relayedPrompt: {Kind: thread.Message, Role: thread.User},
+	forkDirective: {Kind: thread.Message, Role: thread.User},
+	workflowTask:  {Kind: thread.Message, Role: thread.User},
+	reply:         {Kind: thread.Message, Role: thread.Assistant},
+	thinking:      {Kind: thread.Thinking},
+	call:          {Kind: thread.ToolCall},
+	boundary:      {Kind: thread.Compaction},
+	summary:       {Kind: thread.Compaction},
+	notification:  {Kind: thread.Notice, Name: thread.NoticeNotification},
+	handback:      {Kind: thread.Notice, Name: thread.NoticeHandback},
+	command:       {Kind: thread.Notice, Name: thread.NoticeCommand},
+	commandOutput: {Kind: thread.Notice, Name: thread.NoticeCommand},
+	shellLine:     {Kind: thread.Notice, Name: thread.NoticeShell},
+	shellOutput:   {Kind: thread.Notice, Name: thread.NoticeShellOutput},
+	interrupt:     {Kind: thread.Notice, Name: thread.NoticeInterrupt},
+	apiError:      {Kind: thread.Notice, Name: thread.NoticeAPIError},
+	result:        {Kind: thread.Extra, Name: "tool_result"},
+}
+
+const handbackOpening = "Another Claude session sent a message"
+
+// openings tell apart the texts that the client records as the user's.
+var openings = [...]struct {
+	prefix string
+	form   form
+}{
+	{"<task-notification>", notification},
+	{"<command-name>", command},
+	{"<command-message>", command},
+	{"<local-command-stdout>", commandOutput},
+	{"<local-command-stderr>", commandOutput},
+	{"<bash-input>", shellLine},
+	{"<bash-stdout>", shellOutput},
+	{"<bash-stderr>", shellOutput},
+	{"[Request interrupted by user", interrupt},
+	{"<fork-boilerplate>", forkDirective},
+	{"[Workflow harness — computed task]", workflowTask},
+	{"[Workflow harness — ", injected},
+	{"<teammate-message", handback},
+	{"<agent-message", handback},
+	{"<local-command-caveat>", injected},
+	{"<session-start-hook>", injected},
+	{"<user-prompt-submit-hook>", injected},
+	{"<tick>", injected},
+	{"<goal>", injected},
+}
+
+func formOfText(text string) form {
+	said := withoutContext(text)
+	if said == "" {
+		if strings.TrimSpace(text) == "" {
+			return silent
+		}
+		return injected
+	}
+	for _, known := range openings {
+		if !strings.HasPrefix(said, known.prefix) {
+			continue
+		}
+		if (known.form == commandOutput || known.form == shellOutput) && outputOf(said) == "" {
+			return injected
+		}
+		return known.form
+	}
+	return prompt
+}
+
+// formOfString is formOfText, but decodes only a string that may be other than a plain prompt.
+func formOfString(v jsonl.Value) form {
+	if raw := v.Escaped(); len(raw) > 0 && strings.IndexByte(`<[\ `, raw[0]) < 0 {
+		return prompt
+	}
+	return formOfText(v.Peek().Str)
+}
+
+// isBlank reports whether a string is only white space, or is no string.
+func isBlank(v jsonl.Value) bool {
+	if raw := v.Escaped(); len(raw) > 0 && raw[0] > ' ' && raw[0] < 0x7f && raw[0] != '\\' {
+		return false
+	}
+	return strings.TrimSpace(v.Peek().Str) == ""
+}
+
+// opensWith reports whether a string has a prefix of plain ASCII, however it is escaped.
+func opensWith(v jsonl.Value, prefix string) bool {
+	raw := v.Escaped()
+	for i := range min(len(raw), len(prefix)) {
+		if raw[i] != prefix[i] {
+			return bytes.HasPrefix(raw[i:], []byte(`\u00`)) && strings.HasPrefix(v.Peek().Str, prefix)
+		}
+	}
+	return len(raw) >= len(prefix)
+}
+
+// said is what the text of a user's record comes to.
+type said struct {
+	form form
+	text jsonl.Value // the string that decided it
+}
+
+// addText takes the next text of a record. The first that is not injected decides.
+func (s *said) addText(text jsonl.Value) {
+	if s.text.Exists() && s.form != silent && s.form != injected {
+		return
+	}
+	switch f := formOfString(text); {
+	case f != silent && f != injected, f == injected && s.form == silent:
+		s.form, s.text = f, text
+	}
+}
+
+// addBlock takes a block of a record other than a tool's result. A picture alone is a prompt.
+func (s *said) addBlock(b *block) {
+	if string(b.blockType) == "text" {
+		s.addText(b.text)
+	} else if s.form == silent || s.form == injected {
+		s.form, s.text = prompt, jsonl.Value{}
+	}
+}
+
+// saidIn judges content that holds no tool's result: a string, or a list of blocks.
+func saidIn(content jsonl.Value) (s said) {
+	if content.IsString() {
+		s.addText(content)
+	}
+	for blocks := content.Objects(); blocks.Next(); {
+		var b block
+		b.read(blocks.Value())
+		s.addBlock(&b)
+	}
+	return s
+}
+
+// from corrects the form by what the record says of its author.
+func (s *said) from(origin []byte, meta bool) {
+	switch {
+	case s.form == silent:
+	case string(origin) == "task-notification":
+		s.form = notification
+	case string(origin) == "peer", string(origin) != "human" && opensWith(s.text, handbackOpening):
+		s.form = handback
+	case string(origin) == "coordinator":
+		s.form = relayedPrompt
+	case meta && s.form != notification && s.form != forkDirective && s.form != workflowTask:
+		s.form = injected
+	case string(origin) == "human" && (s.form == notification || s.form == handback):
+		s.form = prompt
+	}
+}
+
+// A block holds the fields that decide what one block of a message is.
+type block struct {
+	blockType             []byte
+	text, id, name, input jsonl.Value
+	callID, content       jsonl.Value
+	failed                bool
+}
+
+func (b *block) read(v jsonl.Value) {
+	for f := v.Fields(); f.Next(); {
+		switch string(f.Key) {
+		case "type":
+			b.blockType = f.Value().Bytes()
+		case "text", "thinking":
+			b.text = f.Value()
+		case "id":
+			b.id = f.Value()
+		case "name":
+			b.name = f.Value()
+		case "input":
+			b.input = f.Value()
+		case "tool_use_id":
+			b.callID = f.Value()
+		case "content":
+			b.content = f.Value()
+		case "is_error":
+			b.failed = f.Value().IsTrue()
+		}
+	}
+}

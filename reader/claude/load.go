@@ -1,0 +1,242 @@
+package claude
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"clew/reader/jsonl"
+	"clew/thread"
+)
+
+// A loader decodes the events at places.
+type loader struct {
+	files  []*jsonl.File
+	places []place
+	// folders hold the spilled output of the session and of those that it continues.
+	folders []string
+	// agents returns the subagents that events may link to. It is called only when one might.
+	agents func() *agentIndex
+	recent [2]*record // calls that share a record share that of their results too
+}
+
+// A record is a fetched record, taken apart in one pass.
+type record struct {
+	file                    int32
+	span                    jsonl.Span
+	json                    gjson.Result
+	recordType, uuid        string
+	time                    time.Time
+	content                 gjson.Result // of a message, a mid-turn prompt, a queue row or a system record
+	blocks                  []gjson.Result
+	attachment, toolOutcome gjson.Result
+	denial                  string
+}
+
+func (l *loader) fetch(at spot) (*record, error) {
+	for i, r := range l.recent {
+		if r != nil && r.span == at.span && r.file == at.file {
+			l.recent[0], l.recent[i] = r, l.recent[0]
+			return r, nil
+		}
+	}
+	json, err := l.files[at.file].Fetch(at.span)
+	if err != nil {
+		return nil, err
+	}
+	r := parseRecord(json)
+	r.file, r.span = at.file, at.span
+	l.recent = [2]*record{r, l.recent[0]}
+	return r, nil
+}
+
+func parseRecord(json gjson.Result) *record {
+	r := &record{json: json}
+	var message gjson.Result
+	json.ForEach(func(key, value gjson.Result) bool {
+		switch key.Str {
+		case "type":
+			r.recordType = value.Str
+		case "uuid":
+			r.uuid = strings.Clone(value.Str)
+		case "timestamp":
+			r.time = parseTime([]byte(value.Str))
+		case "message":
+			message = value
+		case "content":
+			r.content = value
+		case "attachment":
+			r.attachment = value
+		case "toolUseResult":
+			r.toolOutcome = value
+		case "toolDenialKind":
+			r.denial = value.Str
+		}
+		return true
+	})
+	switch r.recordType {
+	case "user", "assistant":
+		r.content = message.Get("content")
+	case "attachment":
+		if r.content = r.attachment.Get("prompt"); r.time.IsZero() && r.attachment.Get("type").Str == "queued_command" {
+			r.time = parseTime([]byte(r.attachment.Get("timestamp").Str))
+		}
+	}
+	if r.content.IsArray() {
+		r.blocks = slices.DeleteFunc(r.content.Array(), func(block gjson.Result) bool { return !block.IsObject() })
+	}
+	return r
+}
+
+func (r *record) block(at spot) gjson.Result {
+	if int(at.block) < len(r.blocks) {
+		return r.blocks[at.block]
+	}
+	return gjson.Result{}
+}
+
+func (l *loader) Load(ref int, detail thread.Detail) (thread.Event, error) {
+	p := &l.places[ref-1]
+	r, err := l.fetch(p.own)
+	if err != nil {
+		return thread.Event{}, err
+	}
+	if kind := kindOf([]byte(r.recordType)); (kind == unknownRecord) != (p.form == oddRecord) || kind > queueRecord {
+		return thread.Event{}, &fs.PathError{Op: "read", Path: l.files[r.file].Path, Err: jsonl.ErrChanged}
+	}
+	entry := &entryOfForm[p.form]
+	e := thread.Event{Kind: entry.Kind, Role: entry.Role, Name: entry.Name, UUID: r.uuid, Time: r.time, Origin: l.origin(p.own)}
+	switch block := r.block(p.own); {
+	case p.form == call:
+		err = l.loadCall(&e, p, block, detail)
+	case p.form == boundary:
+		err = l.loadSummary(&e, p.result)
+	case p.form == result:
+		e.Text = resultText(block)
+	case p.form == attachment:
+		e.Name, e.Text = cmp.Or(r.attachment.Get("type").Str, "attachment"), attachmentText(r.attachment)
+	case p.form == systemNote:
+		e.Name, e.Text = cmp.Or(r.json.Get("subtype").Str, "system"), cmp.Or(strings.TrimSpace(r.content.Str), ownFields(r.json))
+	case p.form == oddRecord:
+		e.Name, e.Text = cmp.Or(r.recordType, "unknown"), ownFields(r.json)
+	case r.recordType == "assistant":
+		loadBlock(&e, p.form, r, block)
+	default:
+		err = l.loadSaid(&e, p, r)
+	}
+	return e, err
+}
+
+func (l *loader) origin(at spot) thread.Origin {
+	return thread.Origin{Path: l.files[at.file].Path, Line: int(at.span.Line)}
+}
+
+func (l *loader) Close() (err error) {
+	for _, f := range l.files {
+		err = errors.Join(err, f.Close())
+	}
+	return err
+}
+
+func (l *loader) loadSummary(e *thread.Event, at spot) error {
+	if !at.exists() {
+		return nil
+	}
+	r, err := l.fetch(at)
+	if err == nil {
+		e.Text, e.Origin = wordsOf(summary, r.content), l.origin(at)
+	}
+	return err
+}
+
+// loadBlock decodes a block of the model's, other than a call.
+func loadBlock(e *thread.Event, f form, r *record, block gjson.Result) {
+	switch blockType := block.Get("type").Str; {
+	case !block.Exists():
+		e.Text = strings.TrimSpace(r.content.Str)
+	case blockType == "text" || blockType == "thinking":
+		e.Text = strings.TrimSpace(block.Get(blockType).Str)
+	default:
+		if e.Text = placeholderFor(blockType); f == oddBlock {
+			e.Name = cmp.Or(blockType, "unknown")
+		}
+	}
+	if f == injected {
+		e.Name = "synthetic"
+	}
+}
+
+// loadSaid decodes what the client records as the user's words.
+func (l *loader) loadSaid(e *thread.Event, p *place, r *record) error {
+	e.Text = wordsOf(p.form, r.content)
+	switch p.form {
+	case injected:
+		e.Name = cmp.Or(r.json.Get("origin.kind").Str, "meta")
+	case handback:
+		e.Subagent = l.agents().named(senderOf(textOf(r.content, asRecorded)))
+	case notification:
+		head, _, _ := strings.Cut(textOf(r.content, asRecorded), "<result>")
+		e.Task, e.Status = inTag(head, "task-id"), inTag(head, "status")
+		if p.starts == 0 {
+			e.Subagent = l.agents().named(e.Task)
+			return nil
+		}
+		launch, err := l.fetch(l.places[p.starts-1].result)
+		if err != nil {
+			return err
+		}
+		e.Workflow = workflowOf(launch.toolOutcome)
+	}
+	return nil
+}
+
+func attachmentText(body gjson.Result) string {
+	var text string
+	for _, key := range []string{"content", "text", "stdout"} {
+		var parts []string
+		for _, part := range body.Get(key).Array() {
+			parts = append(parts, part.Str)
+		}
+		text = cmp.Or(text, strings.TrimSpace(joinNonEmpty("\n", parts...)))
+	}
+	if text == "" {
+		text = ownFields(body)
+	}
+	return joinNonEmpty(": ", body.Get("hookName").Str, text)
+}
+
+// envelopeKeys are the fields that say nothing of a record in particular.
+var envelopeKeys = []string{
+	"agentId", "cwd", "entrypoint", "gitBranch", "isMeta", "isSidechain", "level", "logicalParentUuid", "parentUuid",
+	"sessionId", "session_id", "sessionKind", "slug", "subtype", "timestamp", "type", "userType", "uuid", "version",
+}
+
+// ownFields prints the fields of an object that has no text of its own, one to a line.
+func ownFields(object gjson.Result) string {
+	var lines []string
+	var walk func(prefix string, value gjson.Result, depth int)
+	walk = func(prefix string, value gjson.Result, depth int) {
+		const deepest = 8
+		value.ForEach(func(key, value gjson.Result) bool {
+			switch name := prefix + key.String(); {
+			case depth == 0 && slices.Contains(envelopeKeys, name):
+			case key.Str == "base64" || key.Str == "data" && strings.HasSuffix(prefix, "source."):
+				lines = append(lines, name+": "+thread.Placeholder("data"))
+			case value.Type == gjson.JSON && depth < deepest:
+				walk(name+".", value, depth+1)
+			default:
+				lines = append(lines, name+": "+value.String())
+			}
+			return true
+		})
+	}
+	if object.IsObject() {
+		walk("", object, 0)
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,352 @@
+package claude
+
+import (
+	"context"
+	"sync"
+
+	"clew/reader"
+	"clew/reader/jsonl"
+	"clew/thread"
+)
+
+// An item is what the scan keeps of a record, or of one block of it. It depends on that record
+// alone and holds no pointer. Ids and texts are hashes.
+type item struct {
+	id, parent uint64
+	key        uint64 // the id of a call or its result; the text of a prompt; the id of a successor
+	unixMilli  int64
+	name       uint32 // of a tool or an unknown record, in skeleton.names; for a mid-turn prompt, its id
+	task       uint32 // the workflow task or to-do item that it starts or refers to
+	block      int32  // among the objects of the message's content
+	form       form
+	kind       recordKind
+	link       thread.LinkKind
+	flags      flags
+}
+
+type flags uint8
+
+const (
+	laterBlock flags = 1 << iota // an earlier item has the same record
+	unlinked
+	sidechain
+	screened
+	mayFail
+	spilled
+	enqueued // on a queue row: the prompt was typed
+	absorbed // the prompt was taken into the running turn
+)
+
+type items = []jsonl.Item[item]
+
+// A skeleton is the result of scanning one file.
+type skeleton struct {
+	items  items
+	names  []string
+	usage  map[int64]thread.Usage // by the offset of the record; only if asked for
+	report jsonl.Report
+}
+
+// A scanner turns records into items, on several cores at once.
+type scanner struct {
+	mutex   sync.RWMutex
+	indexes map[string]uint32
+	skeleton
+}
+
+func scanFile(ctx context.Context, f *jsonl.File, options reader.Options) (*skeleton, error) {
+	s := &scanner{indexes: map[string]uint32{}}
+	if options.Usage {
+		s.usage = map[int64]thread.Usage{}
+	}
+	var err error
+	s.items, s.report, err = jsonl.Skeleton(ctx, f, jsonl.Options{Filter: options.Filter, Tuning: options.Tuning}, s.visit)
+	return &s.skeleton, err
+}
+
+func (s *scanner) intern(name []byte) uint32 {
+	s.mutex.RLock()
+	index, known := s.indexes[string(name)]
+	s.mutex.RUnlock()
+	if known {
+		return index
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if index, known = s.indexes[string(name)]; !known {
+		index, s.names = uint32(len(s.names)), append(s.names, string(name))
+		s.indexes[s.names[index]] = index
+	}
+	return index
+}
+
+// A recordScan is the work on one record.
+type recordScan struct {
+	envelope
+	record *jsonl.Record
+	out    *jsonl.Items[item]
+	base   item // what the record's items have in common
+}
+
+func (r *recordScan) add(it item) {
+	r.out.Add(it)
+	r.base.flags |= laterBlock
+}
+
+func (r *recordScan) addForm(f form) {
+	it := r.base
+	it.form = f
+	r.add(it)
+}
+
+func (s *scanner) visit(record *jsonl.Record, out *jsonl.Items[item]) {
+	r := recordScan{record: record, out: out}
+	if r.read(record); r.kind == sideRecord {
+		return
+	}
+	r.base = item{id: hash(r.uuid.Bytes()), parent: hash(r.parent.Bytes()), unixMilli: millisOf(r.timestamp), kind: r.kind}
+	r.base.flags = flagIf(!r.linked, unlinked) | flagIf(r.sidechain, sidechain) | flagIf(record.Screened, screened)
+	switch r.kind {
+	case userRecord:
+		r.user()
+	case assistantRecord:
+		s.assistant(&r)
+	case attachmentRecord:
+		r.attachment()
+	case systemRecord:
+		r.system()
+	case queueRecord:
+		r.queueRow()
+	case continuedRecord:
+		r.base.key = hash(record.Get("continuedInSessionId").Bytes())
+		r.addForm(continuation)
+	case unknownRecord:
+		r.base.name = s.intern(r.recordType)
+		r.addForm(oddRecord)
+	}
+	if r.base.flags&laterBlock == 0 {
+		r.addForm(silent)
+	}
+}
+
+func flagIf(holds bool, flag flags) flags {
+	if holds {
+		return flag
+	}
+	return 0
+}
+
+func (r *recordScan) user() {
+	content := r.message.Get("content")
+	var s said
+	if content.IsString() {
+		s.addText(content)
+	}
+	if !r.meta {
+		r.base.link = thread.Step
+	}
+	for blocks, index := content.Objects(), int32(0); blocks.Next(); index++ {
+		var b block
+		if b.read(blocks.Value()); string(b.blockType) == "tool_result" {
+			r.result(&b, index)
+		} else {
+			s.addBlock(&b)
+		}
+	}
+	hasResult := r.base.flags&laterBlock != 0
+	if r.summary && !hasResult {
+		r.addForm(summary)
+		return
+	}
+	origin := r.origin.Get("kind").Bytes()
+	s.from(origin, r.meta)
+	switch {
+	case hasResult && s.form == silent:
+		return
+	case hasResult && s.form == prompt && string(origin) != "human":
+		s.form = injected // the client's note on the result
+	case hasResult:
+	case !r.meta:
+		r.base.link = thread.Prompt
+	case opensWith(s.text, "Caveat:") || opensWith(s.text, "<local-command-caveat>"):
+		r.base.link = thread.Decoy // version 1.0 hangs every later command on the first caveat
+	}
+	r.addSaid(s)
+}
+
+func (r *recordScan) addSaid(s said) {
+	it := r.base
+	if it.form = s.form; s.form != injected || !r.meta {
+		it.key = hash(s.text.Escaped())
+	}
+	if s.form == notification {
+		it.task = uint32(hash([]byte(inTag(s.text.Peek().Str, "task-id"))))
+	}
+	r.add(it)
+}
+
+func (r *recordScan) result(b *block, index int32) {
+	it := r.base
+	it.form, it.block, it.key = result, index, hash(b.callID.Bytes())
+	text := b.content
+	if blocks := text.Objects(); blocks.Next() {
+		text = blocks.Value().Get("text")
+	}
+	// A server's tool reports failure inside its result.
+	it.flags |= flagIf(b.failed || b.content.IsObject(), mayFail) | flagIf(opensWith(text, spillOpening), spilled)
+	for f := r.toolUseResult.Fields(); f.Next(); {
+		switch string(f.Key) {
+		case "taskId":
+			it.task = uint32(hash(f.Value().Bytes()))
+		case "task":
+			it.task = uint32(hash(f.Value().Get("id").Bytes()))
+		case "error":
+			it.flags |= mayFail
+		}
+	}
+	r.add(it)
+}
+
+func (s *scanner) assistant(r *recordScan) {
+	var content, model jsonl.Value
+	for f := r.message.Fields(); f.Next(); {
+		switch string(f.Key) {
+		case "content":
+			content = f.Value()
+		case "model":
+			model = f.Value()
+		}
+		if content.Exists() && model.Exists() {
+			break
+		}
+	}
+	r.base.link = thread.Step
+	text := reply
+	if r.apiError {
+		text = apiError
+	} else if opensWith(model, syntheticModel) {
+		text = injected // such as "No response requested."
+	} else if s.usage != nil {
+		s.noteUsage(r, model)
+	}
+	if content.IsString() && !isBlank(content) {
+		r.addForm(text)
+	}
+	for blocks, index := content.Objects(), int32(0); blocks.Next(); index++ {
+		var b block
+		b.read(blocks.Value())
+		it := r.base
+		it.block = index
+		switch string(b.blockType) {
+		case "text":
+			it.form = formIf(!isBlank(b.text), text)
+		case "thinking":
+			it.form = formIf(!isBlank(b.text), thinking)
+		case "redacted_thinking":
+			it.form = thinking
+		case "tool_use", "server_tool_use", "mcp_tool_use":
+			name := b.name.Bytes()
+			it.form, it.key, it.name = call, hash(b.id.Bytes()), s.intern(name)
+			if string(name) == "TaskUpdate" {
+				it.task = uint32(hash(b.input.Get("taskId").Bytes()))
+			}
+		default:
+			if it.form = oddBlock; b.callID.IsString() {
+				r.result(&b, index)
+				continue
+			}
+		}
+		r.add(it)
+	}
+}
+
+// syntheticModel is the model of replies that the client made up.
+const syntheticModel = "<synthetic>"
+
+func formIf(holds bool, f form) form {
+	if holds {
+		return f
+	}
+	return silent
+}
+
+func (s *scanner) noteUsage(r *recordScan, model jsonl.Value) {
+	counts := r.message.Get("usage")
+	if !counts.IsObject() {
+		return
+	}
+	usage := thread.Usage{Key: r.message.Get("id").String(), Model: model.String(), Time: reader.FromMillis(r.base.unixMilli)}
+	for f := counts.Fields(); f.Next(); {
+		switch string(f.Key) {
+		case "input_tokens":
+			usage.Input = f.Value().Int()
+		case "output_tokens":
+			usage.Output = f.Value().Int()
+		case "cache_read_input_tokens":
+			usage.CacheRead = f.Value().Int()
+		case "cache_creation_input_tokens":
+			usage.CacheWrite = f.Value().Int()
+		}
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.usage[r.record.Span.Offset] = usage
+}
+
+func (r *recordScan) attachment() {
+	body := r.record.Get("attachment")
+	if string(body.Get("type").Bytes()) != "queued_command" {
+		r.addForm(attachment)
+		return
+	}
+	s, origin := saidIn(body.Get("prompt")), body.Get("origin", "kind").Bytes()
+	if mode := body.Get("commandMode").Bytes(); string(mode) == "task-notification" {
+		origin = mode
+	}
+	s.from(origin, body.Get("isMeta").IsTrue())
+	if r.base.unixMilli == 0 {
+		r.base.unixMilli = millisOf(body.Get("timestamp"))
+	}
+	r.base.flags |= absorbed
+	r.base.name = uint32(hash(body.Get("source_uuid").Bytes()))
+	r.addSaid(s)
+}
+
+func (r *recordScan) system() {
+	switch string(r.record.Get("subtype").Bytes()) {
+	case "compact_boundary":
+		if r.base.link = thread.Boundary; r.base.parent == 0 {
+			r.base.parent = hash(r.record.Get("logicalParentUuid").Bytes())
+		}
+		r.addForm(boundary)
+	case "local_command":
+		switch f := formOfString(r.record.Get("content")); f {
+		case silent, injected:
+			r.addForm(systemNote)
+		case commandOutput:
+			r.addForm(commandOutput)
+		default:
+			r.addForm(command)
+		}
+	default:
+		r.addForm(systemNote)
+	}
+}
+
+func (r *recordScan) queueRow() {
+	switch reason := r.record.Get("reason").Bytes(); string(r.record.Get("operation").Bytes()) {
+	case "enqueue":
+		r.base.flags |= enqueued
+	case "remove":
+		r.base.flags |= flagIf(len(reason) == 0 || string(reason) == "absorbed_mid_turn", absorbed)
+	}
+	r.base.name = uint32(hash(r.record.Get("commandUuid").Bytes()))
+	content := r.record.Get("content")
+	if !content.Exists() {
+		r.addForm(emptyQueueRow)
+		return
+	}
+	s := saidIn(content)
+	s.from(nil, false)
+	r.addSaid(s)
+}

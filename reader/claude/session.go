@@ -1,0 +1,185 @@
+package claude
+
+import (
+	"context"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"clew/reader"
+	"clew/reader/jsonl"
+	"clew/thread"
+)
+
+// A session is one transcript file.
+type session struct {
+	id, path   string
+	size       int64
+	modified   time.Time
+	hasFolder  bool // false if there is surely no folder of its name beside it
+	isSubagent bool // a subagent's file, named by its path and read as a session
+	project    *project
+	store      *store
+
+	probeOnce sync.Once
+	probed    probe
+	lineage   lineage
+}
+
+func (s *session) Stub() reader.Stub {
+	return reader.Stub{ID: s.id, Path: s.path, Modified: s.modified}
+}
+
+// folder returns where the session's subagents, workflows and spilled output are.
+func (s *session) folder() string {
+	if !s.isSubagent {
+		return stem(s.path)
+	}
+	separator := string(filepath.Separator)
+	if at := strings.LastIndex(s.path, separator+subagentFolder+separator); at >= 0 {
+		return s.path[:at]
+	}
+	return stem(s.path)
+}
+
+func (s *session) Files(ctx context.Context, scope reader.Scope) (paths []string) {
+	s.store.linkAll(ctx) // whoever asks this of one session asks it of all
+	for _, part := range s.parts(ctx) {
+		paths = append(paths, part.path)
+		if scope.Subagents {
+			paths = append(paths, part.looseAgents(ctx)...)
+		}
+		if !part.hasFolder || scope == (reader.Scope{}) {
+			continue
+		}
+		for _, path := range filesBelow(part.folder(), reader.Ignore) {
+			below, _, _ := strings.Cut(path[len(part.folder())+1:], string(filepath.Separator))
+			wanted := scope.Sidecars && !part.isSubagent
+			if below == spillFolder {
+				wanted = scope.Spilled
+			} else if below == subagentFolder && isAgentFile(path) {
+				wanted = scope.Subagents && !part.isSubagent
+			}
+			if wanted {
+				paths = append(paths, path)
+			}
+		}
+	}
+	return paths
+}
+
+// filesBelow lists the files in a folder and its subfolders, without the packed twins of plain ones.
+func filesBelow(dir string, warn reader.Warn) (paths []string) {
+	entries := reader.ReadDir(dir, warn)
+	plain := make(map[string]bool, len(entries))
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		if entry.IsDir() {
+			paths = append(paths, filesBelow(path, warn)...)
+		} else if name := jsonl.PlainName(entry.Name()); !plain[name] && entry.Type()&^fs.ModeSymlink == 0 {
+			paths, plain[name] = append(paths, path), true
+		}
+	}
+	return paths
+}
+
+func (s *session) MayMatch(ctx context.Context, filter reader.Prefilter, scope reader.Scope) (bool, error) {
+	return reader.ScreenFiles(ctx, filter, s.Files(ctx, scope))
+}
+
+func (s *session) Open(ctx context.Context, options reader.Options) (*thread.Thread, error) {
+	if s.isSubagent {
+		return s.OpenSubagent(ctx, describeAgent(s.path, readMeta(s.path, reader.Ignore)).Subagent, options)
+	}
+	parts := s.parts(ctx)
+	paths := make([]string, len(parts))
+	for i, part := range parts {
+		paths[i] = part.path
+	}
+	lostHistory := false
+	t, err := s.openThread(ctx, paths, "", options, func(file int, all items) items {
+		if file+1 < len(parts) {
+			all = untilContinued(all, parts[file+1].id)
+		}
+		all = withoutSidechains(all)
+		if first := slices.IndexFunc(all, func(it jsonl.Item[item]) bool { return it.Value.isLink() }); file == 0 && first >= 0 {
+			lostHistory = all[first].Value.form == boundary && parts[0].probe(ctx).background
+		}
+		return all
+	})
+	if lostHistory && err == nil {
+		t.Warnings = append(t.Warnings, thread.Warning{
+			Code: thread.WarnMissingHistory, Path: paths[0],
+			Message: "the transcript that it continues is gone, so the thread starts at its last compaction and refs count from there",
+		})
+	}
+	return t, err
+}
+
+// untilContinued cuts off what was added to a file after the session had moved on to another.
+func untilContinued(all items, successor string) items {
+	key := hash([]byte(successor))
+	for i := range all {
+		if all[i].Value.form == continuation && all[i].Value.key == key {
+			return all[:i]
+		}
+	}
+	return all
+}
+
+func withoutSidechains(all items) items {
+	for i := range all {
+		if all[i].Value.flags&sidechain != 0 {
+			return slices.DeleteFunc(all, func(it jsonl.Item[item]) bool { return it.Value.flags&sidechain != 0 })
+		}
+	}
+	return all
+}
+
+// openThread rebuilds the thread that choose picks from the items of each file. agent is the id of
+// the subagent whose thread it is, if any.
+func (s *session) openThread(ctx context.Context, paths []string, agent string, options reader.Options, choose func(file int, all items) items) (*thread.Thread, error) {
+	l, t := &loader{}, &thread.Thread{}
+	skeletons, total := make([]*skeleton, len(paths)), 0
+	for i, path := range paths {
+		f, err := jsonl.Open(path)
+		if err == nil {
+			l.files = append(l.files, f)
+			skeletons[i], err = scanFile(ctx, f, options)
+		}
+		if err != nil {
+			_ = l.Close()
+			return nil, err
+		}
+		t.Warnings = append(t.Warnings, skeletons[i].warnings(path)...)
+		skeletons[i].items = choose(i, skeletons[i].items)
+		total += len(skeletons[i].items)
+	}
+
+	a := newAssembler(total, options.Spilled)
+	for i, path := range paths {
+		a.addFile(path, skeletons[i])
+	}
+	a.finish()
+	l.places = a.places
+	for _, part := range slices.Backward(s.parts(ctx)) {
+		l.folders = append(l.folders, part.folder())
+	}
+	// Events are loaded long after the call that opened the thread has returned.
+	later := context.WithoutCancel(ctx)
+	l.agents = sync.OnceValue(func() *agentIndex { return indexAgents(s.agents(later, reader.Ignore), agent) })
+	t.Entries, t.Loader, t.Usage, t.Unknown, t.Warnings = a.entries, l, a.usage, a.unknown, append(t.Warnings, a.warnings...)
+	return t, nil
+}
+
+func (s *skeleton) warnings(path string) []thread.Warning {
+	warnings := s.report.Warnings(path)
+	known := func(it jsonl.Item[item]) bool { return it.Value.kind != unknownRecord }
+	if len(s.items) > 0 && !slices.ContainsFunc(s.items, known) {
+		warnings = append(warnings, reader.NotUnderstood(path))
+	}
+	return warnings
+}

@@ -1,0 +1,198 @@
+package thread
+
+// A LinkKind is the part that a record plays in deciding what was abandoned.
+type LinkKind uint8
+
+// The kinds of link. Only steps, prompts and boundaries decide where a thread goes.
+const (
+	Passing  LinkKind = iota // an attachment, injected text, progress: it only passes the chain on
+	Decoy                    // passing, and named as parent by records that do not follow it
+	Step                     // a reply, a tool result or a summary
+	Prompt                   // what opens a turn
+	Boundary                 // a compaction; its Parent is the record before it, if it names one
+)
+
+// A Link is one record of a transcript in which records name their parents. Ids and texts are
+// hashes, and 0 is none.
+type Link struct {
+	ID, Parent uint64
+	Text       uint64 // of a prompt
+	UnixMilli  int64
+	Kind       LinkKind
+	Type       uint8 // the client's; with the time it identifies a record that was written again under a new id
+	Unlinked   bool  // it says nothing of a parent, which is not the same as having none
+}
+
+// A Chain takes the records of a transcript in recorded order, and finds the copies among them
+// and the turns that were abandoned. It keeps that order and hides only what is provably left
+// behind: a prompt that a later one has replaced, with all that descends from it. Time and memory
+// are linear in the number of records.
+//
+// Whether a record is a copy depends only on those before it, so appending never renumbers one.
+type Chain struct {
+	nodes []node
+	ids   idTable
+	// missing holds the nodes whose parent had not been seen when they were added.
+	missing []missingParent
+	queued  map[uint64]int32 // text of a waiting prompt -> the number of nodes when it was typed
+	typedAt map[int32]int32  // the same number, for each prompt that had waited
+
+	rewrites rewrites
+	lastCopy int32 // the original of the record just added, if that repeated this file's history
+	ownNodes bool  // the current file has had a record that is no copy
+}
+
+// none is the index of no node.
+const none = -1
+
+type node struct {
+	id        uint64
+	unixMilli int64
+	parent    int32 // always an earlier node, so that there are no cycles
+	anchor    int32 // the nearest ancestor that decides
+	kind      LinkKind
+	typ       uint8
+}
+
+func (n *node) decides() bool { return n.kind >= Step }
+
+type missingParent struct {
+	node int32
+	id   uint64
+}
+
+// NewChain returns an empty chain with room for that many records.
+func NewChain(capacity int) *Chain {
+	return &Chain{
+		nodes: make([]node, 0, capacity), ids: newIDTable(capacity), lastCopy: none,
+		queued: map[uint64]int32{}, typedAt: map[int32]int32{},
+	}
+}
+
+// Len returns the number of records that were no copies.
+func (c *Chain) Len() int { return len(c.nodes) }
+
+// NextFile says that the records to come are in a file that continues the last, and may open
+// with a copy of it.
+func (c *Chain) NextFile() { c.ownNodes, c.lastCopy = false, none }
+
+// Enqueue says that a prompt was typed now and will be recorded later. Such a prompt keeps the
+// parent that was current when it was typed, which is no rewind.
+func (c *Chain) Enqueue(text uint64) { c.queued[text] = int32(len(c.nodes)) }
+
+// Withdraw says that a prompt has left the queue and will open no turn.
+func (c *Chain) Withdraw(text uint64) { delete(c.queued, text) }
+
+// Add takes the next record, and reports whether it is new. If so, its index is Len()-1.
+func (c *Chain) Add(link Link) (isNew bool) {
+	slot, original := c.ids.find(link.ID, c.nodes)
+	if original == none {
+		original = c.rewrites.original(link, c.nodes)
+	}
+	if original != none {
+		if c.ownNodes {
+			c.lastCopy = original
+		}
+		return false
+	}
+
+	index := int32(len(c.nodes))
+	parent := c.parentOf(link)
+	anchor := parent
+	if parent != none && !c.nodes[parent].decides() {
+		anchor = c.nodes[parent].anchor
+	}
+	if link.Kind == Prompt {
+		if at, waited := c.queued[link.Text]; waited {
+			c.typedAt[index] = at
+			delete(c.queued, link.Text)
+		}
+	}
+	c.nodes = append(c.nodes, node{link.ID, link.UnixMilli, parent, anchor, link.Kind, link.Type})
+	c.ids.set(slot, c.nodes)
+	c.lastCopy, c.ownNodes = none, true
+	return true
+}
+
+// parentOf falls back on the previous record wherever the recorded parent cannot be believed.
+func (c *Chain) parentOf(link Link) int32 {
+	previous := int32(len(c.nodes)) - 1
+	switch {
+	case previous == none || link.isRoot():
+		return none
+	case link.Parent == 0 || link.Parent == c.nodes[previous].id:
+		return previous
+	}
+	parent := c.indexOf(link.Parent)
+	if parent == none && link.Kind != Boundary {
+		c.missing = append(c.missing, missingParent{previous + 1, link.Parent})
+	}
+	if parent == none || parent == c.lastCopy || c.nodes[parent].kind == Decoy {
+		return previous
+	}
+	return parent
+}
+
+func (l *Link) isRoot() bool { return l.Parent == 0 && !l.Unlinked && l.Kind != Boundary }
+
+func (c *Chain) indexOf(id uint64) int32 {
+	if _, index := c.ids.find(id, c.nodes); index != none {
+		return index
+	}
+	if index, ok := c.rewrites.aliases[id]; ok {
+		return index
+	}
+	return none
+}
+
+// Branches is what a chain's records come to. Its numbers are their indexes.
+type Branches struct {
+	Abandoned []bool
+	Gaps      []int // the records whose parent was never recorded, in order
+	// Tangled says that there are branches which no rewind explains, as two writers leave them.
+	Tangled bool
+}
+
+// Branches judges the records added so far.
+func (c *Chain) Branches() Branches {
+	b := Branches{Abandoned: make([]bool, len(c.nodes))}
+	heirs := c.spine()
+	replacedBy := map[int32]int32{} // abandoned node -> the prompt or boundary that took over
+	for i := range int32(len(c.nodes)) {
+		n := &c.nodes[i]
+		if n.parent != none && b.Abandoned[n.parent] {
+			b.Abandoned[i], replacedBy[i] = true, replacedBy[n.parent]
+			b.Tangled = b.Tangled || n.kind == Prompt && i > replacedBy[i]
+			continue
+		}
+		heir := heirs[n.anchor+1] - 1
+		if n.kind != Prompt || heir == none || heir == i || c.nodes[heir].kind == Step {
+			continue
+		}
+		if typedAt, waited := c.typedAt[heir]; heir < i {
+			b.Tangled = true
+		} else if !waited || typedAt > i {
+			b.Abandoned[i], replacedBy[i] = true, heir
+		}
+	}
+	for _, m := range c.missing {
+		if c.indexOf(m.id) == none {
+			b.Gaps = append(b.Gaps, int(m.node))
+		}
+	}
+	return b
+}
+
+// spine walks back from the last node that decides, and returns for each node on the way the one
+// that follows it. Both are counted from 1, so that place 0 names the first and 0 is no node.
+func (c *Chain) spine() (heirs []int32) {
+	heirs = make([]int32, len(c.nodes)+1)
+	last := int32(len(c.nodes)) - 1
+	for last != none && !c.nodes[last].decides() {
+		last--
+	}
+	for at := last; at != none; at = c.nodes[at].anchor {
+		heirs[c.nodes[at].anchor+1] = at + 1
+	}
+	return heirs
+}
