@@ -3,6 +3,7 @@ package format
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"clew/reader"
 	"clew/thread"
@@ -161,7 +162,7 @@ func (p *Printer) Sessions(sessions []*thread.Session, acrossProjects bool) {
 	rows := make([][]string, len(sessions))
 	for i, s := range sessions {
 		rows[i] = []string{
-			s.HexID, Squeeze(s.Title, tableTitleLength), s.Source, s.Project, Minute(s.Created), Minute(s.LastActivity),
+			s.HexID, Squeeze(s.Title, tableTitleLength), strings.Join(s.Tags, ","), s.Source, s.Project, Minute(s.Created), Minute(s.LastActivity),
 			Size(s.Size), Squeeze(s.FirstPrompt, tableTitleLength),
 		}
 	}
@@ -169,6 +170,7 @@ func (p *Printer) Sessions(sessions []*thread.Session, acrossProjects bool) {
 	p.Table([]Column{
 		{Header: "Hex ID"},
 		{Header: "Title", LeastWidth: 25, Shrinks: 3},
+		{Header: "Tags", LeastWidth: 70, Shrinks: 2, Hidden: !slices.ContainsFunc(sessions, func(s *thread.Session) bool { return len(s.Tags) > 0 })},
 		{Header: "Source", LeastWidth: 70, Hidden: oneSource},
 		{Header: "Project", Shrinks: 2, Hidden: !acrossProjects},
 		{Header: "Created", LeastWidth: 95, Hidden: acrossProjects},

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/term"
 
+	"clew/cmd/clew/settings"
 	"clew/format"
 	"clew/reader"
 	"clew/thread"
@@ -29,6 +30,10 @@ type app struct {
 	flags   *flagSet
 	catalog *reader.Catalog // nil for a storeless command
 	out     *format.Printer
+
+	settings settings.Settings
+	marks    settings.Marks
+	sources  []string // the names of all, whether the catalog reads them or not
 
 	buffer *bufio.Writer
 

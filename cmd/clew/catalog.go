@@ -10,9 +10,13 @@ import (
 	"clew/reader/sources"
 )
 
-// openCatalog resolves --root and --source. It reads no store yet.
+// openCatalog resolves --root and --source, with the settings and labels. It reads no store yet.
 func (a *app) openCatalog() error {
-	a.catalog = &reader.Catalog{Sources: sources.Builtin(), Env: a.env, Dir: a.dir, Warn: a.warn}
+	a.catalog = &reader.Catalog{Sources: sources.Builtin(), Env: a.env, Dir: a.dir, Labels: &a.marks, Warn: a.warn}
+	if err := a.loadOwnFiles(); err != nil {
+		return err
+	}
+	a.sources = sourceNames(a.catalog.Sources)
 	for _, root := range a.flags.common.roots {
 		root = a.catalog.Abs(root)
 		if _, err := os.Stat(root); err != nil {
@@ -20,18 +24,26 @@ func (a *app) openCatalog() error {
 		}
 		a.catalog.Roots = append(a.catalog.Roots, root)
 	}
-	return a.narrowSources(a.flags.common.sources)
-}
-
-func (a *app) narrowSources(wanted []string) error {
-	names := sourceNames(a.catalog.Sources)
-	for _, name := range wanted {
-		if !slices.Contains(names, name) {
-			return usagef("Unknown source %q.%s The sources are %s.", name, didYouMean(name, names), strings.Join(names, ", "))
+	if len(a.catalog.Roots) == 0 {
+		for _, root := range a.settings.Roots {
+			a.catalog.ExtraRoots = append(a.catalog.ExtraRoots, a.catalog.Abs(root))
 		}
 	}
-	if len(wanted) > 0 {
-		a.catalog.Sources = slices.DeleteFunc(a.catalog.Sources, func(s reader.Source) bool { return !slices.Contains(wanted, s.Name()) })
+	wanted := a.flags.common.sources
+	a.catalog.Sources = slices.DeleteFunc(a.catalog.Sources, func(s reader.Source) bool {
+		if len(wanted) > 0 {
+			return !slices.Contains(wanted, s.Name())
+		}
+		return slices.Contains(a.settings.DisabledSources, s.Name())
+	})
+	return a.checkSources(wanted)
+}
+
+func (a *app) checkSources(names []string) error {
+	for _, name := range names {
+		if !slices.Contains(a.sources, name) {
+			return usagef("Unknown source %q.%s The sources are %s.", name, didYouMean(name, a.sources), strings.Join(a.sources, ", "))
+		}
 	}
 	return nil
 }

@@ -47,7 +47,12 @@ func commandTable() []group {
 		}},
 		{"files", []command{}},
 		{"continue", []command{}},
-		{"keep", []command{}},
+		{"keep", []command{
+			tagCommand(),
+			renameCommand(),
+			hideCommand(),
+			configCommand(),
+		}},
 		{"inspect", []command{
 			helpCommand(),
 		}},

@@ -28,6 +28,7 @@ func (s *filterFlags) define(f *flagSet) {
 	f.StringVar(&s.filter.Branch, "branch", "", "on this git `BRANCH`")
 	f.StringVar(&s.filter.Model, "model", "", "with a model whose name holds `TEXT`")
 	f.StringVar(&s.filter.Mode, "mode", "", "in the client's `MODE`, such as build or plan")
+	f.StringSliceVar(&s.filter.Tags, "tag", nil, "with this `TAG`; repeat it to ask for several")
 	f.positive(&s.filter.MinMessages, "min-messages", "", "with at least `N` messages")
 }
 

@@ -28,6 +28,7 @@ type givenFlag struct{ name, value string }
 type commonFlags struct {
 	format         format.Format
 	roots, sources []string
+	config         string
 	help           bool
 }
 
@@ -52,6 +53,7 @@ func (c command) flagSet() (*flagSet, action) {
 	if !c.storeless {
 		f.StringSliceVar(&f.common.sources, "source", nil, "only these agents' sessions (`NAME`s, with commas or repeated)")
 		f.StringArrayVar(&f.common.roots, "root", nil, "read this store or copied home (`DIR`) in place of the default ones; repeatable")
+		f.StringVar(&f.common.config, "config", "", "the settings `FILE`, in place of $CLEW_CONFIG or the default")
 	}
 	f.BoolVarP(&f.common.help, "help", "h", false, "show this help")
 	f.addNegations()

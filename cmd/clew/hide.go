@@ -1,0 +1,129 @@
+package main
+
+import (
+	"context"
+	"os"
+	"slices"
+	"strings"
+
+	"clew/cmd/clew/settings"
+	"clew/format"
+	"clew/reader"
+	"clew/thread"
+)
+
+func hideCommand() command {
+	return command{
+		name: "hide", args: "[SESSION|DIR|GLOB]", maxArgs: 1,
+		summary: "Keep sessions out of everything that clew shows or stores",
+		details: `A directory hides the sessions started in it and below it, later ones too. A glob does so for each
+directory that it matches: one that does not begin with / or ~ matches at any depth. Nothing is
+deleted from the agent's store.`,
+		examples: []string{"clew hide ~/clients/acme", "clew hide '*secret*'", "clew hide e27c2609f5be6d --undo", "clew hide --list"},
+		define: func(f *flagSet) action {
+			undo := f.Bool("undo", false, "show it again")
+			list := f.Bool("list", false, "list what is hidden")
+			return func(ctx context.Context, a *app, args []string) error {
+				switch {
+				case *list && len(args) > 0:
+					return usagef("--list takes no argument.")
+				case *list:
+					return a.listHidden()
+				case len(args) == 0 || args[0] == "":
+					return usagef("Name a session, a directory or a glob, or use --list.")
+				}
+				return a.hide(ctx, args[0], *undo)
+			}
+		},
+	}
+}
+
+func (a *app) listHidden() error {
+	if a.out.HiddenRules(hiddenRules(a.marks.Hidden.Rules)); len(a.marks.Hidden.Rules) == 0 {
+		a.note("Nothing is hidden.")
+		return errNothing
+	}
+	return nil
+}
+
+func hiddenRules(rules []settings.Rule) (shown []format.HiddenRule) {
+	for _, rule := range rules {
+		shown = append(shown, format.HiddenRule(rule))
+	}
+	return shown
+}
+
+func (a *app) hide(ctx context.Context, name string, undo bool) error {
+	path, err := a.hiddenPath()
+	if err != nil {
+		return err
+	}
+	rules, err := a.rulesFor(ctx, name, undo)
+	if err != nil {
+		return err
+	}
+	err = settings.Update(path, func(hidden *settings.Hidden) error {
+		before := len(hidden.Rules)
+		hidden.Rules = slices.DeleteFunc(hidden.Rules, func(r settings.Rule) bool { return slices.Contains(rules, r) })
+		if !undo {
+			hidden.Rules = append(hidden.Rules, rules...)
+		} else if len(hidden.Rules) == before {
+			return reader.NotFound("%q is not on the hidden list. See `clew hide --list`.", name)
+		}
+		return nil
+	})
+	if err == nil {
+		a.out.HiddenChange(hiddenRules(rules), undo)
+	}
+	return err
+}
+
+// rulesFor returns the rules that hide what the user named.
+func (a *app) rulesFor(ctx context.Context, name string, undo bool) (rules []settings.Rule, err error) {
+	path := a.catalog.Abs(name)
+	info, statErr := os.Stat(path)
+	isPath := thread.IsAbs(name) || strings.ContainsAny(name[:1], "~.")
+	if statErr == nil && info.IsDir() || statErr != nil && isPath && !strings.ContainsAny(name, "*?[") {
+		for _, spelling := range reader.Spellings(path) {
+			rules = append(rules, settings.Rule{Kind: settings.HideDirectory, Value: spelling})
+		}
+		return rules, nil
+	}
+	// A title may end in a question mark, and is no glob for that.
+	if statErr != nil && (strings.Contains(name, "*") || strings.ContainsAny(name, "?[") && !strings.Contains(name, " ")) {
+		rule := settings.Rule{Kind: settings.HideGlob, Value: name}
+		if isPath {
+			rule.Value = path
+		}
+		if !rule.Valid() {
+			return nil, usagef("%q is not a valid glob: a bracket is not closed.", name)
+		}
+		return []settings.Rule{rule}, nil
+	}
+	a.marks.Hidden.Rules, rules = nil, a.marks.Hidden.Rules // so that a hidden session can be named
+	found, err := a.catalog.Select(ctx, name, "")
+	if err == nil {
+		return sessionRules(ctx, found)
+	}
+	// The session may be gone, and its rule is still to be removed.
+	rules = slices.DeleteFunc(rules, func(r settings.Rule) bool { return r.Value != name && !strings.HasSuffix(r.Value, ":"+name) })
+	if undo && len(rules) > 0 {
+		return rules, nil
+	}
+	return nil, err
+}
+
+// sessionRules hides a session with the earlier transcripts that it runs through.
+func sessionRules(ctx context.Context, found *reader.Found) ([]settings.Rule, error) {
+	session, err := found.FullSession(ctx)
+	if err != nil {
+		return nil, err
+	}
+	rules := []settings.Rule{{Kind: settings.HideSession, Value: settings.Key(session)}}
+	for _, earlier := range session.Continues {
+		if earlier.ID != session.ID && earlier.ID != session.ForkedFrom {
+			rules = append(rules, settings.Rule{Kind: settings.HideSession, Value: settings.Key(&thread.Session{Source: session.Source, HexID: thread.HexID(earlier.ID)})})
+		}
+	}
+	return rules, nil
+}

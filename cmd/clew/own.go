@@ -1,0 +1,50 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+
+	"clew/cmd/clew/settings"
+	"clew/reader"
+	"clew/reader/ownfile"
+)
+
+func (a *app) settingsPath() (string, error) {
+	if path := cmp.Or(a.flags.common.config, a.getenv("CLEW_CONFIG")); path != "" {
+		return a.catalog.Abs(path), nil
+	}
+	return ownfile.In(a.env.ConfigHome(), "config.json")
+}
+
+func (a *app) labelsPath() (string, error) { return ownfile.In(a.env.DataHome(), "labels.json") }
+
+func (a *app) hiddenPath() (string, error) { return ownfile.In(a.env.DataHome(), "hidden.json") }
+
+// loadOwnFiles reads the settings, the labels and the hidden list. Without a home there are none.
+// Only a hidden list that cannot be read stops the command, which might otherwise show what it hides.
+func (a *app) loadOwnFiles() error {
+	if path, err := a.settingsPath(); err == nil {
+		if err := settings.Load(path, &a.settings); err != nil {
+			a.settings = settings.Settings{}
+			a.warn(reader.Unreadable(path, err))
+		}
+	}
+	if path, err := a.labelsPath(); err == nil {
+		if err := settings.Load(path, &a.marks.Labels); err != nil {
+			a.marks.Labels = settings.Labels{}
+			a.warn(reader.Unreadable(path, err))
+		}
+	}
+	if path, err := a.hiddenPath(); err == nil {
+		err := settings.Load(path, &a.marks.Hidden)
+		for _, rule := range a.marks.Hidden.Rules {
+			if err == nil && !rule.Valid() {
+				err = fmt.Errorf("%s has the bad rule %q of kind %q", path, rule.Value, rule.Kind)
+			}
+		}
+		if err != nil {
+			return fmt.Errorf("cannot tell what is hidden: %w. Mend or move that file", err)
+		}
+	}
+	return nil
+}
