@@ -105,7 +105,13 @@ func (c *Catalog) selectPath(ctx context.Context, path string) (*Found, error) {
 	// A transcript in a store is read with all that the store knows of it.
 	var sessions []*Found
 	if slices.ContainsFunc(c.Places(), func(place Place) bool { return thread.Within(path, place.Root) }) {
-		sessions = matching(c.All(ctx), func(f *Found) bool { return f.Stub.Path == filepath.Clean(path) })
+		sessions = matching(c.All(ctx), func(f *Found) bool {
+			if f.Stub.Path != filepath.Clean(path) {
+				return false
+			}
+			_, err := f.Session(ctx)
+			return !errors.Is(err, ErrNoSession) // a subagent's file is still read by its path
+		})
 	}
 	var failure error
 	for i := 0; i < len(c.Sources) && len(sessions) == 0; i++ {

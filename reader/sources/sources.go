@@ -3,6 +3,7 @@ package sources
 
 import (
 	"clew/reader"
+	"clew/reader/antigravity"
 	"clew/reader/claude"
 	"clew/reader/codebuff"
 	"clew/reader/codex"
@@ -20,6 +21,7 @@ func Builtin() []reader.Source {
 		gemini.New(),
 		copilot.New(),
 		vscode.New(),
+		antigravity.New(),
 		codebuff.New(),
 		nyzhi.New(),
 	}
