@@ -3,11 +3,19 @@ package codex
 import (
 	"cmp"
 	"context"
+	"runtime"
 	"slices"
 
 	"clew/reader"
 	"clew/reader/jsonl"
 	"clew/thread"
+)
+
+// A line that crosses from one worker's part of a file into the next is read twice, and lines can be
+// huge, so a large file is cut into few parts.
+const (
+	partsPerCore = 8
+	leastPart    = 1 << 20
 )
 
 type item = jsonl.Item[record]
@@ -67,7 +75,10 @@ func (b *builder) scan(ctx context.Context, seg *segment, options reader.Options
 		return nil, err
 	}
 	defer f.Close()
-	scan := jsonl.Options{To: seg.scanLimit(ctx, f), Filter: options.Filter, Tuning: options.Tuning}
+	scan := jsonl.Options{To: seg.scanLimit(ctx, f), Filter: options.Filter, Hollow: bulk, Tuning: options.Tuning}
+	if share := f.Size / int64(partsPerCore*runtime.GOMAXPROCS(0)); scan.Tuning.PartSize == 0 && share > leastPart {
+		scan.Tuning.PartSize = int(min(share, jsonl.MaxLine))
+	}
 	items, report, err := jsonl.Skeleton(ctx, f, scan, func(line *jsonl.Record, items *jsonl.Items[record]) {
 		decode(line, options.Usage, items.Add)
 	})

@@ -74,7 +74,7 @@ func (g *glance) readStart(ctx context.Context, seg *segment) error {
 	}
 	defer f.Close()
 	var prompt []piece
-	report, err := f.Each(ctx, jsonl.Options{}, func(r *jsonl.Record) (more bool) {
+	report, err := f.Each(ctx, jsonl.Options{Hollow: bulk}, func(r *jsonl.Record) (more bool) {
 		more = true
 		decode(r, false, func(rec record) {
 			if !seg.live.keeps(rec.ordinal, r.Span.Offset) {
@@ -106,10 +106,10 @@ func (g *glance) readEnd(ctx context.Context, path string) error {
 		return err
 	}
 	defer f.Close()
-	for to, length := f.Size, int64(firstTail); to > 0; to, length = to-length, length*8 {
-		stretch := jsonl.Options{From: max(to-length, 0), To: to}
+	for to, length := f.Size, int64(firstTail); to > 0; to, length = to-length, min(8*length, modelReach) {
+		stretch := jsonl.Options{From: max(to-length, 0), To: to, Hollow: bulk}
 		if f.Packed() {
-			stretch = jsonl.Options{}
+			stretch.From, stretch.To = 0, 0
 		}
 		var settings turnSettings
 		var millis int64

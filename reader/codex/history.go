@@ -118,7 +118,7 @@ func (seg *segment) scanLimit(ctx context.Context, f *jsonl.File) (limit int64) 
 	if f.Packed() || seg.end.offset <= 0 || seg.end.offset >= f.Size {
 		return 0
 	}
-	_, _ = f.Each(ctx, jsonl.Options{From: seg.end.offset}, func(r *jsonl.Record) bool {
+	_, _ = f.Each(ctx, jsonl.Options{From: seg.end.offset, Hollow: bulk}, func(r *jsonl.Record) bool {
 		if !seg.end.keeps(openEnvelope(r).ordinal, r.Span.Offset) {
 			limit = r.Span.Offset
 		}

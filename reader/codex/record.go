@@ -29,6 +29,9 @@ const (
 
 const noOrdinal = -1
 
+// bulk names the values that make up nearly all of a large rollout, and are never looked into.
+var bulk = []string{"replacement_history", "replacement_history_metadata", "retained_context", "image_url", "images"}
+
 // A record is what the skeleton keeps of a line, or of one of the events on it. Its text stays in
 // the file.
 type record struct {

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"clew/reader"
+	"clew/reader/jsonl"
 	"clew/reader/readertest"
 	"clew/thread"
 )
@@ -125,17 +127,22 @@ func TestUnknownRecords(t *testing.T) {
 	same(t, warningCodes(openThread(t, find(t, homeWith(t, "", line("weather", `{}`)), 1))), list{thread.WarnNotUnderstood})
 }
 
-func TestLoadingLeavesImagesAndRepeatedHistoryOnDisk(t *testing.T) {
-	const imageSize = 4 << 20
+func TestImagesAndRepeatedHistoryAreNeverHeld(t *testing.T) {
+	const imageSize = 8 << 20
 	large := strings.Replace(image, "AAAA", strings.Repeat("A", imageSize), 1)
-	th := openThread(t, find(t, homeWith(t, "", message("user", large, part("See.")),
+	h := find(t, homeWith(t, "", message("user", large, part("See.")),
 		line("compacted", `{"replacement_history":[`+large+`],"message":"Seen."}`),
-		invoke("1", "view_image", "{}"), response("function_call_output", `"call_id":"1","output":[`+large+`]`)), 1))
+		invoke("1", "view_image", "{}"), response("function_call_output", `"call_id":"1","output":[`+large+`]`)), 1)
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
+	_, err := h.Describe(t.Context())
+	must(t, err)
+	th, err := h.Open(t.Context(), reader.Options{Tuning: jsonl.Tuning{Workers: 1}})
+	must(t, err)
+	defer th.Close()
 	same(t, printed(t, th), list{"user [image] See.", "compaction Seen.", "tool view_image (other) -> [image]"})
 	runtime.ReadMemStats(&after)
-	if allocated := after.TotalAlloc - before.TotalAlloc; allocated > imageSize/4 {
-		t.Errorf("loading allocated %d bytes", allocated)
+	if allocated := after.TotalAlloc - before.TotalAlloc; allocated > imageSize/2 {
+		t.Errorf("reading allocated %d bytes", allocated)
 	}
 }

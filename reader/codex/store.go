@@ -110,6 +110,6 @@ func eachRecord(ctx context.Context, path string, visit func(*jsonl.Record) bool
 		return err
 	}
 	defer f.Close()
-	_, err = f.Each(ctx, jsonl.Options{}, visit)
+	_, err = f.Each(ctx, jsonl.Options{Hollow: bulk}, visit)
 	return err
 }

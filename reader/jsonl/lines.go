@@ -38,6 +38,9 @@ type lineReader struct {
 	pooled   *[bufferSize]byte
 	// stopped is the error that ended a packed stream early.
 	stopped error
+	// offers makes read return errFullBuffer once for each long line; offered is past the start of the latest.
+	offers  bool
+	offered int64
 }
 
 func newLineReader(f *File, from, to int64, firstRead, maxRead int) *lineReader {
@@ -57,6 +60,10 @@ func (r *lineReader) read(ctx context.Context) (lines []byte, offset int64, err 
 		if err := ctx.Err(); err != nil {
 			return nil, 0, err
 		}
+		if r.offers && len(r.held) >= r.maxRead && r.offered <= r.next {
+			r.offered = r.next + 1
+			return nil, 0, errFullBuffer
+		}
 		held := copy(r.buffer, r.held)
 		if held == len(r.buffer) {
 			if err := r.growForLine(ctx); err != nil {
@@ -75,7 +82,7 @@ func (r *lineReader) read(ctx context.Context) (lines []byte, offset int64, err 
 		data := r.buffer[:held+n]
 		cut := len(data)
 		if !atEnd {
-			if cut = bytes.LastIndexByte(data[held:], '\n') + 1; cut > 0 {
+			if cut = lastNewline(data[held:]) + 1; cut > 0 {
 				cut += held
 			}
 		}
@@ -94,6 +101,15 @@ func (r *lineReader) read(ctx context.Context) (lines []byte, offset int64, err 
 		}
 	}
 	return nil, 0, io.EOF
+}
+
+// lastNewline is bytes.LastIndexByte, which has no vector version, at the speed of bytes.IndexByte.
+func lastNewline(text []byte) int {
+	const block = 1 << 10
+	for len(text) > block && bytes.IndexByte(text[len(text)-block:], '\n') < 0 {
+		text = text[:len(text)-block]
+	}
+	return bytes.LastIndexByte(text, '\n')
 }
 
 // growForLine makes room for the line that fills the buffer. It measures the line first, so that

@@ -29,7 +29,8 @@ func (v Value) Piece() Piece {
 	if !enclosed(r.text[v.at:end]) {
 		return Piece{}
 	}
-	return Piece{Offset: r.Span.Offset + int64(v.at) - int64(r.marks[0]), Length: int32(end - v.at)}
+	first, last := int64(v.at)+removedBefore(r.holes, v.at), int64(end-1)+removedBefore(r.holes, end-1)
+	return Piece{Offset: r.Span.Offset + first - int64(r.marks[0]), Length: int32(last + 1 - first)}
 }
 
 // FetchPiece reads the value at a piece again.

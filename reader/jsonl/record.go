@@ -18,6 +18,7 @@ type Record struct {
 
 	text  []byte   // holds the record and its neighbours
 	marks []uint32 // into text; the first and the last are the record's own braces
+	holes []hole   // in text
 }
 
 // Raw returns the record's bytes.

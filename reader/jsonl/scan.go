@@ -30,6 +30,9 @@ type Options struct {
 	From, To int64
 	// Filter sets Record.Screened.
 	Filter Prefilter
+	// Hollow names keys, at any depth, whose values the visitor does not look into and Filter need
+	// not see. On a long line their insides may be missing. Spans and Pieces are those of the file.
+	Hollow []string
 	Tuning Tuning
 }
 
@@ -42,6 +45,7 @@ func (f *File) Each(ctx context.Context, options Options, visit func(*Record) bo
 func (f *File) scan(ctx context.Context, options Options, firstRead int, visit func(*Record) bool) (Report, error) {
 	reader := newLineReader(f, options.From, cmp.Or(options.To, endOfFile), firstRead, min(cmp.Or(options.Tuning.BufferSize, bufferSize), bufferSize))
 	defer reader.release()
+	reader.offers = len(options.Hollow) > 0
 	s := newSplitter(options, visit)
 	defer s.release()
 	if err := reader.skipPartialLine(ctx); err != nil {
@@ -49,6 +53,10 @@ func (f *File) scan(ctx context.Context, options Options, firstRead int, visit f
 	}
 	for {
 		switch lines, offset, err := reader.read(ctx); {
+		case err == errFullBuffer:
+			if !s.hollowLine(ctx, reader) {
+				return s.report, nil
+			}
 		case err == errLongLine:
 			s.report.Lines++
 			s.report.OverLimit++

@@ -19,18 +19,20 @@ type splitter struct {
 	marks   []uint32
 	// nextMatch is the offset in the current text at which the prefilter next accepts.
 	nextMatch int
+	hollower  hollower
+	holes     []hole // in the current text, if that is a hollowed line
 }
 
 var splitters = sync.Pool{New: func() any { return new(splitter) }}
 
 func newSplitter(options Options, visit func(*Record) bool) *splitter {
 	s := splitters.Get().(*splitter)
-	*s = splitter{options: options, visit: visit, marks: s.marks}
+	*s = splitter{options: options, visit: visit, marks: s.marks, hollower: s.hollower}
 	return s
 }
 
 func (s *splitter) release() {
-	*s = splitter{marks: s.marks}
+	*s = splitter{marks: s.marks, hollower: s.hollower}
 	splitters.Put(s)
 }
 
@@ -139,8 +141,8 @@ func (s *splitter) appendMarks(marks []uint32, text []byte, from, to int, state 
 func (s *splitter) emit(text []byte, marks []uint32, lineStart int, offset int64) bool {
 	start, end := int(marks[0]), int(marks[len(marks)-1])+1
 	r := &s.record
-	r.text, r.marks = text, marks
-	r.Span = Span{Offset: offset + int64(start), Length: int32(end - start), Line: int32(s.report.Lines)}
+	r.text, r.marks, r.holes = text, marks, s.holes
+	r.Span = Span{Offset: offset + int64(start), Length: int32(int64(end-start) + removedBefore(s.holes, end)), Line: int32(s.report.Lines)}
 	if filter := s.options.Filter; filter != nil {
 		if s.nextMatch < lineStart {
 			s.nextMatch = len(text)
