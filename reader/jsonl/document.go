@@ -50,3 +50,13 @@ func readDocument(path, openers string) (gjson.Result, []thread.Warning, error) 
 	}
 	return gjson.Parse(borrow(content)), warnings, nil
 }
+
+// Valid is gjson.Valid for text from a database, which may be nested past MaxDepth and is then refused.
+func Valid(text string) bool {
+	if strings.Count(text, "[")+strings.Count(text, "{") > MaxDepth {
+		if _, tooDeep := balancedAtStart([]byte(strings.TrimLeft(text, blank))); tooDeep {
+			return false
+		}
+	}
+	return gjson.Valid(text)
+}

@@ -9,7 +9,9 @@ import (
 	"clew/reader/codex"
 	"clew/reader/copilot"
 	"clew/reader/gemini"
+	"clew/reader/goose"
 	"clew/reader/nyzhi"
+	"clew/reader/opencode"
 	"clew/reader/vscode"
 )
 
@@ -19,10 +21,13 @@ func Builtin() []reader.Source {
 		claude.New(),
 		codex.New(),
 		gemini.New(),
+		opencode.New(),
+		opencode.NewKilo(),
 		copilot.New(),
 		vscode.New(),
 		antigravity.New(),
 		codebuff.New(),
+		goose.New(),
 		nyzhi.New(),
 	}
 }

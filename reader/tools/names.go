@@ -47,7 +47,7 @@ var toolNames = [...][]string{
 		"update_todo", "manage_todo_list",
 	},
 	thread.Plan: {
-		"ExitPlanMode", "exit_plan_mode",
+		"ExitPlanMode", "exit_plan_mode", "plan_exit",
 		"create_plan", "CreatePlan",
 	},
 	thread.Ask: {

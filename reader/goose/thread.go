@@ -1,0 +1,220 @@
+package goose
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"clew/reader"
+	"clew/reader/jsonl"
+	"clew/reader/tools"
+	"clew/thread"
+)
+
+// A place is where an event is recorded.
+type place struct {
+	block, result spot
+	answered      bool
+	subagent      string
+}
+
+// A spot is one block of a message, or with allText all that the message says.
+type spot struct {
+	at    locator
+	index int
+}
+
+const allText = -1
+
+// A builder makes the skeleton of a thread from its messages.
+type builder struct {
+	options    reader.Options
+	thread     thread.Thread
+	places     []place
+	waiting    map[string]int    // by call id, the position of a call without a result
+	summary    int               // the position of the last message if it may be a summary, and else -1
+	startedBy  map[string]string // by subagent, the id of its call
+	understood bool
+}
+
+func newBuilder(options reader.Options) *builder {
+	return &builder{options: options, waiting: map[string]int{}, summary: -1}
+}
+
+func (b *builder) add(m *message) {
+	screened := b.options.Filter != nil && b.options.Filter.Index([]byte(m.content.Raw)) < 0
+	put := func(index int, entry thread.Entry) {
+		entry.UnixMilli, entry.Screened = reader.Millis(m.time), screened
+		b.thread.Entries, b.places = append(b.thread.Entries, entry), append(b.places, place{block: spot{m.at, index}})
+	}
+	summary := b.summary
+	b.summary = -1
+	if m.role != "user" && m.role != "assistant" {
+		b.unknown("role:" + m.role)
+		put(allText, thread.Entry{Name: strings.Clone(m.role)})
+		return
+	}
+	said := false
+	for i, block := range m.content.Array() {
+		switch kind := block.Get("type").Str; {
+		case kind == "toolResponse" && b.answer(block, spot{m.at, i}, screened):
+		case !isSaid(kind):
+			if isCall(kind) {
+				b.waiting[strings.Clone(block.Get("id").Str)] = len(b.places)
+			}
+			put(i, b.entryOf(kind, block))
+		case m.role == "assistant" && !m.hidden():
+			if b.understood = true; strings.TrimSpace(itemText(block)) != "" {
+				put(i, thread.Entry{Kind: thread.Message, Role: thread.Assistant})
+			}
+		case !said:
+			if said, b.understood = true, true; m.hidden() {
+				b.noteCompaction(m, summary)
+				put(allText, thread.Entry{Name: "hidden"})
+			} else if m.prompt() != "" {
+				put(allText, thread.Entry{Kind: thread.Message, Role: thread.User})
+			}
+		}
+	}
+}
+
+// noteCompaction finds one in a hidden user message that a hidden reply follows, both plain text.
+func (b *builder) noteCompaction(hidden *message, summary int) {
+	switch text, plain := hidden.text(); {
+	case !plain || hidden.metadata.Get("turnContext").Bool() || strings.HasPrefix(text, "<turn-context>"):
+	case hidden.role == "user":
+		b.summary = len(b.places)
+	case summary >= 0:
+		b.thread.Entries[summary].Kind, b.thread.Entries[summary].Name = thread.Compaction, ""
+	}
+}
+
+func (b *builder) answer(block gjson.Result, result spot, screened bool) bool {
+	id := block.Get("id").Str
+	call, ok := b.waiting[id]
+	if ok {
+		delete(b.waiting, id)
+		b.places[call].result, b.places[call].answered = result, true
+		entry := &b.thread.Entries[call]
+		entry.Screened = entry.Screened && screened
+		entry.MayFail = entry.MayFail || mayFail(block, entry.Action)
+	}
+	return ok
+}
+
+func (b *builder) entryOf(kind string, block gjson.Result) (entry thread.Entry) {
+	switch kind {
+	case "toolRequest", "frontendToolRequest":
+		name, arguments := callOf(block)
+		entry = thread.Entry{Kind: thread.ToolCall, Name: strings.Clone(name), Action: tools.ActionOf(commonName(name, arguments)), MayFail: isMalformed(block)}
+	case "toolResponse": // its call is lost
+		entry = thread.Entry{Kind: thread.ToolCall, Name: unnamed, MayFail: true}
+	case "thinking", "reasoning", "redactedThinking":
+		entry.Kind = thread.Thinking
+	case "conversationCompacted":
+		entry.Kind = thread.Compaction
+	case "error":
+		entry = thread.Entry{Kind: thread.Notice, Name: thread.NoticeAPIError}
+	case "systemNotification":
+		entry = thread.Entry{Kind: thread.Notice, Name: thread.NoticeNotification}
+	case "toolConfirmationRequest", "actionRequired":
+		entry.Name = strings.Clone(kind)
+	default:
+		entry.Name = strings.Clone(cmp.Or(kind, "untyped"))
+		b.unknown(entry.Name)
+		return entry
+	}
+	b.understood = true
+	return entry
+}
+
+func (b *builder) unknown(kind string) {
+	if b.thread.Unknown == nil {
+		b.thread.Unknown = map[string]int{}
+	}
+	b.thread.Unknown[kind]++
+}
+
+func (b *builder) finish(path string, fetch func(locator) (*message, error), closer func() error) *thread.Thread {
+	if len(b.thread.Unknown) > 0 && !b.understood {
+		b.thread.Warnings = append(b.thread.Warnings, reader.NotUnderstood(path))
+	}
+	b.thread.Loader = &loader{path: path, entries: b.thread.Entries, places: b.places, fetch: fetch, close: closer}
+	return &b.thread
+}
+
+type loader struct {
+	path    string
+	entries []thread.Entry
+	places  []place
+	fetch   func(locator) (*message, error)
+	close   func() error
+	// The messages last read for a call and for a result, since each may hold many blocks.
+	calls, results held
+}
+
+type held struct {
+	*message
+	blocks []gjson.Result
+}
+
+func (l *loader) read(s spot, cache *held) (block gjson.Result, err error) {
+	if cache.message == nil || cache.at != s.at {
+		m, err := l.fetch(s.at)
+		if err != nil {
+			return block, err
+		}
+		*cache = held{m, m.content.Array()}
+	}
+	switch {
+	case s.index >= len(cache.blocks):
+		return block, jsonl.ErrChanged
+	case s.index == allText:
+		return block, nil
+	}
+	return cache.blocks[s.index], nil
+}
+
+func (l *loader) Load(ref int, _ thread.Detail) (thread.Event, error) {
+	entry, at := l.entries[ref-1], l.places[ref-1]
+	block, err := l.read(at.block, &l.calls)
+	if err != nil {
+		return thread.Event{}, err
+	}
+	m := l.calls.message
+	event := thread.Event{
+		Kind: entry.Kind, Role: entry.Role, Name: entry.Name, Time: m.time, Subagent: at.subagent,
+		Origin: thread.Origin{Path: l.path, Line: int(m.at.span.Line)},
+	}
+	if m.id != "" && !m.time.IsZero() { // an import can give two messages one id
+		event.UUID = fmt.Sprintf("%s.%d.%d", m.id, m.time.Unix(), max(at.block.index, 0))
+	}
+	switch {
+	case at.block.index == allText:
+		event.Text, _ = m.text()
+	case entry.Kind == thread.ToolCall:
+		event.Tool = toolOf(block, m.time)
+	default:
+		event.Text = strings.TrimSpace(blockText(block))
+	}
+	if at.answered {
+		if block, err = l.read(at.result, &l.results); err != nil {
+			return thread.Event{}, err
+		}
+		addResult(event.Tool, block, l.results.time)
+	}
+	return event, nil
+}
+
+func (l *loader) Close() error { return l.close() }
+
+func blockText(block gjson.Result) string {
+	for _, key := range []string{"text", "thinking", "msg", "message", "prompt", "toolName", "data.message", "data.toolName"} {
+		if value := block.Get(key); value.Type == gjson.String {
+			return value.Str
+		}
+	}
+	return itemText(block)
+}
