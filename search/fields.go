@@ -1,7 +1,6 @@
 package search
 
 import (
-	"fmt"
 	"iter"
 	"slices"
 	"strings"
@@ -31,21 +30,15 @@ const (
 // FieldNames are the values of --in, in the order of the fields.
 var FieldNames = []string{"messages", "commands", "tools", "thinking", "compactions", "notices", "all"}
 
-// ParseFields returns the fields with the given names.
-func ParseFields(names []string) (fields Fields, err error) {
-	for _, name := range names {
-		name = strings.ToLower(strings.TrimSpace(name))
-		i := slices.IndexFunc(FieldNames, func(known string) bool { return name == known || name+"s" == known })
-		switch {
-		case name == "all":
-			fields |= AllFields
-		case i >= 0:
-			fields |= 1 << i
-		default:
-			return 0, fmt.Errorf("%q is not one of %s", name, strings.Join(FieldNames, ", "))
-		}
+// FieldsNamed returns the fields that one of FieldNames stands for, and none for any other name.
+func FieldsNamed(name string) Fields {
+	switch i := slices.Index(FieldNames, name); {
+	case name == "all":
+		return AllFields
+	case i >= 0:
+		return 1 << i
 	}
-	return fields, nil
+	return 0
 }
 
 // fieldsFor returns the fields that a search with a selection and no --in means.

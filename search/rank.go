@@ -39,6 +39,8 @@ type RankOptions struct {
 	Scope
 	Limit    int           // sessions; 0 is DefaultRankLimit
 	HalfLife time.Duration // 0 is DefaultHalfLife, and a negative one ignores age
+	// After, if set, leaves out the results up to and including that of its session, a Hex ID.
+	After thread.Address
 }
 
 // A Result is a session, with the best event of its best turn.
@@ -87,6 +89,13 @@ func Rank(ctx context.Context, catalog *reader.Catalog, query string, options Ra
 	}
 	r.weighTerms(sessions)
 	best := r.bestOfFamilies(sessions)
+	if after := options.After.Session; after != "" {
+		i := slices.IndexFunc(best, func(s scored) bool { return s.session.HexID == after })
+		if i < 0 {
+			return outcome, cmp.Or(ctx.Err(), cannotContinue(options.After))
+		}
+		best = best[i+1:]
+	}
 	best = best[:min(len(best), cmp.Or(options.Limit, DefaultRankLimit))]
 	results := make([]Result, len(best))
 	reader.InParallel(len(best), func(i int) {

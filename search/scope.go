@@ -19,6 +19,8 @@ type Scope struct {
 	Filter reader.Filter
 	// Session, if set, is searched alone, whatever Filter says.
 	Session *reader.Found
+	// Subagent, if set, is the id of the one thread of Session to search.
+	Subagent string
 	// In is by default DefaultFields, or what the kinds and tools named by Selection imply.
 	In        Fields
 	Selection thread.Selection
@@ -46,7 +48,7 @@ type scan struct {
 
 func newScan(catalog *reader.Catalog, scope Scope, phrases []string) *scan {
 	s := &scan{Scope: scope, target: newTarget(scope.In, scope.Selection), catalog: catalog, seed: maphash.MakeSeed()}
-	s.want = Want{Required: requiredOf(phrases), Fields: s.fields, Subagents: s.Subagents, Tuning: s.Tuning}
+	s.want = Want{Required: requiredOf(phrases), Fields: s.fields, Subagents: s.Subagents || s.Subagent != "", Tuning: s.Tuning}
 	if s.Sieve == nil || s.Plain {
 		s.Sieve = RawSieve{}
 	}
@@ -84,10 +86,13 @@ func (s *scan) candidates(ctx context.Context, f *reader.Found) []Candidate {
 			return nil
 		}
 	}
-	if candidates := s.Sieve.Sift(ctx, f, &s.want); len(candidates) > 0 && s.admits(ctx, f) {
-		return candidates
+	candidates := slices.DeleteFunc(s.Sieve.Sift(ctx, f, &s.want), func(c Candidate) bool {
+		return s.Subagent != "" && (c.Subagent == nil || c.Subagent.ID != s.Subagent)
+	})
+	if len(candidates) == 0 || !s.admits(ctx, f) {
+		return nil
 	}
-	return nil
+	return candidates
 }
 
 func (s *scan) admits(ctx context.Context, f *reader.Found) bool {

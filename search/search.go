@@ -86,9 +86,13 @@ func (s *Search) Hits(ctx context.Context) iter.Seq[*Hit] {
 			}
 		}
 		if s.Err = ctx.Err(); s.Err == nil && s.skipping {
-			s.Err = reader.NotFound("This search has no hit in the thread of %s, so it cannot continue after it. Run it without --after.", s.options.After)
+			s.Err = cannotContinue(s.options.After)
 		}
 	}
+}
+
+func cannotContinue(after thread.Address) error {
+	return reader.NotFound("This search has no hit in the thread of %s, so it cannot continue after it. Run it without --after.", after)
 }
 
 func (s *Search) yieldSession(ctx context.Context, threads []*threadHits, yield func(*Hit) bool) bool {

@@ -22,6 +22,20 @@ type Snippet struct {
 
 func (s Snippet) String() string { return s.Before + s.Match + s.After }
 
+// Clip shortens a snippet to about n characters, of which the match has first choice.
+func (s Snippet) Clip(n int) Snippet {
+	if utf8.RuneCountInString(s.String()) <= n {
+		return s
+	}
+	s.Match = squeeze(s.Match, n)
+	n -= utf8.RuneCountInString(s.Match)
+	if before := []rune(s.Before); len(before) > n/3 {
+		s.Before = "…" + string(before[len(before)-max(n/3, 0):])
+	}
+	s.After = squeeze(s.After, max(n-utf8.RuneCountInString(s.Before), 1))
+	return s
+}
+
 // snippetAt returns the snippet for text[start:end].
 func snippetAt(text string, start, end int) Snippet {
 	from := start

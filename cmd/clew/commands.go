@@ -39,6 +39,7 @@ func commandTable() []group {
 		{"find", []command{
 			projectsCommand(),
 			sessionsCommand(),
+			searchCommand(),
 		}},
 		{"read", []command{
 			outlineCommand(),

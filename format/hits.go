@@ -1,0 +1,213 @@
+package format
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"strings"
+	"unicode/utf8"
+
+	"clew/outline"
+	"clew/search"
+	"clew/thread"
+)
+
+// The colours of ripgrep's paths, line numbers and matches.
+const (
+	headingStyle = "35"
+	addressStyle = "32"
+	matchStyle   = "1;31"
+)
+
+// groupLength is the most events in one item of "matches", which is held whole while it is encoded.
+const groupLength = 100
+
+// A hitWriter prints the hits of a search as they come.
+type hitWriter struct {
+	*Printer
+	*Search
+	clip  clip
+	last  *Hit
+	group matchesJSON
+}
+
+// A clip is how many characters a budget leaves of each hit.
+type clip struct{ body, snippet int }
+
+var unclipped = clip{math.MaxInt, math.MaxInt}
+
+type matchesJSON struct {
+	ThreadJSON
+	Messages []hitJSON  `json:"messages"`
+	Score    *scoreJSON `json:"score,omitempty"`
+	Forks    int        `json:"forks,omitempty"`
+}
+
+type hitJSON struct {
+	EventJSON
+	Address string `json:"address"`
+	Match   bool   `json:"match"`
+	Snippet string `json:"snippet,omitempty"`
+	Span    []int  `json:"span,omitempty"`
+}
+
+type scoreJSON struct {
+	Total   float64 `json:"total"`
+	Text    float64 `json:"text"`
+	Title   float64 `json:"title"`
+	Recency float64 `json:"recency"`
+}
+
+type countJSON struct {
+	Session SessionJSON `json:"session"`
+	Count   int         `json:"count"`
+}
+
+func (w *hitWriter) begin() {
+	list := "matches"
+	if w.Layout == HitCounts || w.Layout == HitSessions {
+		list = "counts"
+	}
+	if w.Room == Bare {
+		w.BeginList(nil, list)
+	} else {
+		w.BeginList(w.Asked, list)
+	}
+}
+
+func (w *hitWriter) add(h *Hit) {
+	switch tally := w.Layout == HitCounts || w.Layout == HitSessions; {
+	case tally && w.Format != Text:
+		w.Item(countJSON{w.SessionJSON(h.Session), h.Count})
+	case w.Format != Text:
+		w.addJSON(h)
+	case w.Layout == HitCounts:
+		w.Printf("%s:%d\n", Line(h.Name), h.Count)
+	case w.Layout == HitSessions:
+		w.Print(Line(h.Name) + "\n")
+	default:
+		w.addText(h)
+	}
+	w.last = h
+}
+
+func (w *hitWriter) end(next string) {
+	if w.endGroup(); w.Format == Text && next != "" {
+		w.Print(continueLine(next))
+	}
+	w.EndList(nil, next)
+}
+
+// follows reports whether a hit belongs to the same window of the same thread as the last one.
+func (w *hitWriter) follows(h *Hit) bool {
+	return w.last != nil && w.last.Found == h.Found && w.last.Subagent == h.Subagent && (h.Adjoins || w.Asked.Context == 0)
+}
+
+func (w *hitWriter) addText(h *Hit) {
+	if w.Layout == HitsByHeading && (w.last == nil || w.last.Found != h.Found) {
+		w.heading(h)
+	} else if w.Asked.Context > 0 && w.last != nil && !w.follows(h) {
+		w.Print("--\n")
+	}
+	line := w.styled(addressStyle, Line(h.address())) + " " + cmp.Or(Date(h.Event.Time), Date(h.Session.LastActivity), missing) + " "
+	if w.Layout != HitsByHeading {
+		line += asField(projectName(h.Session.Project)) + " "
+	}
+	if line += asField(thread.ShortToolName(outline.Label(&h.Event))); h.Event.Abandoned {
+		line += "(abandoned)"
+	}
+	if h.Match {
+		line += ": "
+	} else {
+		line += "- "
+	}
+	snippet := h.Snippet.Clip(w.clip.snippet)
+	line += Clean(snippet.Before) + w.styled(matchStyle, Clean(snippet.Match)) + Clean(snippet.After)
+	if h.Forks > 0 {
+		line += " [+" + Plural(h.Forks, "fork") + "]"
+	}
+	if s := h.Score; s != nil && w.Scores {
+		line += fmt.Sprintf(" [score %.2f = (text %.2f + title %.2f) × recency %.2f]", s.Total, s.Text, s.Title, s.Recency)
+	}
+	w.Print(line + "\n")
+}
+
+func (w *hitWriter) heading(h *Hit) {
+	if w.last != nil {
+		w.Print("\n")
+	}
+	heading := h.Session.HexID
+	if w.Room != Bare {
+		project := cmp.Or(outline.Dirs{Home: w.Home}.Short(h.Session.Project), missing)
+		heading += "  " + Squeeze(h.Session.Title, leanTitleLength) + "  (" + h.Session.Source + ", " + Line(project) + ")"
+	}
+	w.Print(w.styled(headingStyle, heading) + "\n")
+}
+
+func (p *Printer) styled(style, text string) string {
+	if !p.Color || text == "" {
+		return text
+	}
+	return "\x1b[" + style + "m" + text + "\x1b[0m"
+}
+
+func projectName(path string) string {
+	trimmed := strings.TrimRight(path, `/\`)
+	return cmp.Or(trimmed[strings.LastIndexAny(trimmed, `/\`)+1:], path)
+}
+
+// asField returns text as one short word, so that a line can be split at its spaces.
+func asField(text string) string {
+	const widest = 40
+	return cmp.Or(strings.ReplaceAll(Squeeze(text, widest), " ", "_"), missing)
+}
+
+func (w *hitWriter) addJSON(h *Hit) {
+	if !w.follows(h) || len(w.group.Messages) == groupLength {
+		w.endGroup()
+		w.group = matchesJSON{ThreadJSON: w.ThreadJSON(h.Session, h.Subagent), Score: (*scoreJSON)(h.Score), Forks: h.Forks}
+	}
+	shown := Shown{Event: &h.Event, Dirs: w.Dirs(h.Session)}
+	if w.clip != unclipped {
+		if shown.Excerpt = h.wholeBody().Shorten(w.clip.body); len(shown.Excerpt.Rest) > 0 && w.Room != Bare {
+			shown.Next = w.Whole(h.address())
+		}
+	}
+	item := hitJSON{EventJSON: w.EventJSON(shown), Address: h.address(), Match: h.Match}
+	if snippet := h.Snippet.Clip(w.clip.snippet); h.Match {
+		start := utf8.RuneCountInString(snippet.Before)
+		item.Snippet, item.Span = snippet.String(), []int{start, start + utf8.RuneCountInString(snippet.Match)}
+	}
+	w.group.Messages = append(w.group.Messages, item)
+}
+
+func (w *hitWriter) endGroup() {
+	if len(w.group.Messages) > 0 {
+		w.Item(w.group)
+		w.group.Messages = nil
+	}
+}
+
+// A Hit is an event that a search found or, where they are counted, the last of a session's.
+type Hit struct {
+	search.Hit
+	Name  string // the argument that names its session: as a rule the Hex ID
+	Count int
+	Score *search.Score // of a ranked search
+	Forks int
+
+	body *outline.Body
+}
+
+func (h *Hit) address() string {
+	address := h.Address()
+	address.Session = h.Name
+	return address.String()
+}
+
+func (h *Hit) wholeBody() *outline.Body {
+	if h.body == nil {
+		h.body = outline.BodyOf(&h.Event)
+	}
+	return h.body
+}

@@ -1,0 +1,146 @@
+package format
+
+import (
+	"iter"
+	"slices"
+
+	"clew/outline"
+	"clew/thread"
+)
+
+// A HitLayout is a way to print what a search found.
+type HitLayout uint8
+
+// The layouts.
+const (
+	HitLines      HitLayout = iota // a line for each event, complete in itself
+	HitsByHeading                  // the same under a heading for each session
+	HitCounts                      // a line for each session, with its number of hits
+	HitSessions                    // only the sessions
+)
+
+// A Search is the hits of a search, to be printed.
+type Search struct {
+	Asked  AskedJSON
+	Hits   iter.Seq2[*Hit, error]
+	Layout HitLayout
+	Scores bool // in text too
+	Budget int  // tokens for the whole output; 0 is no bound
+	// Warn takes the damage to each thread that is printed.
+	Warn func([]thread.Warning)
+	// Next returns the command that continues after some hits, and Whole the one that prints an event.
+	Next  func(printed []*Hit) string
+	Whole func(address string) string
+}
+
+// AskedJSON opens the document of a search.
+type AskedJSON struct {
+	Query         string `json:"query"`
+	Role          string `json:"role"`
+	Context       int    `json:"context"`
+	Regex         bool   `json:"regex"`
+	CaseSensitive bool   `json:"caseSensitive"`
+}
+
+// Search prints hits for as long as the budget and the reader last. It returns whether there were
+// any, and the command that continues, or "" if all were printed.
+func (p *Printer) Search(s *Search) (found bool, next string, err error) {
+	if s.Budget > 0 {
+		return p.searchWithin(s)
+	}
+	w := &hitWriter{Printer: p, Search: s, clip: unclipped}
+	for hit, err := range s.Hits {
+		if err != nil {
+			return w.last != nil, "", err
+		}
+		if w.last == nil {
+			w.begin()
+		}
+		s.Warn(hit.Warnings)
+		if w.add(hit); p.Err() != nil {
+			return true, "", p.Err()
+		}
+	}
+	if w.last == nil {
+		w.begin()
+	}
+	w.end("")
+	return w.last != nil, "", nil
+}
+
+// searchWithin prints as many hits as fit. It clips their text only as far as it must for the first.
+func (p *Printer) searchWithin(s *Search) (found bool, next string, err error) {
+	// JSON holds each event beside its snippet; a few long ones must not take up the page.
+	clips := []clip{{s.Budget / 8, unclipped.snippet}, {0, 120}, {0, 40}, {0, 8}}
+	hits, all, err := p.gather(s, clips[0])
+	if err != nil {
+		return false, "", err
+	}
+	warnings := p.Warnings
+	page := func(n int, c clip) output {
+		return func(p *Printer) error {
+			p.Warnings = func() []thread.Warning { return withDamage(warnings, hits[:n]) }
+			w := &hitWriter{Printer: p, Search: s, clip: c}
+			w.begin()
+			for _, hit := range hits[:n] {
+				w.add(hit)
+			}
+			if next = ""; n > 0 && (n < len(hits) || !all) {
+				next = s.Next(hits[:n])
+			}
+			w.end(next)
+			return nil
+		}
+	}
+	f := &fitting{printer: p, budget: s.Budget}
+	n, chosen := len(hits), unclipped
+	oversized := func(h *Hit) bool { return p.Format != Text && h.wholeBody().Len > s.Budget*outline.MostCharsPerToken }
+	if !all || slices.ContainsFunc(hits, oversized) || !f.fits(page(n, chosen)) {
+		for _, chosen = range clips {
+			if n = f.most(len(hits), page(min(1, len(hits)), clips[len(clips)-1]), func(n int) output { return page(n, chosen) }); n > 0 {
+				break
+			}
+		}
+		n = max(n, min(1, len(hits)))
+	}
+	for _, hit := range hits[:n] {
+		s.Warn(hit.Warnings)
+	}
+	err = f.finish(page(n, chosen))
+	p.Warnings = warnings
+	return n > 0, next, err
+}
+
+// gather takes hits until they are surely more than the budget holds, and reports whether that was all.
+func (p *Printer) gather(s *Search, c clip) (hits []*Hit, all bool, err error) {
+	cost := 0
+	for hit, err := range s.Hits {
+		if err != nil || cost > s.Budget {
+			return hits, false, err
+		}
+		hits = append(hits, hit)
+		cost += p.Cost(func(p *Printer) {
+			p.Room = Bare
+			w := &hitWriter{Printer: p, Search: s, clip: c, last: hit}
+			w.add(hit)
+			for _, item := range w.group.Messages {
+				p.Print(Compact(item))
+			}
+		})
+	}
+	return hits, true, nil
+}
+
+func withDamage(soFar func() []thread.Warning, hits []*Hit) (warnings []thread.Warning) {
+	if soFar != nil {
+		warnings = soFar()
+	}
+	for _, hit := range hits {
+		for _, warning := range hit.Warnings {
+			if !slices.Contains(warnings, warning) {
+				warnings = append(warnings, warning)
+			}
+		}
+	}
+	return warnings
+}
