@@ -1,0 +1,130 @@
+package search
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"strings"
+	"testing"
+	"time"
+)
+
+func (s *testStore) rank(query string, options RankOptions) []Result {
+	ranking, err := Rank(s.t.Context(), s.catalog(), query, options)
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	return ranking.Results
+}
+
+func (s *testStore) ranked(query string, options RankOptions) string {
+	var hits []*Hit
+	for _, result := range s.rank(query, options) {
+		hits = append(hits, &result.Hit)
+	}
+	return s.brief(hits)
+}
+
+func TestRankFindsWhatALiteralMisses(t *testing.T) {
+	content, err := os.ReadFile("testdata/ranking.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	sessions, queries, _ := strings.Cut(string(content), "\n? ")
+	store := newStore(t)
+	for _, session := range strings.Split(sessions, "\n== ")[1:] {
+		lines := strings.Split(strings.TrimSpace(session), "\n")
+		store.add(lines[0], lines[1:]...)
+	}
+	for line := range strings.SplitSeq(strings.TrimSpace(queries), "\n? ") {
+		query, want, _ := strings.Cut(line, " => ")
+		if got := store.ranked(query, RankOptions{}); !strings.HasPrefix(got, want+"#") {
+			t.Errorf("%s: got %s, want %s first", query, got, want)
+		}
+		if hits, _ := store.run(query, Syntax{}, Options{}); len(hits) > 0 {
+			t.Errorf("%s: a literal search finds it too", query)
+		}
+	}
+}
+
+func TestAnyTextIsARankedQuery(t *testing.T) {
+	for query, want := range map[string]string{
+		`Retry budget retry`:   "retry|budget",
+		`"retry budget" ten*`:  "retry budget|ten*",
+		`“retry bud”*`:         "retry bud*",
+		`"retry budget`:        "retry|budget",
+		`NOT (a OR b) AND -c:`: "not|a|or|b|and|c",
+		`重试预算 v2の`:             "重试|试预|预算|v2|の",
+		`* "" ->`:              `* "" ->`,
+	} {
+		var got []string
+		for _, term := range parseTerms(query) {
+			got = append(got, term.text+map[bool]string{true: "*"}[term.prefix])
+		}
+		if strings.Join(got, "|") != want {
+			t.Errorf("%s: got %q, want %s", query, got, want)
+		}
+	}
+}
+
+func TestTermsAreWholeWords(t *testing.T) {
+	for _, row := range []struct {
+		query, text string
+		want        int
+	}{
+		{"cat", "cat, Cat; concat cats", 2},
+		{"cat*", "cat concat cats", 2},
+		{"budget", "retryBudget RETRY_BUDGET HTTPBudget budgetary", 3},
+		{"pdf", "のPDFで", 1},
+	} {
+		got := 0
+		for range parseTerms(row.query)[0].places(row.text) {
+			got++
+		}
+		if got != row.want {
+			t.Errorf("%s in %s: got %d, want %d", row.query, row.text, got, row.want)
+		}
+	}
+}
+
+func TestWhatRanksHigher(t *testing.T) {
+	timeless := RankOptions{HalfLife: -1}
+	for _, row := range []struct {
+		why      string
+		old, new []string
+		options  RankOptions
+		want     string
+	}{
+		{"the newer of equals", []string{"user: fox"}, []string{"user: fox"}, RankOptions{}, "new#1 old#1"},
+		{"words in one turn", []string{"user: fox", "assistant: hen"}, []string{"user: fox", "assistant: ok", "user: hen"}, timeless, "old#1 new#1"},
+		{"the person's words", []string{"user: fox"}, []string{"user: so", "assistant: fox"}, timeless, "old#1 new#2"},
+		{"a title", []string{"user: fox", "title: A hen"}, []string{"user: fox"}, timeless, "old#1 new#1"},
+		{"a title alone", []string{"user: so", "title: A hen"}, []string{"user: so"}, timeless, "old#1"},
+		{"a short half-life", []string{"user: fox fox"}, []string{"user: fox ..."}, RankOptions{HalfLife: time.Hour}, "new#1 old#1"},
+		{"a long half-life", []string{"user: fox fox"}, []string{"user: fox ..."}, RankOptions{}, "old#1 new#1"},
+		{"the best event", []string{"user: fox", "assistant: fox and hen"}, []string{"user: so"}, timeless, "old#2"},
+		{"one of two forks", []string{"user: fox"}, []string{"fork: old", "assistant: so"}, timeless, "new#1"},
+	} {
+		store := newStore(t).add("old", row.old...).add("new", row.new...)
+		if got := store.ranked("fox hen", row.options); got != row.want {
+			t.Errorf("%s: got %s, want %s", row.why, got, row.want)
+		}
+	}
+}
+
+func TestSieveNeverChangesARanking(t *testing.T) {
+	random := rand.New(rand.NewPCG(9, 10))
+	store := randomStore(t, random)
+	printed := func(query string, scope Scope) (text string) {
+		for _, r := range store.rank(query, RankOptions{Scope: scope}) {
+			text += fmt.Sprintln(r.Address(), r.Snippet, r.Score, r.Forks)
+		}
+		return text
+	}
+	for range 40 {
+		query, in := "tenant "+randomWords(random, 3), Messages|Fields(random.IntN(int(AllFields)))
+		if got, want := printed(query, Scope{In: in}), printed(query, Scope{In: in, Plain: true}); got != want || want == "" {
+			t.Fatalf("%q:\n got %s\nwant %s", query, got, want)
+		}
+	}
+}
