@@ -32,6 +32,9 @@ func Millis(t time.Time) int64 {
 	return t.UnixMilli()
 }
 
+// ParseMillis returns an RFC 3339 time as thread.Entry holds it. FromMillis gives it back.
+func ParseMillis(text string) int64 { return Millis(FromMillis(Millis(ParseTime(text)))) }
+
 // PathOfURL returns the path that a file: URL names, or that an editor's remote URL names on its
 // own machine. Text without a scheme is returned as it is.
 func PathOfURL(text string) string {

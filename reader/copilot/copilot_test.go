@@ -66,6 +66,7 @@ func TestEvents(t *testing.T) {
 		// Notices, and records that are no events.
 		{hello + line("session.error", `"message":"400"`) + line("abort", `"reason":"user_initiated"`) + line("hook.start", ""), "user: hi | notice api_error: 400 | notice interrupt: user initiated"},
 		{hello + line("session.compaction_complete", `"success":false,"error":"timed out"`), "user: hi | extra session.compaction_complete: timed out"},
+		{hello + line("session.compaction_complete", `"success":true,"summaryContent":"<overview>\nGist</overview>\n<next_steps>Go</next_steps>"`), "user: hi | compaction: Gist\n<next_steps>Go</next_steps>"},
 		// Damage.
 		{hello + "{\"type\":\"assist\n" + line("tool.execution_start", `"toolCallId":"a","toolName":"bash","arguments":`+ls) + done("a", "x", "") + done("b", "y", "") + `{"type":"us`, "user: hi | bash `ls` -> ok: x | extra tool.execution_complete: y | !damaged | !cut_tail"},
 		{line("chat.turn", `"content":"new"`), "extra chat.turn: new | !not_understood"},

@@ -29,7 +29,7 @@ func (l *loader) Load(ref int, _ thread.Detail) (thread.Event, error) {
 	event := thread.Event{
 		Kind: entry.Kind, Role: entry.Role, Name: entry.Name,
 		UUID:   record.Get("id").Str,
-		Time:   reader.ParseTime(record.Get("timestamp").Str),
+		Time:   reader.FromMillis(entry.UnixMilli),
 		Origin: thread.Origin{Path: l.file.Path, Line: int(step.span.Line)},
 	}
 	data := record.Get("data")
@@ -88,7 +88,8 @@ func textOf(part part, data, record gjson.Result) string {
 	case replyReasoning:
 		return strings.TrimSpace(data.Get("reasoningText").Str)
 	case compaction:
-		return strings.TrimSpace(data.Get("summaryContent").Str)
+		// The summary opens with its gist; the tags of the other sections serve as their headings.
+		return strings.TrimSpace(strings.NewReplacer("<overview>", " ", "</overview>", "").Replace(data.Get("summaryContent").Str))
 	case abort:
 		return strings.ReplaceAll(data.Get("reason").Str, "_", " ")
 	case notification:

@@ -130,7 +130,7 @@ func addRows(record *jsonl.Record, rows *jsonl.Items[row], withUsage bool) {
 	if r.part == bookkeeping && r.name != "session.start" {
 		return
 	}
-	r.millis = reader.Millis(reader.ParseTime(timestamp.String()))
+	r.millis = reader.ParseMillis(timestamp.String())
 	switch r.part {
 	case prompt:
 		addPrompt(r, data, rows)
@@ -147,7 +147,7 @@ func addRows(record *jsonl.Record, rows *jsonl.Items[row], withUsage bool) {
 	case completion:
 		exit := data.Get("shellExecution", "exitCode")
 		r.call = data.Get("toolCallId").String()
-		r.mayFail = !data.Get("success").IsTrue() || exit.Int() != 0 || data.Get("error").Exists() ||
+		r.mayFail = !data.Get("success").IsTrue() || exit.Peek().Int() != 0 || data.Get("error").Exists() ||
 			!exit.Exists() && bytes.Contains(data.Get("result", "content").Escaped(), []byte(exitWords))
 	case compaction:
 		if !data.Get("success").IsTrue() {

@@ -2,6 +2,9 @@ package gemini
 
 import (
 	"cmp"
+	"strconv"
+
+	"github.com/tidwall/gjson"
 
 	"clew/reader"
 	"clew/reader/jsonl"
@@ -23,16 +26,16 @@ func (l *loader) Load(ref int, detail thread.Detail) (thread.Event, error) {
 		return thread.Event{}, err
 	}
 	event := thread.Event{
-		Kind: entry.Kind, Role: entry.Role, Name: entry.Name,
+		Kind: entry.Kind, Role: entry.Role, Name: entry.Name, Time: reader.FromMillis(entry.UnixMilli),
 		Origin: thread.Origin{Path: l.transcript.file.Path, Line: int(step.span.Line)},
 	}
 	switch {
 	case step.slot >= firstCall:
-		calls := record.Get("toolCalls").Array()
-		if int(step.slot-firstCall) >= len(calls) {
+		call := record.Get("toolCalls." + strconv.Itoa(int(step.slot-firstCall)))
+		// In a malformed record whose brackets balance, gjson may miss what the scanner saw.
+		if !call.Exists() && gjson.Valid(record.Raw) {
 			return event, jsonl.ErrChanged
 		}
-		call := calls[step.slot-firstCall]
 		event.Tool, event.Subagent = newTool(entry.Name, call, detail), call.Get("agentId").Str
 	case step.slot == thinkingSlot:
 		event.Text = thinkingOf(record.Get)
@@ -48,9 +51,7 @@ func (l *loader) Load(ref int, detail thread.Detail) (thread.Event, error) {
 	default:
 		event.Text = cmp.Or(textOf(record.Get("content")), record.Raw)
 	}
-	if event.UUID = uuidOf(record.Get("id").Str); entry.UnixMilli != 0 {
-		event.Time = reader.ParseTime(record.Get("timestamp").Str)
-	}
+	event.UUID = uuidOf(record.Get("id").Str)
 	return event, nil
 }
 

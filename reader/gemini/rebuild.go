@@ -108,7 +108,7 @@ func (b *builder) put(m *message, s step, entry thread.Entry) {
 }
 
 func (b *builder) addMessage(get fields, at place, screened bool) {
-	m, millis := b.message(get("id").Str), reader.Millis(reader.ParseTime(get("timestamp").Str))
+	m, millis := b.message(get("id").Str), reader.ParseMillis(get("timestamp").Str)
 	put := func(slot slot, text string, entry thread.Entry) {
 		if entry.UnixMilli, entry.Screened = millis, screened; text != "" {
 			b.put(m, step{at, slot}, entry)
@@ -126,9 +126,11 @@ func (b *builder) addMessage(get fields, at place, screened bool) {
 	case "gemini":
 		put(thinkingSlot, thinkingOf(get), thread.Entry{Kind: thread.Thinking})
 		put(textSlot, textOf(get("content")), thread.Entry{Kind: thread.Message, Role: thread.Assistant})
-		for i, call := range get("toolCalls").Array() {
-			name := strings.Clone(cmp.Or(call.Get("name").Str, "unknown"))
-			put(firstCall+slot(i), name, thread.Entry{Kind: thread.ToolCall, Name: name, Action: tools.ActionOf(name), MayFail: true})
+		if calls := get("toolCalls"); calls.IsArray() {
+			for i, call := range calls.Array() {
+				name := strings.Clone(cmp.Or(call.Get("name").Str, "unknown"))
+				put(firstCall+slot(i), name, thread.Entry{Kind: thread.ToolCall, Name: name, Action: tools.ActionOf(name), MayFail: true})
+			}
 		}
 		b.addUsage(m, get)
 	case "error":
@@ -179,7 +181,7 @@ func (b *builder) addSet(get fields, at place, screened bool) {
 	b.contexts = append(b.contexts, contextRecord{at, len(b.standing)})
 	first, text := leadingMessage(set)
 	if id := first.Get("id").Str; !b.met[id] && strings.Contains(text, snapshotOpen) {
-		millis := reader.Millis(reader.ParseTime(first.Get("timestamp").Str))
+		millis := reader.ParseMillis(first.Get("timestamp").Str)
 		b.put(b.message(id), step{at, textSlot}, thread.Entry{Kind: thread.Compaction, UnixMilli: millis, Screened: screened})
 	}
 }

@@ -3,6 +3,7 @@ package vscode
 import (
 	"cmp"
 	"maps"
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -19,13 +20,14 @@ type threads struct {
 	unknown map[string]int
 	summary string       // the last compaction
 	shared  thread.Event // what the events of the current request have in common
+	added   int          // how many it has
 }
 
 func convert(c *chat, path string) *threads {
 	t := &threads{events: map[string][]thread.Event{}, unknown: map[string]int{}}
 	maps.Copy(t.unknown, c.unknown)
 	for _, r := range c.requests {
-		t.shared = thread.Event{
+		t.added, t.shared = 0, thread.Event{
 			UUID: r.get("requestId").Str, Time: reader.FromMillis(r.get("timestamp").Int()),
 			Origin: thread.Origin{Path: path, Line: r.line}, Abandoned: r.undone(),
 		}
@@ -49,6 +51,10 @@ func convert(c *chat, path string) *threads {
 func (t *threads) add(agent string, e thread.Event) {
 	if e.Text = strings.TrimSpace(e.Text); e.Text != "" || e.Tool != nil {
 		e.UUID, e.Time, e.Origin, e.Abandoned = t.shared.UUID, t.shared.Time, t.shared.Origin, t.shared.Abandoned
+		// Parts have no ids of their own, and one reply can say the same thing twice.
+		if t.added++; e.UUID != "" && t.added > 1 {
+			e.UUID += "/" + strconv.Itoa(t.added)
+		}
 		t.events[agent] = append(t.events[agent], e)
 	}
 }

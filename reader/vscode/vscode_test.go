@@ -112,6 +112,14 @@ func TestReplies(t *testing.T) {
 	}
 }
 
+func TestRepeatedTextIsNoCopy(t *testing.T) {
+	content := `{"requests":[{"requestId":"request_` + strings.Repeat("7", 36) + `","response":[{"value":"Again."},` + invocation("x", "fetch", "") + `,{"value":"Again."}]}]}`
+	dir := readertest.WriteHome(t, map[string]string{storage + "w/chatSessions/s1.json": content})
+	if events := readertest.Events(t, readertest.OpenThread(t, New(), dir, "s1", "")); events[0].UUID == events[2].UUID {
+		t.Errorf("both have the id %q", events[0].UUID)
+	}
+}
+
 func TestCutDocument(t *testing.T) {
 	content := `{"requests":[{"message":"a","response":[{"value":"A"}]},{"message":"b","response":[{"value":"B`
 	if got := brief(t, "s1.json", content, ""); got != "user: a | assistant: A | user: b | !damaged" {
