@@ -70,8 +70,17 @@ func (c *Catalog) Places() []Place {
 func (c *Catalog) All(ctx context.Context) []*Found {
 	c.once.Do(func() {
 		var found []*Found
-		for _, place := range c.Places() {
-			found = append(found, c.find(ctx, place)...)
+		var handles []Handle // of one source, whose places follow each other
+		places := c.Places()
+		for i, place := range places {
+			handles = append(handles, c.find(ctx, place)...)
+			if i+1 < len(places) && places[i+1].Source.Name() == place.Source.Name() {
+				continue
+			}
+			if merger, ok := place.Source.(Merger); ok {
+				handles = merger.Merge(handles)
+			}
+			found, handles = append(found, c.Adopt(place.Source, handles)...), nil
 		}
 		slices.SortStableFunc(found, func(a, b *Found) int {
 			if order := b.Stub.Modified.Compare(a.Stub.Modified); order != 0 {
@@ -84,7 +93,7 @@ func (c *Catalog) All(ctx context.Context) []*Found {
 	return c.found
 }
 
-func (c *Catalog) find(ctx context.Context, place Place) []*Found {
+func (c *Catalog) find(ctx context.Context, place Place) []Handle {
 	_, err := os.Stat(place.Root)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil
@@ -99,7 +108,7 @@ func (c *Catalog) find(ctx context.Context, place Place) []*Found {
 	if err != nil {
 		c.Warn(Unreadable(place.Root, err))
 	}
-	return c.Adopt(place.Source, handles)
+	return handles
 }
 
 // Adopt returns handles as sessions of the catalog, without adding them to All.

@@ -32,6 +32,18 @@ type Continuer interface {
 	Predecessors(ctx context.Context) []thread.Predecessor
 }
 
+// An Aliased is a Handle whose client knows the session by a second id too.
+type Aliased interface {
+	// Alias returns that id, or "". It may be dear, and is asked only when nothing else matches.
+	Alias() string
+}
+
+// A Merger is a Source that can keep the parts of one session below different roots.
+type Merger interface {
+	// Merge returns one handle for each session, given all that Find returned.
+	Merge(handles []Handle) []Handle
+}
+
 // A Caller is a Source whose client tells the commands that it runs which session they are in.
 type Caller interface {
 	// CallingSession returns that session's native id, or "".

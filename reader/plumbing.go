@@ -3,6 +3,7 @@ package reader
 import (
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"clew/reader/jsonl"
@@ -38,6 +39,18 @@ func FileStub(id, path string) (Stub, int64) {
 		return Stub{ID: id, Path: path}, 0
 	}
 	return Stub{ID: id, Path: path, Modified: info.ModTime()}, info.Size()
+}
+
+// WorkspaceDir returns the directory of a folder in the workspaceStorage of VS Code or an editor
+// made from it: the window's folder, or that of its .code-workspace file. It is "" if unknown.
+func WorkspaceDir(storage string) string {
+	path, _ := jsonl.Locate(filepath.Join(storage, "workspace.json"))
+	workspace, _, _ := jsonl.ReadDocument(path)
+	if folder := workspace.Get("folder").Str; folder != "" {
+		return PathOfURL(folder)
+	}
+	file := PathOfURL(workspace.Get("workspace").Str)
+	return file[:max(strings.LastIndexAny(file, `/\`), 0)]
 }
 
 // Tagged returns the trimmed text between the first <tag> and the last </tag>, or up to the end

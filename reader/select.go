@@ -167,6 +167,10 @@ func (c *Catalog) selectNamed(ctx context.Context, name, project string) (*Found
 		{"ID prefix", true, false, func(f *Found) bool { return hasPrefix(f.Stub.ID) }},
 		{"Hex ID prefix", len(name) >= 4, false, func(f *Found) bool { return hasPrefix(f.HexID()) }},
 		{"title", true, true, titled(func(title string) bool { return containsFold(title, name) })},
+		{"ID", len(name) >= surePrefix, false, func(f *Found) bool {
+			aliased, ok := f.Handle.(Aliased)
+			return ok && strings.EqualFold(aliased.Alias(), name)
+		}},
 	} {
 		if !way.applies {
 			continue

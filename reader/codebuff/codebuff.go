@@ -139,17 +139,24 @@ func (c *chat) Describe(context.Context) (thread.Session, error) {
 		}
 		return s, reader.ErrNoSession
 	}
-	if path, found := jsonl.Locate(c.beside("run-state.json")); found {
-		if state, _, err := jsonl.ReadDocument(path); err == nil {
-			for _, key := range []string{"fileContext.projectRoot", "fileContext.cwd", "projectRoot", "cwd"} {
-				if s.Project = state.Get("sessionState." + key).Str; s.Project != "" {
-					break
-				}
-			}
+	state := c.runState().Get("sessionState")
+	for _, key := range []string{"fileContext.projectRoot", "fileContext.cwd", "projectRoot", "cwd"} {
+		if s.Project = strings.Clone(state.Get(key).Str); s.Project != "" {
+			break
 		}
 	}
+	s.FirstPrompt, s.Mode = strings.Clone(s.FirstPrompt), strings.Clone(s.Mode) // or they keep the document in memory
 	return s, nil
 }
+
+// runState returns run-state.json, or nothing: a chat is whole without it.
+func (c *chat) runState() gjson.Result {
+	path, _ := jsonl.Locate(c.beside("run-state.json"))
+	state, _, _ := jsonl.ReadDocument(path)
+	return state
+}
+
+func (c *chat) Alias() string { return c.runState().Get("traceSessionId").Str }
 
 func (c *chat) decode() (*decoder, error) {
 	doc, warnings, err := jsonl.ReadValue(c.stub.Path)

@@ -56,6 +56,10 @@ func TestListing(t *testing.T) {
 	readertest.Same(t, []string{s.Project, s.Mode}, []string{"/srv/shop", "max"})
 }
 
+func TestTraceIDIsAnAlias(t *testing.T) {
+	readertest.Same(t, readertest.Brief(t, open(t, home, "0b7e6f0c-1111-4222-8333-444455556666")), readertest.Brief(t, open(t, home, current)))
+}
+
 func TestLegacyLayout(t *testing.T) {
 	readertest.Expect(t, open(t, home, legacy),
 		"user: Count the orders.",

@@ -107,11 +107,11 @@ func (s *session) Describe(context.Context) (thread.Session, error) {
 	case len(d.events) == 0:
 		return thread.Session{}, reader.ErrNoSession
 	}
-	meta := d.doc.Get("meta")
+	meta := gjson.Parse(strings.Clone(d.doc.Get("meta").Raw)) // copies, so that a listing keeps no document in memory
 	return thread.Session{
-		ID: s.stub.ID, Size: s.size, Project: d.project, Model: meta.Get("model").Str,
+		ID: s.stub.ID, Size: s.size, Project: strings.Clone(d.project), Model: meta.Get("model").Str,
 		Title:        title(meta.Get("title").Str, d.events),
-		FirstPrompt:  reader.FirstPrompt(d.events),
+		FirstPrompt:  strings.Clone(reader.FirstPrompt(d.events)),
 		Created:      reader.ParseTime(cmp.Or(meta.Get("created_at").Str, d.doc.Get("thread.created_at").Str)),
 		LastActivity: reader.ParseTime(meta.Get("updated_at").Str),
 	}, nil
