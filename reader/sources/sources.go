@@ -8,6 +8,7 @@ import (
 	"clew/reader/codebuff"
 	"clew/reader/codex"
 	"clew/reader/copilot"
+	"clew/reader/cursor"
 	"clew/reader/gemini"
 	"clew/reader/goose"
 	"clew/reader/nyzhi"
@@ -25,6 +26,7 @@ func Builtin() []reader.Source {
 		opencode.NewKilo(),
 		copilot.New(),
 		vscode.New(),
+		cursor.New(),
 		antigravity.New(),
 		codebuff.New(),
 		goose.New(),
