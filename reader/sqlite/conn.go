@@ -26,6 +26,8 @@ type conn struct {
 	filter   reader.Prefilter
 	trusted  bool // the running statement is our BEGIN or ROLLBACK
 	broken   bool
+
+	descriptor *descriptor // nil for a private copy
 }
 
 func newConn(uri string, how access, found files) (*conn, error) {
@@ -51,6 +53,9 @@ func (c *conn) close() {
 		_ = statement.Close()
 	}
 	_ = c.raw.Close()
+	if c.descriptor != nil {
+		c.descriptor.release()
+	}
 	if c.leftover != "" {
 		_ = os.RemoveAll(c.leftover)
 	}

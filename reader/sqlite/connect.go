@@ -21,13 +21,27 @@ const (
 
 func connect(ctx context.Context, found files, copied bool) (*conn, error) {
 	keepLocks()
-	switch {
-	case copied:
+	if copied {
 		return connectCopy(ctx, found)
-	case found.shared():
+	}
+	d, err := openDescriptor(found.path)
+	if err != nil {
+		return nil, err
+	}
+	c, err := connectInPlace(ctx, found, d)
+	if err != nil {
+		d.release()
+		return nil, err
+	}
+	c.descriptor = d
+	return c, nil
+}
+
+func connectInPlace(ctx context.Context, found files, d *descriptor) (*conn, error) {
+	if found.shared() {
 		return connectLive(ctx, found)
 	}
-	header, err := readHeader(found.path)
+	header, err := d.header()
 	if err != nil {
 		return nil, err
 	}

@@ -156,6 +156,7 @@ func (db *DB) release(c *conn, err error) {
 		c.close()
 		return
 	}
+	defer noteLingering(db)
 	wait := linger
 	if c.access == private {
 		wait = lingerOnCopy

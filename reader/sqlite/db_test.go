@@ -255,6 +255,19 @@ func TestReadOfAClosedDatabaseIsRepeatedIfAClientWrote(t *testing.T) {
 	}
 }
 
+func TestManyDatabasesHoldFewDescriptors(t *testing.T) {
+	for range 30 {
+		db := scratch(t)
+		sqlitetest.Build(t, db.Path(), oldRow)
+		texts(t, db, "SELECT text FROM note")
+	}
+	descriptors.Lock()
+	defer descriptors.Unlock()
+	if open := len(descriptors.open); open > 10 {
+		t.Errorf("%d databases are open", open)
+	}
+}
+
 func TestRowConverts(t *testing.T) {
 	db := scratch(t)
 	sqlitetest.Build(t, db.Path(), "CREATE TABLE t(a, b, c, d TIMESTAMP); INSERT INTO t VALUES ('12', 2.5, x'6869', '2026-08-05 10:15:00')")

@@ -2,7 +2,6 @@ package sqlite
 
 import (
 	"bytes"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -15,7 +14,12 @@ const (
 
 // Is reports whether path is a regular file that starts as a SQLite database does.
 func Is(path string) bool {
-	header, _ := readHeader(path)
+	d, err := openDescriptor(path)
+	if err != nil {
+		return false
+	}
+	defer d.release()
+	header, _ := d.header()
 	return bytes.HasPrefix(header, []byte(magic))
 }
 
@@ -25,18 +29,6 @@ func Files(path string) []string {
 		return []string{path, found.path + "-wal"}
 	}
 	return []string{path}
-}
-
-func readHeader(path string) ([]byte, error) {
-	if _, err := statRegular(path); err != nil {
-		return nil, err
-	}
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	return io.ReadAll(io.LimitReader(f, versionOffset+1))
 }
 
 // statRegular refuses pipes and devices, on which opening or reading may never end.

@@ -9,8 +9,8 @@ import (
 	driver "modernc.org/sqlite"
 )
 
-// keepLocks ties SQLite's locks to its own descriptors. A process loses its plain POSIX locks on a
-// file when it closes any descriptor of it, as every source does that looks at a file's head.
+// keepLocks ties SQLite's locks to its own descriptors, so that they outlast another source's look
+// at the file's head, and pin's.
 var keepLocks = sync.OnceFunc(func() {
 	_, _ = driver.OFDLocking(true) // without them, plain locks still work
 })
