@@ -13,6 +13,12 @@ const deepestIndented = 100
 // RewriteInput returns a call's input with each string, keys included, passed through rewrite and
 // written in one way, however the transcript escaped it. Keys keep their order.
 func RewriteInput(input json.RawMessage, rewrite func(string) string) json.RawMessage {
+	return RewriteMembers(input, func(_, text string) string { return rewrite(text) })
+}
+
+// RewriteMembers is RewriteInput that also passes the key of a string that is a member's value.
+func RewriteMembers(input json.RawMessage, rewrite func(key, text string) string) json.RawMessage {
+	var key, previous string
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
@@ -28,17 +34,23 @@ func RewriteInput(input json.RawMessage, rewrite func(string) string) json.RawMe
 			}
 			var text string
 			_ = json.Unmarshal(input[start:min(at+1, len(input))], &text) // an input is valid JSON
-			_ = encoder.Encode(rewrite(text))
+			_ = encoder.Encode(rewrite(key, text))
+			previous = text
 			out.Truncate(out.Len() - len("\n"))
 			continue
+		case ':':
+			key = previous
+		case ',':
+			key = ""
 		case '{', '[':
+			key = ""
 			depth++
 		case '}', ']':
 			depth--
 		}
 		if out.WriteByte(input[at]); depth > deepestIndented {
 			out.Reset()
-			_ = encoder.Encode(rewrite(string(input)))
+			_ = encoder.Encode(rewrite("", string(input)))
 			return bytes.TrimSpace(out.Bytes())
 		}
 	}

@@ -24,6 +24,8 @@ type Catalog struct {
 	Roots, ExtraRoots []string
 	Labels            Labels // may be nil
 	Warn              Warn
+	// Mask, if not nil, rewrites titles, first prompts and subagents' descriptions before they are shortened.
+	Mask func(string) string
 
 	once  sync.Once
 	found []*Found

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"clew/thread"
@@ -63,6 +64,9 @@ func (f *Found) describe(ctx context.Context) (*thread.Session, error) {
 	}
 	s.Source, s.HexID = f.Source.Name(), f.HexID()
 	s.ID, s.Transcript = cmp.Or(s.ID, f.Stub.ID), cmp.Or(s.Transcript, f.Stub.Path)
+	if mask := f.catalog.Mask; mask != nil {
+		s.Title, s.FirstPrompt = mask(s.Title), mask(s.FirstPrompt)
+	}
 	s.FirstPrompt = thread.OneLine(s.FirstPrompt, titleLength)
 	s.Title = cmp.Or(thread.OneLine(s.Title, titleLength), s.FirstPrompt)
 	if s.LastActivity.IsZero() {
@@ -94,10 +98,15 @@ func (f *Found) Warn(err error) {
 
 // Subagents lists the session's subagents, if it can have any.
 func (f *Found) Subagents(ctx context.Context) []thread.Subagent {
-	if spawner, ok := f.Handle.(Spawner); ok {
-		return spawner.Subagents(ctx, f.catalog.Warn)
+	spawner, ok := f.Handle.(Spawner)
+	if !ok {
+		return nil
 	}
-	return nil
+	agents := slices.Clone(spawner.Subagents(ctx, f.catalog.Warn))
+	for i := 0; i < len(agents) && f.catalog.Mask != nil; i++ {
+		agents[i].Description = f.catalog.Mask(agents[i].Description)
+	}
+	return agents
 }
 
 // A Conversation is an open thread, and whose it is.

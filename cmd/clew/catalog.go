@@ -17,6 +17,7 @@ func (a *app) openCatalog() error {
 		return err
 	}
 	a.sources = sourceNames(a.catalog.Sources)
+	a.catalog.Mask = a.maskText
 	for _, root := range a.flags.common.roots {
 		root = a.catalog.Abs(root)
 		if _, err := os.Stat(root); err != nil {

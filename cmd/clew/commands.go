@@ -18,6 +18,7 @@ type command struct {
 	formats []format.Format
 	// storeless commands get no catalog and none of its flags.
 	storeless bool
+	secrets   secretsPolicy
 	// define adds the command's flags, and returns what runs once they are parsed.
 	define func(*flagSet) action
 }

@@ -30,6 +30,7 @@ type commonFlags struct {
 	roots, sources []string
 	config         string
 	help           bool
+	redact, reveal bool
 }
 
 // choicesKey is the annotation that lists the values which a flag takes.
@@ -44,6 +45,7 @@ func (c command) flagSet() (*flagSet, action) {
 		return pflag.NormalizedName(strings.Replace(name, "caseSensitive", "case-sensitive", 1))
 	})
 	act := c.define(f)
+	c.secrets.define(f)
 	formats := c.formats
 	if formats == nil {
 		formats = []format.Format{format.Text, format.JSON, format.NDJSON}

@@ -16,6 +16,7 @@ and the latest plan and to-do list. A ref such as #131 never changes: pass it to
 
 ` + sessionHelp,
 		examples: []string{"clew outline --last 40", "clew outline e27c2609f5be6d --errors", "clew outline --subagent 12"},
+		secrets:  masksWithRedact,
 		define: func(f *flagSet) action {
 			var flags viewFlags
 			flags.define(f)

@@ -16,6 +16,7 @@ func sessionsCommand() command {
 		summary:  "List sessions, newest first, or those whose title matches",
 		details:  "WORDS match titles fuzzily and in any order, the best match first. Times are UTC.",
 		examples: []string{"clew sessions --all --since 7d", "clew sessions retry budget", "clew sessions --sort size --limit 5"},
+		secrets:  masksWithRedact,
 		define: func(f *flagSet) action {
 			var flags sessionsFlags
 			flags.filters.define(f)

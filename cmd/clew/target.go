@@ -83,6 +83,7 @@ func (a *app) open(ctx context.Context, t target, options reader.Options) (*read
 		return nil, err
 	}
 	a.warnAll(conversation.Warnings)
+	a.maskEvents(conversation)
 	if successor := conversation.Session.ContinuedIn; successor != "" {
 		a.note("This session was continued as %s, which holds all of it and what came after.", successor)
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 
+	"clew/format"
 	"clew/reader"
 )
 
@@ -12,6 +13,7 @@ func workflowsCommand() command {
 		summary:  "List a session's workflow runs, or the agents of one",
 		details:  "Read an agent's thread with `clew outline SESSION --subagent ID`.\n\n" + sessionHelp,
 		examples: []string{"clew workflows", "clew workflows e27c2609f5be6d --run 11"},
+		secrets:  masksWithRedact,
 		define: func(f *flagSet) action {
 			var flags targetFlags
 			name := f.StringP("run", "r", "", "the run with this `ID`, or launched at this ref")
@@ -36,6 +38,9 @@ func printRuns(ctx context.Context, a *app, main *reader.Conversation, name stri
 	runs, err := main.Runs(ctx)
 	if err != nil {
 		return err
+	}
+	if a.masks() {
+		format.MaskRuns(runs)
 	}
 	if name == "" {
 		if a.out.Runs(main.Session, runs); len(runs) == 0 {
