@@ -12,15 +12,8 @@ import (
 	"clew/thread"
 )
 
-// The tools of code mode, in which the model calls all others from JavaScript.
-const (
-	scriptTool     = "exec"
-	scriptWaitTool = "wait"
-	stdinTool      = "write_stdin"
-)
-
-// innerPrefix begins the id of a call that a script made.
-const innerPrefix = "exec-"
+// stdinTool writes to, or only polls, a process that an earlier call left running.
+const stdinTool = "write_stdin"
 
 func (d *decoder) call(name string, input jsonl.Value) {
 	item := d.payload
@@ -31,10 +24,8 @@ func (d *decoder) call(name string, input jsonl.Value) {
 	switch {
 	case bytes.HasPrefix(item.Get("namespace").Bytes(), []byte("mcp__")):
 		call.action = thread.Other // a server's tool may share its name with one of ours
-	case name == scriptTool && bytes.Contains(input.Escaped(), []byte("exec_command(")):
-		call.action = thread.Shell
-	case name == scriptTool && bytes.Contains(input.Escaped(), []byte("apply_patch(")):
-		call.action = thread.Edit
+	case name == scriptTool:
+		call.action = scriptAction(input.Escaped())
 	case name == stdinTool:
 		call.link = gjson.Get(opening(input), "session_id").String()
 	case name == scriptWaitTool:

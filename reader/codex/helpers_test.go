@@ -52,11 +52,7 @@ func copyOfSample(t *testing.T) string {
 
 // fileOf returns the path of the rollout with the given number.
 func fileOf(t testing.TB, home string, n int) string {
-	file := listStore(t.Context(), filepath.Join(home, ".codex"), reader.Ignore).rollouts[uuid(n)]
-	if file == nil {
-		t.Fatalf("no rollout %#x", n)
-	}
-	return file.path
+	return listStore(t.Context(), filepath.Join(home, ".codex"), reader.Ignore).rollouts[uuid(n)].path
 }
 
 func rewrite(t *testing.T, path string, change func(string) string) {

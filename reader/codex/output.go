@@ -66,6 +66,9 @@ func parseHeader(text string) (o outcome, ok bool) {
 		}
 	}
 	if o.text = text; o.headed {
+		if cause, threw := strings.CutPrefix(rest, "Script error:\n"); threw {
+			rest = "Script error: " + cause // so that the line that tells of the failure names it
+		}
 		o.text = kept.String() + rest
 	}
 	return o, true

@@ -104,6 +104,19 @@ func TestCalls(t *testing.T) {
 	})
 }
 
+func TestTodoLists(t *testing.T) {
+	home := homeWith(t, "",
+		invoke("1", "update_plan", `{"plan":[{"step":"Dig","status":"completed"},{"step":"Sow","status":"in_progress"}]}`),
+		script("2", `await tools.update_plan({plan: [{step: "Dig", status: "completed"}, {"step":"Sow","status":"in_progress"}]})`))
+	events := readertest.Events(t, openThread(t, find(t, home, 1)))
+	want := []thread.TodoItem{{Text: "Dig", Done: true}, {Text: "Sow", Active: true}}
+	same(t, [][]thread.TodoItem{events[0].Tool.Todos, events[1].Tool.Todos}, [][]thread.TodoItem{want, want})
+}
+
+func TestScriptErrorIsOneLine(t *testing.T) {
+	same(t, parseOutput("Script failed\nWall time 0.0 seconds\nOutput:\nScript error:\nTypeError: x\n").text, "Script failed\nScript error: TypeError: x\n")
+}
+
 func TestFileContent(t *testing.T) {
 	home := homeWith(t, "", script("1", "run()"),
 		completed("FileChange", `"id":"exec-1","status":"completed","changes":{"/p/c":{"type":"delete","content":"old\n"},"/p/a":{"type":"add","content":"new\n"},`+

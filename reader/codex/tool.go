@@ -2,10 +2,8 @@ package codex
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -32,7 +30,7 @@ func (l *loader) loadCall(s *step, event *thread.Event, detail thread.Detail) {
 	if ran.patched {
 		tool.Files = nil
 	}
-	if tool.Files = append(tool.Files, ran.files...); tool.Command != "" || len(tool.Files) > 0 {
+	if tool.Files = append(tool.Files, ran.files...); tool.Command != "" || len(tool.Files)+len(tool.Todos) > 0 {
 		tool.Subject = ""
 	}
 	output := s.call.output
@@ -64,7 +62,7 @@ func newTool(s *step, input string) *thread.Tool {
 	args := gjson.ParseBytes(tool.Input)
 	switch {
 	case s.name == scriptTool:
-		tool.Command = literalCommands(input)
+		tool.Command, tool.Todos = literalCommands(input), literalTodos(input)
 	case s.name == stdinTool:
 		tool.Subject = strings.TrimSpace("process " + s.link + " " + args.Get("chars").Str)
 	case s.name == scriptWaitTool && s.link != "":
@@ -81,20 +79,6 @@ func newTool(s *step, input string) *thread.Tool {
 		}
 	}
 	return tool
-}
-
-var commandLiteral = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\bcmd"?\s*:\s*("(?:[^"\\\n]|\\.)*")\s*[,}]`)
-})
-
-// literalCommands returns the commands that a script spells out. They stand in where the client has
-// not recorded what it ran: in the legacy layout, and while the script is running.
-func literalCommands(script string) string {
-	var commands []string
-	for _, match := range commandLiteral().FindAllStringSubmatch(script, -1) {
-		commands = append(commands, gjson.Parse(match[1]).Str)
-	}
-	return strings.Join(commands, "\n")
 }
 
 // answers returns what the person chose or typed in reply to request_user_input.
