@@ -3,6 +3,7 @@ package codex
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"clew/reader"
 	"clew/thread"
@@ -66,9 +67,18 @@ func (h *handle) Files(ctx context.Context, scope reader.Scope) []string {
 	return paths
 }
 
+// maxScreened is the size past which a rollout is likely to have huge lines. Screening holds each
+// whole, so it is cheaper to open the thread, which streams past their bulk.
+const maxScreened = 32 << 20
+
 func (h *handle) MayMatch(ctx context.Context, filter reader.Prefilter, scope reader.Scope) (bool, error) {
-	if _, err := h.history(ctx); errors.Is(err, reader.ErrNoSession) {
+	switch history, err := h.history(ctx); {
+	case errors.Is(err, reader.ErrNoSession):
 		return false, nil
+	case err != nil:
+		return false, err
+	case slices.ContainsFunc(history.segments, func(seg segment) bool { return seg.size > maxScreened }):
+		return true, nil
 	}
 	return reader.ScreenFiles(ctx, filter, h.Files(ctx, reader.Scope{Subagents: scope.Subagents}))
 }
