@@ -19,6 +19,8 @@ type command struct {
 	// storeless commands get no catalog and none of its flags.
 	storeless bool
 	secrets   secretsPolicy
+	// neverFail commands exit with 0 and one line on standard error, whatever went wrong.
+	neverFail bool
 	// define adds the command's flags, and returns what runs once they are parsed.
 	define func(*flagSet) action
 }
@@ -46,6 +48,7 @@ func commandTable() []group {
 			outlineCommand(),
 			readCommand(),
 			workflowsCommand(),
+			recapCommand(),
 		}},
 		{"files", []command{}},
 		{"continue", []command{}},
@@ -56,6 +59,7 @@ func commandTable() []group {
 			configCommand(),
 		}},
 		{"inspect", []command{
+			hookCommand(),
 			helpCommand(),
 		}},
 	}

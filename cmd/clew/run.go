@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -45,6 +46,12 @@ func usagef(format string, args ...any) error { return usageError(fmt.Sprintf(fo
 func run(ctx context.Context, proc process) int {
 	a := newApp(proc)
 	err := a.dispatch(ctx)
+	if a.command.neverFail {
+		if err = cmp.Or(err, a.flush()); err != nil {
+			a.note("clew %s: %s", a.command.name, format.Line(err.Error()))
+		}
+		return exitDone
+	}
 	if ctx.Err() != nil {
 		return exitInterrupted
 	}

@@ -1,0 +1,123 @@
+package format
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"clew/outline"
+)
+
+func sectionTitle(name string) string {
+	return map[string]string{
+		outline.RecapWords:    "The user's words",
+		outline.RecapOpening:  "First calls and their results",
+		outline.RecapSummary:  "Latest recorded summary",
+		outline.RecapPlan:     "Latest plan",
+		outline.RecapFiles:    "Files changed",
+		outline.RecapFailures: "Commands that failed",
+		outline.RecapRefusals: "Calls that were refused",
+		outline.RecapPending:  "Background work with no report yet",
+		outline.RecapSteps:    "Last steps",
+		outline.RecapReplies:  "Last replies",
+	}[name]
+}
+
+func (p *Printer) recapMarkdown(b *Brief, sections []outline.Section) {
+	p.Print(b.Before)
+	p.recapHeading(b)
+	shown, omitted := p.withItems(sections)
+	for _, s := range shown {
+		p.Print("\n## " + sectionTitle(s.Name) + "\n")
+		for _, item := range s.Items {
+			p.Print(itemMarkdown(item))
+		}
+		if len(s.Omitted) > 0 {
+			p.Printf("- Left out: %s\n", refList(s.Omitted))
+		}
+		if s.UnreadBefore > 0 {
+			p.Printf("- Calls before #%d were not examined for this section.\n", s.UnreadBefore)
+		}
+	}
+	if p.Print("\n## More\n"); len(omitted) > 0 {
+		p.Printf("- Left out: %s\n", refList(omitted))
+	}
+	for _, s := range p.suggestions(b, sections) {
+		p.Print(strings.TrimRight("- "+codeSpan(s.Command)+" "+s.Purpose, " ") + "\n")
+	}
+	p.Print(b.After)
+}
+
+func (p *Printer) recapHeading(b *Brief) {
+	s := b.Session
+	if p.Room == Bare {
+		p.Print("# Recap\n" + outline.RecapNotice + "\n")
+		return
+	}
+	p.Printf("# Recap of %s: %s\n%s\n\n", s.HexID, Squeeze(s.Title, tableTitleLength), outline.RecapNotice)
+	fact := func(name, value string) {
+		if value != "" {
+			p.Print("- " + name + ": " + Squeeze(value, 4*DefaultWidth) + "\n")
+		}
+	}
+	if b.Subagent != nil {
+		fact("Subagent", "@"+b.Subagent.ID+" "+p.shortened(b.Subagent.Description))
+	}
+	fact("Directory", s.Project)
+	fact("Branch", s.Branch)
+	span := strings.TrimPrefix(Minute(s.Created)+" to "+Minute(s.LastActivity), " to ")
+	fact("Time", fmt.Sprintf("%s UTC, in %s, up to event #%d", span, s.Source, b.Thread.Len()))
+}
+
+// itemMarkdown puts a text of one line on the item's own, and fences a longer one, so that no
+// recorded line can pass for a part of the recap.
+func itemMarkdown(item outline.Item) string {
+	parts, text, block := []string{"- #" + strconv.Itoa(item.Ref), Line(item.Label)}, Clean(item.Text), ""
+	switch {
+	case strings.Contains(text, "\n"):
+		fence := strings.Repeat("`", max(longestBackticks(text)+1, 3))
+		block = fence + "\n" + text + "\n" + fence + "\n"
+	case text != "" && item.Label != "":
+		parts = append(parts, "→", text)
+	case text != "" && item.Outcome != "":
+		parts = append(parts, codeSpan(text))
+	default:
+		parts = append(parts, text)
+	}
+	if n := len(item.Earlier); n > 0 {
+		parts = append(parts, "(also "+refList(slices.Sorted(slices.Values(item.Earlier)))+")")
+	}
+	if outcome := Line(item.Outcome); strings.HasPrefix(outcome, "[") || strings.HasPrefix(outcome, "→") {
+		parts = append(parts, outcome)
+	} else if outcome != "" {
+		parts = append(parts, "→ "+outcome)
+	}
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " ") + "\n" + block
+}
+
+// refList names rising refs, or if they are many their number and range.
+func refList(refs []int) string {
+	if len(refs) > mostRefs {
+		return fmt.Sprintf("%d from #%d to #%d", len(refs), refs[0], refs[len(refs)-1])
+	}
+	names := make([]string, len(refs))
+	for i, ref := range refs {
+		names[i] = "#" + strconv.Itoa(ref)
+	}
+	return strings.Join(names, ", ")
+}
+
+func longestBackticks(text string) (longest int) {
+	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '`' }) {
+		longest = max(longest, len(run))
+	}
+	return longest
+}
+
+func codeSpan(line string) string {
+	if ticks := strings.Repeat("`", longestBackticks(line)+1); len(ticks) > 1 {
+		return ticks + " " + line + " " + ticks
+	}
+	return "`" + line + "`"
+}
