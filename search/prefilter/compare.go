@@ -3,7 +3,6 @@ package prefilter
 import (
 	"bytes"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -17,9 +16,6 @@ const (
 	same
 )
 
-// escapeLength is that of \uXXXX.
-const escapeLength = 6
-
 // compareAt judges a place that a probe found.
 func (n *needle) compareAt(raw []byte, at int, p *probe) verdict {
 	if raw[at] != '\\' {
@@ -27,9 +23,6 @@ func (n *needle) compareAt(raw []byte, at int, p *probe) verdict {
 			return differs
 		}
 		return n.compareAround(raw, at-p.lead, p.rune)
-	}
-	if isTangled(raw, at) {
-		return unsure
 	}
 	best := differs
 	if r, end := escapeAt(raw, at); end > at {
@@ -110,82 +103,4 @@ func (n *needle) compareBefore(raw []byte, at, i int) verdict {
 // the input, at an escape, a tag or an entity, or at white space.
 func isSeam(r rune) bool {
 	return r <= ' ' || r == utf8.RuneError || strings.ContainsRune(`"\<>&;`, r)
-}
-
-// escapeAt decodes the \uXXXX, or the pair of them, that starts with any number of backslashes at
-// an offset. If there is none it returns -1 and that offset.
-func escapeAt(raw []byte, at int) (r rune, end int) {
-	r, end = unitAt(raw, at)
-	if utf16.IsSurrogate(r) {
-		low, lowEnd := unitAt(raw, end)
-		if pair := utf16.DecodeRune(r, low); pair != utf8.RuneError {
-			return pair, lowEnd
-		}
-	}
-	return r, end
-}
-
-// escapeBefore is escapeAt for the escape that ends at an offset. It takes one leading backslash.
-func escapeBefore(raw []byte, at int) (r rune, start int) {
-	r, start = unitBefore(raw, at)
-	if utf16.IsSurrogate(r) {
-		high, highStart := unitBefore(raw, len(bytes.TrimRight(raw[:start], `\`)))
-		if pair := utf16.DecodeRune(high, r); pair != utf8.RuneError {
-			return pair, highStart
-		}
-	}
-	return r, start
-}
-
-func unitAt(raw []byte, at int) (unit rune, end int) {
-	u := skipBackslashes(raw, at)
-	if u > at && u < len(raw) && raw[u] == 'u' {
-		if unit, digits := hexAt(raw, u+1); digits == 4 {
-			return unit, u + 5
-		}
-	}
-	return -1, at
-}
-
-func unitBefore(raw []byte, at int) (unit rune, start int) {
-	if start = at - escapeLength; start >= 0 && raw[start] == '\\' {
-		if unit, end := unitAt(raw[:at], start); end == at {
-			return unit, start
-		}
-	}
-	return -1, at
-}
-
-// isTangled reports whether the "\u" at an offset belongs to an escape whose own backslash, u or
-// digits were escaped in turn. No client writes that, so it is left to the reader to decode.
-func isTangled(raw []byte, at int) bool {
-	unit, digits := hexAt(raw, at+2)
-	if digits == 4 {
-		return unit == '\\' || unit == 'u' && at > 0 && raw[at-1] == '\\'
-	}
-	next := at + 2 + digits
-	u := skipBackslashes(raw, next)
-	return u > next && bytes.HasPrefix(raw[u:], []byte("u00"))
-}
-
-func skipBackslashes(raw []byte, at int) int {
-	for at < len(raw) && raw[at] == '\\' {
-		at++
-	}
-	return at
-}
-
-// hexAt reads up to four hexadecimal digits.
-func hexAt(raw []byte, at int) (value rune, digits int) {
-	for ; digits < 4 && at+digits < len(raw); digits++ {
-		switch c := rune(raw[at+digits]); {
-		case '0' <= c && c <= '9':
-			value = value<<4 | (c - '0')
-		case 'a' <= c|0x20 && c|0x20 <= 'f':
-			value = value<<4 | (c | 0x20 - 'a' + 10)
-		default:
-			return value, digits
-		}
-	}
-	return value, digits
 }

@@ -27,6 +27,8 @@ const (
 	maxPhrases = 64
 	// window keeps the text of one pass in the first-level cache for the next.
 	window = 16 << 10
+	// maxLayers is how often a line is decoded before it is accepted unseen.
+	maxLayers = 4
 )
 
 // A Filter accepts the lines that may hold any of its phrases. It is safe for concurrent use.
@@ -55,12 +57,15 @@ func New(phrases []string) *Filter {
 
 // Index returns an offset within the first line of raw that may match, or -1.
 func (f *Filter) Index(raw []byte) int {
-	var ruledOut [maxPhrases]int // for each needle, the end of the last line known to lack it
+	passes := make([]pass, 0, 4)
+	for _, n := range f.needles {
+		passes = append(passes, pass{needle: n, raw: raw})
+	}
 	for from := 0; from < len(raw); from += window {
 		end := min(from+window, len(raw))
 		first := end
-		for i, n := range f.needles {
-			first = n.index(raw, from, first, &ruledOut[i])
+		for i := range passes {
+			first = passes[i].index(from, first)
 		}
 		if first < end {
 			return first
@@ -69,19 +74,32 @@ func (f *Filter) Index(raw []byte) int {
 	return -1
 }
 
+// A pass looks for one needle in one text. It remembers enough to judge each line once.
+type pass struct {
+	*needle
+	raw      []byte
+	layers   int // of escapes that have been decoded to get raw
+	ruledOut int // the end of the last line that lacks one of the words
+	decoded  int // the end of the last line that was tried decoded
+}
+
 // index returns the first offset in [from, to) on a line that may hold the needle, or else to.
-func (n *needle) index(raw []byte, from, to int, ruledOut *int) int {
-	for i := range n.probes {
-		p := &n.probes[i]
-		for at := p.find(raw, max(from, *ruledOut), to); at < to; at = p.find(raw, max(at+1, *ruledOut), to) {
-			switch n.compareAt(raw, at, p) {
-			case same:
+func (s *pass) index(from, to int) int {
+	raw := s.raw
+	for i := range s.probes {
+		p := &s.probes[i]
+		for at := p.find(raw, max(from, s.ruledOut), to); at < to; at = p.find(raw, max(at+1, s.ruledOut), to) {
+			if raw[at] == '\\' && i > 0 {
+				continue // the first probe has met this escape
+			}
+			switch verdict := s.compareAt(raw, at, p); {
+			case verdict == same, raw[at] == '\\' && at >= s.decoded && isTangled(raw, at) && s.inDecodedLine(at):
 				to = at
-			case unsure:
-				if start, end := lineAround(raw, at); n.wordsIn(raw[start:end]) {
+			case verdict == unsure:
+				if start, end := lineAround(raw, at); s.hasWords(raw[start:end]) {
 					to = at
-				} else if len(n.probes) == 1 || start <= max(from, *ruledOut) {
-					*ruledOut = end
+				} else if len(s.probes) == 1 || start <= max(from, s.ruledOut) {
+					s.ruledOut = end
 				} else {
 					at = end // the next probe has yet to see the lines before this one
 				}
@@ -91,13 +109,19 @@ func (n *needle) index(raw []byte, from, to int, ruledOut *int) int {
 	return to
 }
 
-func (n *needle) wordsIn(line []byte) bool {
-	for _, word := range n.words {
-		if word.index(line, 0, len(line), new(int)) == len(line) {
-			return false
-		}
-	}
-	return true
+func (s *pass) hasWords(line []byte) bool {
+	return !slices.ContainsFunc(s.words, func(word *needle) bool { return !word.in(line, s.layers) })
+}
+
+func (s *pass) inDecodedLine(at int) bool {
+	start, end := lineAround(s.raw, at)
+	s.decoded = end
+	return s.layers == maxLayers || s.in(unescaped(s.raw[start:end]), s.layers+1)
+}
+
+func (n *needle) in(line []byte, layers int) bool {
+	s := pass{needle: n, raw: line, layers: layers}
+	return s.index(0, len(line)) < len(line)
 }
 
 func lineAround(raw []byte, at int) (start, end int) {

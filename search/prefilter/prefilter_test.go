@@ -51,6 +51,7 @@ func TestLines(t *testing.T) {
 		{"écluse", `"\u00e8cluse"`, false},
 		{"écluse", `"{\"a\":\"\\u00E9cluse\"}"`, true},
 		{"écluse", `"\u005cu00e9cluse"`, true},
+		{"écluse", `"\u005cu00e8cluse \\u0075"`, false},
 		{"a😀b", `"a\ud83d\ude00b"`, true},
 		{"a😀b", `"a\ud83d\ude01b"`, false},
 		{`"C:\tmp\marmot"`, `"\"C:\\tmp\\marmot\""`, true},
