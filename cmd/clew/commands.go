@@ -60,6 +60,8 @@ func commandTable() []group {
 		}},
 		{"inspect", []command{
 			hookCommand(),
+			tokensCommand(),
+			completeCommand(),
 			helpCommand(),
 		}},
 	}

@@ -36,19 +36,23 @@ Commands (clew help COMMAND):
 
 func helpCommand() command {
 	return command{
-		name: "help", args: "[COMMAND]", maxArgs: 1, storeless: true, formats: []format.Format{format.Text},
+		name: "help", args: "[COMMAND]", maxArgs: 1, storeless: true, formats: []format.Format{format.Text, markdownManual, manPage},
 		summary: "Show the guide, or a command's flags",
+		details: "With --format markdown or man it prints the manual of all commands.",
 		define: func(*flagSet) action {
 			return func(_ context.Context, a *app, args []string) error {
-				if len(args) == 0 {
+				switch c, known := commandNamed(strings.Join(args, "")); {
+				case a.out.Format == markdownManual:
+					printMarkdownManual(a.out)
+				case a.out.Format == manPage:
+					printManPage(a.out)
+				case len(args) == 0:
 					printGuide(a.out)
-					return nil
-				}
-				c, known := commandNamed(args[0])
-				if !known {
+				case known:
+					printHelp(a.out, c)
+				default:
 					return unknownCommand(args[0])
 				}
-				printHelp(a.out, c)
 				return nil
 			}
 		},

@@ -1,0 +1,102 @@
+package main
+
+import (
+	"strings"
+
+	"clew/format"
+)
+
+// The formats in which help prints the whole manual.
+const (
+	markdownManual format.Format = "markdown"
+	manPage        format.Format = "man"
+)
+
+// sharedFlags returns the groups of flags that several commands have, which the manual gives once.
+func sharedFlags() []command {
+	return []command{
+		{name: "Common flags", summary: "Every command that reads a store has these", define: func(*flagSet) action { return nil }},
+		{name: "Session filters", summary: "These select sessions on every command over many", storeless: true, define: func(f *flagSet) action {
+			new(filterFlags).define(f)
+			return nil
+		}},
+	}
+}
+
+// A manualSection is a command, or a group of shared flags.
+type manualSection struct {
+	title, usage, text string
+	flags              []flagHelp
+	examples           []string
+}
+
+func manualSections() (sections []manualSection) {
+	described := map[string]string{} // the group that a flag's description belongs to
+	for _, c := range append(sharedFlags(), allCommands()...) {
+		section := manualSection{title: c.name, text: strings.TrimSpace(c.summary + ".\n\n" + c.details), examples: c.examples}
+		_, isCommand := commandNamed(c.name)
+		filters := 0
+		for _, flag := range c.flagHelp() {
+			switch group := described[flag.usage]; {
+			case group == "Session filters" && flag.name != "project":
+				filters++
+			case group == "" || flag.name == "project":
+				if section.flags = append(section.flags, flag); !isCommand {
+					described[flag.usage] = c.name
+				}
+			}
+		}
+		if isCommand {
+			section.usage = c.usage()
+		}
+		if filters > 0 {
+			section.text += "\n\nIt takes the session filters."
+		}
+		sections = append(sections, section)
+	}
+	return sections
+}
+
+func printMarkdownManual(out *format.Printer) {
+	out.Print("# Commands\n\nThis page is the output of `clew help --format markdown`.\n\n```text\n")
+	printGuide(out)
+	out.Print("```\n\nEvery boolean flag has a `--no-` form. Flags may stand before or after arguments, and `--` ends them.\n")
+	for _, section := range manualSections() {
+		out.Printf("\n## %s\n\n", section.title)
+		if section.usage != "" {
+			out.Printf("    %s\n\n", section.usage)
+		}
+		out.Print(strings.ReplaceAll(section.text, "\n  ", "\n    ") + "\n")
+		if len(section.flags) > 0 {
+			out.Print("\n| Flag | Meaning |\n|---|---|\n")
+		}
+		for _, flag := range section.flags {
+			out.Printf("| `%s` | %s |\n", flag.spelling(), strings.ReplaceAll(flag.usage, "|", `\|`))
+		}
+		if len(section.examples) > 0 {
+			out.Printf("\n```sh\n%s\n```\n", strings.Join(section.examples, "\n"))
+		}
+	}
+}
+
+func roff(text string) string {
+	return `\&` + strings.NewReplacer(`\`, `\e`, "-", `\-`, "\n\n", "\n.sp\n\\&", "\n ", "\n.br\n\\& ", "\n", "\n\\&").Replace(strings.TrimSpace(text))
+}
+
+func printManPage(out *format.Printer) {
+	out.Print(".TH CLEW 1\n.SH NAME\nclew \\- read and search the transcripts of coding agents\n")
+	out.Printf(".SH SYNOPSIS\n.B clew\nCOMMAND [ARGUMENTS] [flags]\n.SH DESCRIPTION\n.nf\n%s\n.fi\n.SH COMMANDS\n", strings.ReplaceAll(roff(out.Render(printGuide)), ".br\n", ""))
+	for _, section := range manualSections() {
+		heading := section.title
+		if section.usage != "" {
+			heading = section.usage
+		}
+		out.Printf(".SS \"%s\"\n%s\n", roff(heading), roff(section.text))
+		for _, flag := range section.flags {
+			out.Printf(".TP\n.B %s\n%s\n", roff(flag.spelling()), roff(flag.usage))
+		}
+		if len(section.examples) > 0 {
+			out.Printf(".PP\n.nf\n%s\n.fi\n", roff(strings.Join(section.examples, "\n")))
+		}
+	}
+}
