@@ -40,13 +40,18 @@ type EventJSON struct {
 
 // CallJSON is the fields that only a call has.
 type CallJSON struct {
-	Preview   string          `json:"preview"`
-	CallID    Nullable        `json:"callId"`
-	Action    string          `json:"action"`
-	Input     json.RawMessage `json:"input"`
-	Result    *resultJSON     `json:"result"`
-	Denied    bool            `json:"denied,omitempty"`
-	UserWords string          `json:"userWords,omitempty"`
+	*CallFacts
+	Input  json.RawMessage `json:"input"`
+	Result *resultJSON     `json:"result"`
+	Denied bool            `json:"denied,omitempty"`
+}
+
+// CallFacts describes a call beyond its input and result. The smallest budgets leave it out.
+type CallFacts struct {
+	Preview   string   `json:"preview"`
+	CallID    Nullable `json:"callId"`
+	Action    string   `json:"action"`
+	UserWords string   `json:"userWords,omitempty"`
 }
 
 type resultJSON struct {
@@ -84,12 +89,12 @@ func (p *Printer) EventJSON(s Shown) EventJSON {
 		out.Text = &text
 		return out
 	}
-	call := &CallJSON{Preview: outline.Preview(e, s.Dirs), CallID: Nullable(tool.CallID), Action: tool.Action.String(), Denied: tool.Denied, UserWords: thread.Shown(tool.UserWords)}
+	call := &CallJSON{Denied: tool.Denied, CallFacts: &CallFacts{outline.Preview(e, s.Dirs), Nullable(tool.CallID), tool.Action.String(), thread.Shown(tool.UserWords)}}
 	if out.Truncated {
 		call.Preview, call.UserWords = thread.OneLine(call.Preview, leanTitleLength), thread.OneLine(call.UserWords, leanTitleLength)
 	}
 	if p.Room == Bare {
-		call.Preview, call.CallID, call.UserWords = "", "", ""
+		call.CallFacts = nil
 	}
 	if s.Excerpt != nil && s.Excerpt.InputCut {
 		call.Input = json.RawMessage(Compact(s.Excerpt.Input))

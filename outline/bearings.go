@@ -2,6 +2,7 @@ package outline
 
 import (
 	"slices"
+	"strings"
 
 	"clew/thread"
 )
@@ -9,9 +10,9 @@ import (
 // bearingLength is how much of a prompt a bearing holds, in characters.
 const bearingLength = 400
 
-// A Bearing is an event outside a page that its reader needs to make sense of it.
+// A Bearing is what the reader of a page needs to make sense of it, and its rows do not give.
 type Bearing struct {
-	Name string // firstPrompt, latestPrompt, plan or todo
+	Name string // firstPrompt, latestPrompt, plan, todo or lastReply
 	Ref  int
 	Text string
 }
@@ -59,5 +60,24 @@ func Bearings(t *thread.Thread, page Page) ([]Bearing, error) {
 		b.Text = thread.OneLine(b.Text, bearingLength)
 		bearings = append(bearings, b)
 	}
-	return bearings, nil
+	return withLastReply(bearings, t, page)
+}
+
+// withLastReply adds the end of a reply that closes the thread, if its row has no room for it:
+// that is where an agent says what is still to do.
+func withLastReply(bearings []Bearing, t *thread.Thread, page Page) ([]Bearing, error) {
+	ref := page.Refs[len(page.Refs)-1]
+	if page.OmittedAfter > 0 || t.Entry(ref).Role != thread.Assistant {
+		return bearings, nil
+	}
+	event, err := t.Load(ref, thread.Plain)
+	words := strings.Fields(thread.Shown(event.Text[max(len(event.Text)-8*bearingLength, 0):]))
+	reply := []rune(strings.Join(words, " "))
+	if err != nil || len(reply) <= gistLength/2 {
+		return bearings, err
+	}
+	if len(reply) > bearingLength {
+		reply = append([]rune("…"), reply[len(reply)-bearingLength+1:]...)
+	}
+	return append(bearings, Bearing{"lastReply", ref, string(reply)}), nil
 }

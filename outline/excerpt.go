@@ -89,6 +89,9 @@ func (b *Body) Shorten(n int) *Excerpt {
 		gap := Span{part.from + (part.kept+1)/2, end - part.kept/2}
 		shown, rest = append(shown, Span{part.from, gap.From}, Span{gap.To, end}), append(rest, gap)
 	}
+	if len(rest) == 2 && rest[0].To == rest[1].From {
+		rest = Spans{{rest[0].From, rest[1].To}}
+	}
 	return b.excerpt(shown, rest)
 }
 
@@ -121,7 +124,7 @@ func keepSpans(text string, place Span, spans Spans) (kept string, cut bool) {
 	at := place.From
 	skipTo := func(to int) {
 		if to > at {
-			parts, cut = append(parts, fmt.Sprintf("[… %d characters omitted …]", to-at)), true
+			parts, cut = append(parts, fmt.Sprintf("[… %d chars omitted]", to-at)), true
 		}
 	}
 	for _, span := range spans {

@@ -124,7 +124,7 @@ func Preview(e *thread.Event, dirs Dirs) string {
 	case tool.Plan != "":
 		text = PlanHeading(tool.Plan)
 	case tool.Command != "":
-		text = withoutIdleCD(tool.Command, dirs.Project)
+		text = strings.ReplaceAll(withoutIdleCD(strings.TrimSpace(tool.Command), dirs.Project), "\n", " ↵ ")
 		if changed := changes(tool.Files); len(changed) > 0 {
 			text += " + " + fileList(changed, dirs)
 		}

@@ -30,7 +30,7 @@ func (c *Catalog) Select(ctx context.Context, name, project string) (*Found, err
 	}
 	switch session, err := found.Session(ctx); {
 	case errors.Is(err, ErrNoSession):
-		return nil, NotFound("Session %s holds no conversation (%s).", found.Stub.ID, found.Stub.Path)
+		return nil, NotFound("Session %s holds no conversation of its own (%s). If it is a subagent's, name its parent, with --subagent.", found.Stub.ID, found.Stub.Path)
 	case errors.Is(err, ErrHidden):
 		return nil, NotFound("Session %q is hidden. See `clew hide --list`.", name)
 	case err != nil:

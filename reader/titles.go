@@ -26,31 +26,54 @@ func rankTitles(ctx context.Context, found []*Found, words string, leastWords in
 		found               *Found
 		words, whole, score int
 	}
-	ranks, titles := make([]rank, len(found)), make([]string, len(found))
-	for i, f := range found {
-		if s, err := f.Session(ctx); err == nil {
-			titles[i] = strings.ReplaceAll(s.Title, "\x00", " ") // the matcher takes NUL for the end
+	var ranks []rank
+	for _, f := range found {
+		s, err := f.Session(ctx)
+		if err != nil {
+			continue
 		}
-		ranks[i].found = f
-	}
-	for word := range strings.FieldsSeq(words) {
-		for _, match := range fuzzy.FindNoSort(word, titles) {
-			r := &ranks[match.Index]
-			spread := match.MatchedIndexes[len(match.MatchedIndexes)-1] - match.MatchedIndexes[0]
-			if containsFold(match.Str, word) {
-				r.whole++
-			} else if spread > 3*len(word) {
-				continue // any long title holds a word's letters somewhere
+		r := rank{found: f}
+		// Any long title holds a word's letters somewhere, so they must lie within one of its
+		// words, or be its initials. The matcher takes NUL for the end of a text.
+		parts, initials := strings.Fields(strings.ReplaceAll(s.Title, "\x00", " ")), ""
+		for _, part := range parts {
+			initials += string([]rune(part)[0])
+		}
+		for word := range strings.FieldsSeq(words) {
+			matches := fuzzy.Find(word, parts)
+			if len(matches) > 0 {
+				r.score += matches[0].Score
 			}
-			r.words++
-			r.score += match.Score
+			if containsFold(s.Title, word) {
+				r.words, r.whole = r.words+1, r.whole+1
+			} else if len(matches) > 0 || containsFold(initials, word) || spansWords(word, s.Title) {
+				r.words++
+			}
+		}
+		if r.words >= leastWords {
+			ranks = append(ranks, r)
 		}
 	}
-	ranks = slices.DeleteFunc(ranks, func(r rank) bool { return r.words < leastWords })
 	slices.SortStableFunc(ranks, func(a, b rank) int { return cmp.Or(b.words-a.words, b.whole-a.whole, b.score-a.score) })
 	best := make([]*Found, len(ranks))
 	for i, r := range ranks {
 		best[i] = r.found
 	}
 	return best
+}
+
+// spansWords reports whether a word's letters stand close together in a title, as "retrybdgt" does
+// in "retry budget".
+func spansWords(word, title string) bool {
+	const leastLength = 5
+	if len(word) < leastLength || strings.ContainsRune(title, 0) {
+		return false
+	}
+	var starts []string
+	for at := range title {
+		if at == 0 || title[at-1] == ' ' {
+			starts = append(starts, title[at:min(at+2*len(word), len(title))])
+		}
+	}
+	return slices.ContainsFunc(fuzzy.FindNoSort(word, starts), func(m fuzzy.Match) bool { return m.MatchedIndexes[0] == 0 })
 }

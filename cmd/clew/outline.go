@@ -14,7 +14,8 @@ func outlineCommand() command {
 		summary: "List a session's events, one numbered row each",
 		details: `A row gives the command, or the file and its lines; a failure has [error], its exit code and the line
 that says why. Where --last leaves them out, the front matter gives the first and the latest prompt
-and the latest plan and to-do list. A ref such as #131 never changes: pass it to ` + "`clew read`" + `.
+and the latest plan and to-do list, and the end of a long last reply. A ref such as #131 never
+changes: pass it to ` + "`clew read`" + `.
 
 ` + sessionHelp,
 		examples: []string{"clew outline --last 40", "clew outline e27c2609f5be6d --errors", "clew outline --subagent 12"},

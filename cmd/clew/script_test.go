@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"flag"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -75,13 +76,20 @@ type outcome struct {
 	status         int
 }
 
-// clewIn runs a command line in this process, with HOME as its whole environment.
-func clewIn(home string, args ...string) outcome {
+// processIn returns a process that starts in home, with HOME as its whole environment.
+func processIn(home string, args ...string) process {
 	home, _ = filepath.Abs(home)
-	var stdout, stderr strings.Builder
-	status := run(context.Background(), process{
-		args: args, stdin: strings.NewReader(""), stdout: &stdout, stderr: &stderr, dir: home,
+	return process{
+		args: args, stdin: strings.NewReader(""), stdout: io.Discard, stderr: io.Discard, dir: home,
 		getenv: func(name string) string { return map[string]string{"HOME": home, "USERPROFILE": home}[name] },
-	})
+	}
+}
+
+// clewIn runs a command line in this process.
+func clewIn(home string, args ...string) outcome {
+	var stdout, stderr strings.Builder
+	proc := processIn(home, args...)
+	proc.stdout, proc.stderr = &stdout, &stderr
+	status := run(context.Background(), proc)
 	return outcome{stdout.String(), stderr.String(), status}
 }

@@ -64,6 +64,9 @@ func (v *viewFlags) view(ctx context.Context, a *app, c *reader.Conversation, fo
 func (v *viewFlags) whole(ctx context.Context, a *app, c *reader.Conversation) *format.View {
 	address := sync.OnceValue(func() string { return a.addressOf(ctx, c, 0) })
 	replaced := []string{"project", "subagent", "first", "last", "before", "after", "context", "entry", "offset"}
+	if a.out.Format != format.Text {
+		replaced = append(replaced, "results") // it changes nothing there, and a small budget needs the room
+	}
 	return &format.View{
 		Session: c.Session, Subagent: c.Subagent, Thread: c.Thread, Budget: v.budget.resolve(a),
 		NextPage: func(w outline.Window) string {

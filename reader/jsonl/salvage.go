@@ -111,7 +111,7 @@ func standsAlone(before, object []byte) bool {
 	if !bytes.ContainsRune(object, '"') {
 		return false // "{}" in the text of a cut string
 	}
-	if inString || bytes.IndexByte([]byte(":,["), trimmed[len(trimmed)-1]) < 0 {
+	if inString || !bytes.ContainsAny(trimmed[len(trimmed)-1:], ":,[") {
 		return true
 	}
 	// A value could stand here. Records of one file begin alike, and the values in them do not,
