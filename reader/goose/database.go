@@ -17,12 +17,14 @@ type database struct {
 	*sqlite.DB
 	sessions, messages, ledger sqlite.Columns
 	children                   map[string][]string // oldest first
+	screen                     *sqlite.Screen
 }
 
 // inDatabase returns the sessions to list, and the ids of all that have messages in it.
 func inDatabase(ctx context.Context, path string) (handles []reader.Handle, ids map[string]bool, err error) {
 	db := &database{DB: sqlite.At(path), children: map[string][]string{}}
 	records, err := sqlite.Read(ctx, db.DB, db.list)
+	db.screen = &sqlite.Screen{DB: db.DB, Tables: []string{"messages"}, Column: "content_json", Sessions: len(records)}
 	ids = make(map[string]bool, len(records))
 	for _, record := range records {
 		ids[record.Text(0)] = true

@@ -46,6 +46,9 @@ func (h *row) MayMatch(ctx context.Context, filter reader.Prefilter, scope reade
 	if scope.Subagents {
 		sessions = h.withDescendants()
 	}
+	if h.screen.RulesOut(ctx, filter, sessions...) {
+		return false, nil
+	}
 	return sqlite.Read(ctx, h.DB, func(tx *sqlite.Tx) (bool, error) {
 		tx.SetFilter(filter)
 		for _, id := range sessions {

@@ -15,6 +15,7 @@ type database struct {
 	sessionTables map[string]sqlite.Columns
 	hasParts      bool // the tables message and part
 	hasInline     bool // the table session_message
+	screen        *sqlite.Screen
 }
 
 // sessionTableNames are in order of precedence.
@@ -61,6 +62,7 @@ func (db *database) list(tx *sqlite.Tx) (sessions []listing, err error) {
 			return nil
 		})
 	}
+	db.screen = &sqlite.Screen{DB: db.DB, Tables: db.textTables(), Column: "data", Sessions: len(sessions)}
 	return sessions, err
 }
 
@@ -165,7 +167,7 @@ func (db *database) textTables() (names []string) {
 
 func (t tables) matching(session string, filter reader.Prefilter, visit func(data string) error) error {
 	t.tx.SetFilter(filter)
-	for _, table := range t.textTables() {
+	for _, table := range t.screen.Tables {
 		err := t.tx.Each("SELECT data FROM "+table+" WHERE session_id = ? AND may_match(data)", []any{session}, func(row sqlite.Row) error {
 			return visit(row.Text(0))
 		})

@@ -40,6 +40,16 @@ func (h *handle) MayMatch(ctx context.Context, filter reader.Prefilter, scope re
 	if scope.Spilled {
 		wide = orSpilled{filter}
 	}
+	sessions := h.inScope(scope)
+	if db, ok := h.store.(*database); ok {
+		ids := make([]string, len(sessions))
+		for i, session := range sessions {
+			ids[i] = session.id
+		}
+		if db.screen.RulesOut(ctx, wide, ids...) {
+			return false, nil
+		}
+	}
 	check := func(data string) error {
 		if accepts(filter, data) {
 			return errStop
@@ -50,7 +60,7 @@ func (h *handle) MayMatch(ctx context.Context, filter reader.Prefilter, scope re
 		return nil
 	}
 	err := h.store.read(ctx, func(v view) error {
-		for _, session := range h.inScope(scope) {
+		for _, session := range sessions {
 			if err := v.matching(session.id, wide, check); err != nil {
 				return err
 			}

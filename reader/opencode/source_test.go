@@ -191,8 +191,10 @@ func TestScreening(t *testing.T) {
 		{"cherry", reader.Scope{}, false}, {"cherry", reader.Scope{Subagents: true}, true},
 		{"whole", reader.Scope{}, false}, {"whole", reader.Scope{Spilled: true}, true}, {"secret", reader.Scope{Spilled: true}, false},
 	} {
-		if got, err := parent.MayMatch(t.Context(), c.word, c.scope); got != c.want || err != nil {
-			t.Errorf("%+v: %v, %v", c, got, err)
+		for range 10 { // the later answers come from one pass over all sessions
+			if got, err := parent.MayMatch(t.Context(), c.word, c.scope); got != c.want || err != nil {
+				t.Errorf("%+v: %v, %v", c, got, err)
+			}
 		}
 	}
 	th, err := parent.Open(t.Context(), reader.Options{Filter: literal("apple")})

@@ -24,7 +24,7 @@ type conn struct {
 	leftover string                 // the folder of a private copy that could not be removed yet
 	prepared map[string]driver.Stmt // statements that are not running
 	filter   reader.Prefilter
-	trusted  bool // the running statement is our BEGIN or ROLLBACK
+	trusted  bool // the running statement is one of this package's own
 	broken   bool
 
 	descriptor *descriptor // nil for a private copy
@@ -67,7 +67,7 @@ func (c *conn) authorize(action sqlite.AuthorizerActionCode, name, _, _, _ strin
 	case sqlite.AuthSelect, sqlite.AuthRead, sqlite.AuthFunction, sqlite.AuthRecursive:
 		allowed = true
 	case sqlite.AuthPragma:
-		allowed = strings.EqualFold(name, "table_info")
+		allowed = allowed || strings.EqualFold(name, "table_info")
 	}
 	if allowed {
 		return sqlite.AuthorizerOK
