@@ -113,6 +113,11 @@ func (c *Catalog) find(ctx context.Context, place Place) []Handle {
 	return handles
 }
 
+// Anew returns a catalog of the same places that has yet to look in them, and reports to another Warn.
+func (c *Catalog) Anew(warn Warn) *Catalog {
+	return &Catalog{Sources: c.Sources, Env: c.Env, Dir: c.Dir, Roots: c.Roots, ExtraRoots: c.ExtraRoots, Labels: c.Labels, Warn: warn}
+}
+
 // Adopt returns handles as sessions of the catalog, without adding them to All.
 func (c *Catalog) Adopt(source Source, handles []Handle) []*Found {
 	all, found := make([]Found, len(handles)), make([]*Found, len(handles))

@@ -16,8 +16,8 @@ import (
 
 // A loader decodes the events at places.
 type loader struct {
-	files  []*jsonl.File
-	places []place
+	files   []*jsonl.File
+	placeOf func(ref int) (place, error)
 	// folders hold the spilled output of the session and of those that it continues.
 	folders []string
 	// agents returns the subagents that events may link to. It is called only when one might.
@@ -101,7 +101,10 @@ func (r *record) block(at spot) gjson.Result {
 }
 
 func (l *loader) Load(ref int, detail thread.Detail) (thread.Event, error) {
-	p := &l.places[ref-1]
+	p, err := l.placeOf(ref)
+	if err != nil {
+		return thread.Event{}, err
+	}
 	r, err := l.fetch(p.own)
 	if err != nil {
 		return thread.Event{}, err
@@ -113,7 +116,7 @@ func (l *loader) Load(ref int, detail thread.Detail) (thread.Event, error) {
 	e := thread.Event{Kind: entry.Kind, Role: entry.Role, Name: entry.Name, UUID: r.uuid, Time: r.time, Origin: l.origin(p.own)}
 	switch block := r.block(p.own); {
 	case p.form == call:
-		err = l.loadCall(&e, p, block, detail)
+		err = l.loadCall(&e, &p, block, detail)
 	case p.form == boundary:
 		err = l.loadSummary(&e, p.result)
 	case p.form == result:
@@ -127,7 +130,7 @@ func (l *loader) Load(ref int, detail thread.Detail) (thread.Event, error) {
 	case r.recordType == "assistant":
 		loadBlock(&e, p.form, r, block)
 	default:
-		err = l.loadSaid(&e, p, r)
+		err = l.loadSaid(&e, &p, r)
 	}
 	return e, err
 }
@@ -186,7 +189,11 @@ func (l *loader) loadSaid(e *thread.Event, p *place, r *record) error {
 			e.Subagent = l.agents().named(e.Task)
 			return nil
 		}
-		launch, err := l.fetch(l.places[p.starts-1].result)
+		starter, err := l.placeOf(int(p.starts))
+		if err != nil {
+			return err
+		}
+		launch, err := l.fetch(starter.result)
 		if err != nil {
 			return err
 		}

@@ -55,12 +55,20 @@ type scanner struct {
 }
 
 func scanFile(ctx context.Context, f *jsonl.File, options reader.Options) (*skeleton, error) {
+	return scanFrom(ctx, f, 0, nil, options)
+}
+
+// scanFrom scans the lines from an offset on, given the names that those before it hold.
+func scanFrom(ctx context.Context, f *jsonl.File, from int64, names []string, options reader.Options) (*skeleton, error) {
 	s := &scanner{indexes: map[string]uint32{}}
+	for _, name := range names {
+		s.intern([]byte(name))
+	}
 	if options.Usage {
 		s.usage = map[int64]thread.Usage{}
 	}
 	var err error
-	s.items, s.report, err = jsonl.Skeleton(ctx, f, jsonl.Options{Filter: options.Filter, Tuning: options.Tuning}, s.visit)
+	s.items, s.report, err = jsonl.Skeleton(ctx, f, jsonl.Options{From: from, Filter: options.Filter, Tuning: options.Tuning}, s.visit)
 	return &s.skeleton, err
 }
 

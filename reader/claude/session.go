@@ -94,13 +94,25 @@ func (s *session) Open(ctx context.Context, options reader.Options) (*thread.Thr
 	if s.isSubagent {
 		return s.OpenSubagent(ctx, describeAgent(s.path, readMeta(s.path, reader.Ignore)).Subagent, options)
 	}
+	t, _, err := s.openMain(ctx, options, scanning(ctx, options))
+	return t, err
+}
+
+// A scanFunc returns the skeleton of one of a thread's files. It is called for each in turn.
+type scanFunc func(file int, f *jsonl.File) (*skeleton, error)
+
+func scanning(ctx context.Context, options reader.Options) scanFunc {
+	return func(_ int, f *jsonl.File) (*skeleton, error) { return scanFile(ctx, f, options) }
+}
+
+func (s *session) openMain(ctx context.Context, options reader.Options, scan scanFunc) (*thread.Thread, *assembler, error) {
 	parts := s.parts(ctx)
 	paths := make([]string, len(parts))
 	for i, part := range parts {
 		paths[i] = part.path
 	}
 	lostHistory := false
-	t, err := s.openThread(ctx, paths, "", options, func(file int, all items) items {
+	t, a, err := s.openThread(ctx, paths, "", options, scan, func(file int, all items) items {
 		if file+1 < len(parts) {
 			all = untilContinued(all, parts[file+1].id)
 		}
@@ -116,7 +128,7 @@ func (s *session) Open(ctx context.Context, options reader.Options) (*thread.Thr
 			Message: "the transcript that it continues is gone, so the thread starts at its last compaction and refs count from there",
 		})
 	}
-	return t, err
+	return t, a, err
 }
 
 // untilContinued cuts off what was added to a file after the session had moved on to another.
@@ -141,18 +153,18 @@ func withoutSidechains(all items) items {
 
 // openThread rebuilds the thread that choose picks from the items of each file. agent is the id of
 // the subagent whose thread it is, if any.
-func (s *session) openThread(ctx context.Context, paths []string, agent string, options reader.Options, choose func(file int, all items) items) (*thread.Thread, error) {
-	l, t := &loader{}, &thread.Thread{}
+func (s *session) openThread(ctx context.Context, paths []string, agent string, options reader.Options, scan scanFunc, choose func(file int, all items) items) (*thread.Thread, *assembler, error) {
+	l, t := s.newLoader(ctx, agent), &thread.Thread{}
 	skeletons, total := make([]*skeleton, len(paths)), 0
 	for i, path := range paths {
 		f, err := jsonl.Open(path)
 		if err == nil {
 			l.files = append(l.files, f)
-			skeletons[i], err = scanFile(ctx, f, options)
+			skeletons[i], err = scan(i, f)
 		}
 		if err != nil {
 			_ = l.Close()
-			return nil, err
+			return nil, nil, err
 		}
 		t.Warnings = append(t.Warnings, skeletons[i].warnings(path)...)
 		skeletons[i].items = choose(i, skeletons[i].items)
@@ -164,15 +176,21 @@ func (s *session) openThread(ctx context.Context, paths []string, agent string, 
 		a.addFile(path, skeletons[i])
 	}
 	a.finish()
-	l.places = a.places
+	l.placeOf = func(ref int) (place, error) { return a.places[ref-1], nil }
+	t.Entries, t.Loader, t.Usage, t.Unknown, t.Warnings = a.entries, l, a.usage, a.unknown, append(t.Warnings, a.warnings...)
+	return t, a, nil
+}
+
+// newLoader returns a loader that has yet to be given its files and places.
+func (s *session) newLoader(ctx context.Context, agent string) *loader {
+	l := &loader{}
 	for _, part := range slices.Backward(s.parts(ctx)) {
 		l.folders = append(l.folders, part.folder())
 	}
 	// Events are loaded long after the call that opened the thread has returned.
 	later := context.WithoutCancel(ctx)
 	l.agents = sync.OnceValue(func() *agentIndex { return indexAgents(s.agents(later, reader.Ignore), agent) })
-	t.Entries, t.Loader, t.Usage, t.Unknown, t.Warnings = a.entries, l, a.usage, a.unknown, append(t.Warnings, a.warnings...)
-	return t, nil
+	return l
 }
 
 func (s *skeleton) warnings(path string) []thread.Warning {

@@ -97,12 +97,13 @@ func (s *session) ownAgents(ctx context.Context, warn reader.Warn) (all []agent)
 
 func (s *session) OpenSubagent(ctx context.Context, a thread.Subagent, options reader.Options) (*thread.Thread, error) {
 	inline := !s.isSubagent && slices.ContainsFunc(s.parts(ctx), func(part *session) bool { return part.path == a.Transcript })
-	return s.openThread(ctx, []string{a.Transcript}, a.ID, options, func(_ int, all items) items {
+	t, _, err := s.openThread(ctx, []string{a.Transcript}, a.ID, options, scanning(ctx, options), func(_ int, all items) items {
 		if inline {
 			return inlineThread(all, a.ID)
 		}
 		return fromCall(all, a.ToolUseID)
 	})
+	return t, err
 }
 
 // fromCall drops the parent's history, which a fork's file may copy up to the call that made it.

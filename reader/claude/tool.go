@@ -177,12 +177,15 @@ func workflowOf(outcome gjson.Result) *thread.WorkflowLink {
 func (l *loader) describeTaskUpdate(tool *thread.Tool, input gjson.Result, created int32) error {
 	subject := input.Get("subject").Str
 	if subject == "" && created > 0 {
-		at := l.places[created-1].own
-		r, err := l.fetch(at)
+		creator, err := l.placeOf(int(created))
 		if err != nil {
 			return err
 		}
-		subject = r.block(at).Get("input.subject").Str
+		r, err := l.fetch(creator.own)
+		if err != nil {
+			return err
+		}
+		subject = r.block(creator.own).Get("input.subject").Str
 	}
 	tool.Subject = joinNonEmpty(": ", input.Get("status").Str, cmp.Or(subject, "task "+input.Get("taskId").String()))
 	return nil

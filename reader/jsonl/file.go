@@ -83,6 +83,16 @@ func (f *File) Packed() bool { return f.packed != nil }
 // ReadAt reads unpacked bytes.
 func (f *File) ReadAt(p []byte, offset int64) (int, error) { return f.content.ReadAt(p, offset) }
 
+// EndsLineAt reports whether the file is plain and has a newline just before an offset, so that
+// what follows can be scanned apart.
+func (f *File) EndsLineAt(offset int64) bool {
+	var last [1]byte
+	if !f.Packed() && offset > 0 {
+		_, _ = f.ReadAt(last[:], offset-1)
+	}
+	return last[0] == '\n'
+}
+
 // A Span is the place of one record in its file. Line counts from 1.
 type Span struct {
 	Offset int64

@@ -17,8 +17,8 @@ type Report struct {
 	Stopped      error // why a packed file could not be read to its end
 }
 
-// append adds the report of the part of the file that follows.
-func (r *Report) append(next Report) {
+// Append adds the report of the part of the file that follows.
+func (r *Report) Append(next Report) {
 	if r.Damaged == 0 && next.Damaged > 0 {
 		r.FirstDamaged = r.Lines + next.FirstDamaged
 	}

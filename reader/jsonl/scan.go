@@ -139,7 +139,7 @@ func Skeleton[T any](ctx context.Context, f *File, options Options, visit func(*
 			p.items[i].Span.Line += int32(report.Lines)
 		}
 		items = append(items, p.items...)
-		report.append(p.report)
+		report.Append(p.report)
 	}
 	return items, report, nil
 }
