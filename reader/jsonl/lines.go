@@ -20,11 +20,16 @@ const (
 	// bufferSize keeps what was just read in the processor's second-level cache while it is scanned.
 	bufferSize = 256 << 10
 	// peekSize is the first read of a caller who probably wants only a few records.
-	peekSize  = 8 << 10
+	peekSize = 8 << 10
+	// wideSize holds nearly every line that has an image in it.
+	wideSize  = 2 << 20
 	endOfFile = math.MaxInt64
 )
 
-var buffers = sync.Pool{New: func() any { return new([bufferSize]byte) }}
+var (
+	buffers     = sync.Pool{New: func() any { return new([bufferSize]byte) }}
+	wideBuffers = sync.Pool{New: func() any { return new([wideSize]byte) }}
+)
 
 // A lineReader hands out the lines that start within a range of a file, many at a time.
 type lineReader struct {
@@ -36,6 +41,7 @@ type lineReader struct {
 	buffer   []byte
 	held     []byte // bytes from next on that have been read already
 	pooled   *[bufferSize]byte
+	wide     *[wideSize]byte
 	// stopped is the error that ended a packed stream early.
 	stopped error
 	// offers makes read return errFullBuffer once for each long line; offered is past the start of the latest.
@@ -48,7 +54,11 @@ func newLineReader(f *File, from, to int64, firstRead, maxRead int) *lineReader 
 	return &lineReader{file: f, next: from, end: to, readSize: min(firstRead, maxRead), maxRead: maxRead, buffer: pooled[:maxRead], pooled: pooled}
 }
 
-func (r *lineReader) release() { buffers.Put(r.pooled) }
+func (r *lineReader) release() {
+	if buffers.Put(r.pooled); r.wide != nil {
+		wideBuffers.Put(r.wide)
+	}
+}
 
 // errLongLine says that one line was passed over.
 var errLongLine = errors.New("line too long")
@@ -70,10 +80,7 @@ func (r *lineReader) read(ctx context.Context) (lines []byte, offset int64, err 
 				return nil, 0, err
 			}
 		}
-		want := len(r.buffer) - held
-		if held < r.maxRead {
-			want = min(want, r.readSize)
-		}
+		want := min(len(r.buffer)-held, r.readSize)
 		r.readSize = min(2*r.readSize, r.maxRead)
 		n, atEnd, err := r.readAt(r.buffer[held:held+want], r.next+int64(held))
 		if err != nil {
@@ -112,9 +119,14 @@ func lastNewline(text []byte) int {
 	return bytes.LastIndexByte(text, '\n')
 }
 
-// growForLine makes room for the line that fills the buffer. It measures the line first, so that
-// it allocates once, and nothing for a line past the limit.
+// growForLine makes room for the line that fills the buffer. If a wide buffer is too small, it
+// measures the line first, so that it allocates once, and nothing for a line past the limit.
 func (r *lineReader) growForLine(ctx context.Context) error {
+	if r.wide == nil {
+		r.wide = wideBuffers.Get().(*[wideSize]byte)
+		r.buffer, r.held = r.wide[:], r.wide[:copy(r.wide[:], r.buffer)]
+		return nil
+	}
 	lineEnd, err := r.lineEnd(ctx, r.next+int64(len(r.buffer)), endOfFile)
 	if err != nil {
 		return err
