@@ -25,32 +25,47 @@ func Contains(ctx context.Context, path string, filter Prefilter) (bool, error) 
 		return false, err
 	}
 	defer f.Close()
-	if f.Packed() || f.Size < 2*screenPart {
+	if f.Packed() || f.Size < leastMapped {
 		return f.contains(ctx, 0, endOfFile, filter)
 	}
-	return f.containsInParts(ctx, screenPart, filter)
+	content := f.mapWhole()
+	if content != nil {
+		defer unmap(content)
+	}
+	return f.containsInParts(ctx, content, screenPart, filter)
 }
 
-// screenPart is the share of a large file that one worker screens at a time. Were one worker to
-// screen it all, the others might run out of files long before.
-const screenPart = 4 << 20
+const (
+	// screenPart is how much of a file one worker screens at a time.
+	screenPart = 2 << 20
+	// partsForAWorker keeps helpers for the files so large that the others might run out long before.
+	partsForAWorker = 8
+)
 
-func (f *File) containsInParts(ctx context.Context, size int64, filter Prefilter) (bool, error) {
+// containsInParts screens a plain file, whose content is nil unless it is mapped.
+func (f *File) containsInParts(ctx context.Context, content []byte, size int64, filter Prefilter) (bool, error) {
 	var taken atomic.Int64
 	var found atomic.Bool
-	var workers sync.WaitGroup
-	errs := make([]error, runtime.GOMAXPROCS(0))
-	for i := range errs {
-		workers.Go(func() {
-			for to := taken.Add(size); to-size < f.Size && !found.Load() && errs[i] == nil; to = taken.Add(size) {
-				var here bool
-				if here, errs[i] = f.contains(ctx, to-size, to, filter); here {
-					found.Store(true)
-				}
+	work := func() (err error) {
+		for from := taken.Add(size) - size; from < f.Size && !found.Load() && err == nil; from = taken.Add(size) - size {
+			var here, done bool
+			to := min(from+size, f.Size)
+			if done, err = f.useMapped(content, int(from), int(to), func(lines []byte) { here = filter.Index(lines) >= 0 }); !done {
+				here, err = f.contains(ctx, from, to, filter)
 			}
-		})
+			if err = cmp.Or(err, ctx.Err()); here {
+				found.Store(true)
+			}
+		}
+		return err
 	}
-	workers.Wait()
+	errs := make([]error, min(int64(runtime.GOMAXPROCS(0)), 1+f.Size/size/partsForAWorker))
+	var others sync.WaitGroup
+	for i := 1; i < len(errs); i++ {
+		others.Go(func() { errs[i] = work() })
+	}
+	errs[0] = work()
+	others.Wait()
 	return found.Load(), cmp.Or(errs...)
 }
 

@@ -42,6 +42,7 @@ TEXT ·findVector(SB), NOSPLIT, $0-32
 	PCALIGN $32
 
 block:
+	PREFETCHT0 2048(SI) // a mapped file is not yet in any cache
 	TRY(0, Y0)
 	TRY(32, Y1)
 	VPOR Y0, Y1, Y2
