@@ -163,7 +163,7 @@ func (p *Printer) Sessions(sessions []*thread.Session, acrossProjects bool) {
 	for i, s := range sessions {
 		rows[i] = []string{
 			s.HexID, Squeeze(s.Title, tableTitleLength), strings.Join(s.Tags, ","), s.Source, s.Project, Minute(s.Created), Minute(s.LastActivity),
-			Size(s.Size), Squeeze(s.FirstPrompt, tableTitleLength),
+			knownSize(s.Size), Squeeze(s.FirstPrompt, tableTitleLength),
 		}
 	}
 	oneSource := !slices.ContainsFunc(sessions, func(s *thread.Session) bool { return s.Source != sessions[0].Source })
@@ -201,7 +201,15 @@ func (p *Printer) Projects(projects []reader.Project) {
 	}
 	rows := make([][]string, len(projects))
 	for i, project := range projects {
-		rows[i] = []string{project.Path, strconv.Itoa(project.Sessions), Size(project.Size), Date(project.FirstSession), Minute(project.LastActivity)}
+		rows[i] = []string{project.Path, strconv.Itoa(project.Sessions), knownSize(project.Size), Date(project.FirstSession), Minute(project.LastActivity)}
 	}
 	p.Table([]Column{{Header: "Project", Shrinks: 1}, {Header: "Sessions"}, {Header: "Size"}, {Header: "First session", LeastWidth: 60}, {Header: "Last activity"}}, rows)
+}
+
+// knownSize is "-" for the sessions of a database, which have no size of their own.
+func knownSize(bytes int64) string {
+	if bytes == 0 {
+		return "-"
+	}
+	return Size(bytes)
 }
