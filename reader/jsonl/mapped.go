@@ -12,6 +12,8 @@ const (
 	leastMapped = 64 << 10
 	// mostMappers bounds the memory in mapped pages. Further workers copy.
 	mostMappers = 4
+	// faultAround is how far from a touched page the system may map others.
+	faultAround = 2 << 20
 )
 
 var mappers atomic.Int32
@@ -39,13 +41,10 @@ func (f *File) useMapped(content []byte, from, to int, use func(lines []byte)) (
 		use(content[start:end])
 	}
 	if to-from < len(content) {
-		dropPages(content, max(from-1, 0), min(end+faultAround, len(content)))
+		dropPages(content, max(from-faultAround, 0), min(end+faultAround, len(content)))
 	}
 	return true, nil
 }
-
-// faultAround is how far beyond a touched page the system may map others.
-const faultAround = 64 << 10
 
 // lineStart returns the offset of the first line that starts in [from, to), or else to.
 func lineStart(content []byte, from, to int) int {
