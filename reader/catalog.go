@@ -115,7 +115,7 @@ func (c *Catalog) find(ctx context.Context, place Place) []Handle {
 
 // Anew returns a catalog of the same places that has yet to look in them, and reports to another Warn.
 func (c *Catalog) Anew(warn Warn) *Catalog {
-	return &Catalog{Sources: c.Sources, Env: c.Env, Dir: c.Dir, Roots: c.Roots, ExtraRoots: c.ExtraRoots, Labels: c.Labels, Warn: warn}
+	return &Catalog{Sources: c.Sources, Env: c.Env, Dir: c.Dir, Roots: c.Roots, ExtraRoots: c.ExtraRoots, Labels: c.Labels, Warn: warn, Mask: c.Mask}
 }
 
 // Adopt returns handles as sessions of the catalog, without adding them to All.

@@ -25,6 +25,11 @@ type Want struct {
 	Tuning    jsonl.Tuning
 }
 
+// Options returns the way to open a thread for the search.
+func (w *Want) Options() reader.Options {
+	return reader.Options{Filter: w.Filter, Spilled: w.Fields&Tools != 0, Tuning: w.Tuning}
+}
+
 // A Candidate is a thread that may match.
 type Candidate struct {
 	Subagent *thread.Subagent // nil for the main thread
@@ -38,23 +43,24 @@ type RawSieve struct{}
 
 // Sift implements Sieve.
 func (RawSieve) Sift(ctx context.Context, session *reader.Found, want *Want) []Candidate {
-	spilled := want.Fields&Tools != 0
 	if screener, ok := session.Handle.(reader.Screener); ok && want.Filter != nil {
 		// What cannot be screened is opened, which salvages it or says what is wrong.
-		if may, err := screener.MayMatch(ctx, want.Filter, reader.Scope{Subagents: want.Subagents, Spilled: spilled}); !may && err == nil {
+		if may, err := screener.MayMatch(ctx, want.Filter, reader.Scope{Subagents: want.Subagents, Spilled: want.Options().Spilled}); !may && err == nil {
 			return nil
 		}
 	}
-	candidate := func(subagent *thread.Subagent) Candidate {
-		return Candidate{subagent, func(ctx context.Context) (*reader.Conversation, error) {
-			return session.Open(ctx, subagent, reader.Options{Filter: want.Filter, Spilled: spilled, Tuning: want.Tuning})
-		}}
-	}
-	candidates := []Candidate{candidate(nil)}
+	candidates := []Candidate{RawCandidate(session, nil, want)}
 	if want.Subagents {
 		for _, subagent := range session.Subagents(ctx) {
-			candidates = append(candidates, candidate(&subagent))
+			candidates = append(candidates, RawCandidate(session, &subagent, want))
 		}
 	}
 	return candidates
+}
+
+// RawCandidate returns a subagent's thread, or with nil the main one, as the store has it.
+func RawCandidate(session *reader.Found, subagent *thread.Subagent, want *Want) Candidate {
+	return Candidate{subagent, func(ctx context.Context) (*reader.Conversation, error) {
+		return session.Open(ctx, subagent, want.Options())
+	}}
 }

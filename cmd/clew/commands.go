@@ -56,6 +56,7 @@ func commandTable() []group {
 			tagCommand(),
 			renameCommand(),
 			hideCommand(),
+			cacheCommand(),
 			configCommand(),
 		}},
 		{"inspect", []command{

@@ -72,10 +72,13 @@ func (a *app) hide(ctx context.Context, name string, undo bool) error {
 		}
 		return nil
 	})
-	if err == nil {
-		a.out.HiddenChange(hiddenRules(rules), undo)
+	if err != nil {
+		return err
 	}
-	return err
+	if a.out.HiddenChange(hiddenRules(rules), undo); !undo {
+		a.forgetHidden(ctx)
+	}
+	return nil
 }
 
 // rulesFor returns the rules that hide what the user named.

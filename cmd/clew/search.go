@@ -39,6 +39,7 @@ type searchFlags struct {
 	syntax   search.Syntax
 	filters  filterFlags
 	budget   budgetFlag
+	cache    cacheFlag
 	session  string
 	color    string
 	halfLife time.Duration
@@ -67,6 +68,7 @@ func (s *searchFlags) define(f *flagSet) {
 		return nil
 	})
 	s.budget.define(f)
+	s.cache.define(f)
 	f.BoolVar(&s.count, "count", false, "print HEX:COUNT for each session with hits")
 	f.BoolVarP(&s.ids, "ids", "l", false, "print only the Hex ID of each session with hits")
 	f.BoolVar(&s.heading, "heading", false, "group hits by session (the default on a terminal)")
@@ -112,6 +114,7 @@ func (s *searchFlags) run(ctx context.Context, a *app, args []string) error {
 	if err := s.resolveScope(ctx, a); err != nil {
 		return err
 	}
+	defer s.cache.use(ctx, a, &s.options.Scope)()
 	run := &searchRun{searchFlags: s, app: a, args: args}
 	hits := run.literalHits(ctx, query)
 	if s.rank {

@@ -119,7 +119,7 @@ func (r *searchRun) next(printed []*format.Hit) string {
 		last.Session, last.Ref = printed[len(printed)-1].Name, 0
 		return r.read(last.String(), "--kind", "message", "--after", strconv.Itoa(ref), "--first", strconv.Itoa(r.options.Context-trail))
 	}
-	flags := append(r.app.flags.repeat("after", "limit"), "--after", last.String())
+	flags := append(r.app.flags.repeat("after", "limit", "cache", "no-cache"), "--after", last.String())
 	if r.options.Limit > 0 {
 		flags = append(flags, "--limit", strconv.Itoa(left))
 	}

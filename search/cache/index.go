@@ -1,0 +1,203 @@
+package cache
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"clew/reader"
+	"clew/reader/jsonl"
+	"clew/thread"
+)
+
+// errUnsettled says that a session's files were changing as it was about to be read.
+var errUnsettled = errors.New("it is being written")
+
+// An indexed is one session that has been read and is yet to be written.
+type indexed struct {
+	row
+	region []byte
+	// For each class, the trigrams of all its units, and where those of each unit end.
+	trigrams [len(classes)][]trigram
+	ends     [len(classes)][]uint32
+}
+
+// An indexer reads one session.
+type indexer struct {
+	indexed
+	found   *reader.Found
+	cutters *cutters
+	blobs   *region
+	about   head
+}
+
+type cutters [len(classes)]*cutter
+
+// index reads a session that was found after a moment. It fails on whatever a search would warn of
+// before it has a hit, so that such a session stays out of the cache and the warning is not lost.
+func index(ctx context.Context, f *reader.Found, moment time.Time, c *cutters) (_ *indexed, err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			err = fmt.Errorf("a fault in clew's reader, please report it: %v", fault)
+		}
+		for _, cutter := range c {
+			cutter.take(nil)
+		}
+	}()
+	x := &indexer{found: f, cutters: c, blobs: newRegion()}
+	// Stamps come first: a file that changes while it is read then has another when it is next used.
+	if err := x.stamp(ctx, moment); err != nil {
+		return nil, err
+	}
+	if _, err = f.Session(ctx); err == nil {
+		err = x.addThreads(ctx)
+	} else if errors.Is(err, reader.ErrNoSession) {
+		x.about.edges, err = 0, nil
+	}
+	x.head = x.blobs.add(x.about.encode())
+	x.region = x.blobs.Bytes()
+	return &x.indexed, err
+}
+
+func (x *indexer) stamp(ctx context.Context, moment time.Time) (err error) {
+	settled := func(path string) stamp {
+		s := stampOf(path)
+		if !s.settledBy(moment, path) {
+			err = errUnsettled
+		}
+		return s
+	}
+	path := x.found.Stub.Path
+	own := settled(path)
+	x.name, x.transcript, x.about = nameOf(x.found), own.hash(), head{path: path, inode: own.inode, size: own.size}
+	for s := range scope(scopes) {
+		x.others[s] = stampOthers(ctx, x.found, s, settled)
+	}
+	if keeper, ok := x.found.Handle.(reader.Keeper); ok {
+		x.memo = keeper.Memo(ctx)
+		if f, err := jsonl.Open(path); err == nil {
+			x.about.edges = hashEdges(f, own.size)
+			_ = f.Close()
+		}
+	}
+	return err
+}
+
+func (x *indexer) addThreads(ctx context.Context) error {
+	main, err := x.openMain(ctx)
+	if err != nil {
+		return err
+	}
+	x.events = main.Len()
+	spawner, ok := x.found.Handle.(reader.Spawner)
+	if err := x.addThread(ctx, main); err != nil || !ok {
+		return err
+	}
+	warnings := make(chan thread.Warning, 1)
+	agents := spawner.Subagents(ctx, func(w thread.Warning) {
+		select {
+		case warnings <- w:
+		default:
+		}
+	})
+	if len(warnings) > 0 {
+		// No stamps are like these, so a search of the subagents is a raw one.
+		x.others[withSubagents], x.others[withSubagents|withSpilled] = 0, 0
+		return nil
+	}
+	for _, agent := range agents {
+		t, err := spawner.OpenSubagent(ctx, agent, reader.Options{})
+		if err != nil {
+			return err
+		}
+		x.about.subagents = append(x.about.subagents, subagent{agent.ID, t.Len()})
+		if err := x.addThread(ctx, t); err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+func (x *indexer) openMain(ctx context.Context) (*thread.Thread, error) {
+	keeper, ok := x.found.Handle.(reader.Keeper)
+	if !ok {
+		return x.found.Handle.Open(ctx, reader.Options{})
+	}
+	t, skeleton, err := keeper.Keep(ctx)
+	if err == nil {
+		x.blobs.addSkeleton(&x.about, t, skeleton)
+	}
+	return t, err
+}
+
+// addThread posts the text of all events, abandoned ones too, and closes the thread.
+func (x *indexer) addThread(ctx context.Context, t *thread.Thread) error {
+	defer t.Close()
+	docs := wholeBlocks(t.Len())
+	for ref := 1; ref <= docs && ctx.Err() == nil; ref++ {
+		if ref <= t.Len() {
+			event, err := t.Load(ref, detail)
+			if err != nil {
+				return err
+			}
+			for c, class := range classes {
+				for text := range class.fields.Texts(&event, thread.NoRole) {
+					x.cutters[c].add(text)
+				}
+			}
+		}
+		for c, class := range classes {
+			if ref%class.docs == 0 {
+				x.trigrams[c] = x.cutters[c].take(x.trigrams[c])
+				x.ends[c] = append(x.ends[c], uint32(len(x.trigrams[c])))
+			}
+		}
+	}
+	x.docs += docs
+	return ctx.Err()
+}
+
+// An inversion turns the trigrams of each unit into the units of each trigram, one class at a time.
+type inversion struct {
+	batch []*indexed
+	ends  [trigrams]uint32
+	units []uint32
+}
+
+// list is for addSegment.
+func (v *inversion) list(class int, t trigram) []uint32 {
+	if t == 0 {
+		v.invert(class)
+		return v.units[:v.ends[0]]
+	}
+	return v.units[v.ends[t-1]:v.ends[t]]
+}
+
+func (v *inversion) invert(class int) {
+	clear(v.ends[:])
+	for _, s := range v.batch {
+		for _, t := range s.trigrams[class] {
+			v.ends[t]++
+		}
+	}
+	var total uint32
+	for t, count := range &v.ends {
+		v.ends[t], total = total, total+count
+	}
+	if int(total) > cap(v.units) {
+		v.units = make([]uint32, total)
+	}
+	units, unit := v.units[:total], uint32(0)
+	for _, s := range v.batch {
+		start := uint32(0)
+		for _, end := range s.ends[class] {
+			for _, t := range s.trigrams[class][start:end] {
+				units[v.ends[t]] = unit
+				v.ends[t]++
+			}
+			start, unit = end, unit+1
+		}
+	}
+	v.units = units
+}

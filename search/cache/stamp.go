@@ -1,0 +1,99 @@
+package cache
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"clew/reader"
+	"clew/reader/jsonl"
+	"clew/reader/wire"
+)
+
+// A stamp tells whether a file has changed. That of a missing file is zero.
+type stamp struct {
+	inode             uint64
+	size              int64
+	modified, changed int64 // in nanoseconds
+}
+
+func (s stamp) hash() uint64 {
+	w := make(wire.Writer, 0, 32)
+	for _, n := range [...]uint64{s.inode, uint64(s.size), uint64(s.modified), uint64(s.changed)} {
+		w.Hash(n)
+	}
+	return xxhash.Sum64(w)
+}
+
+// A file system's clock moves in ticks, and a second change within one leaves the same stamp.
+const (
+	fineTick   = 20 * time.Millisecond
+	coarseTick = 2 * time.Second
+)
+
+// settledBy reports whether any change after a moment is sure to give the file another stamp.
+func (s stamp) settledBy(moment time.Time, path string) bool {
+	age, tick := moment.Sub(time.Unix(0, s.changed)), fineTick
+	if s.changed%int64(time.Second) == 0 {
+		tick = coarseTick
+	}
+	// A database writes to its log first, and commits a moment later in shared memory.
+	if strings.HasSuffix(path, "-wal") && moment.Sub(time.Unix(0, s.modified)).Abs() < coarseTick {
+		return false
+	}
+	// Times far ahead are those of another machine's clock, which would never settle.
+	return age >= tick || time.Until(time.Unix(0, s.changed)) > coarseTick
+}
+
+// nameOf tells a session from all others, in any store.
+func nameOf(f *reader.Found) uint64 {
+	var d xxhash.Digest
+	d.Reset()
+	for _, part := range [...]string{f.Source.Name(), f.Stub.ID, f.Stub.Key, f.Stub.Path} {
+		_, _ = d.WriteString(part)
+		_, _ = d.WriteString("\x00")
+	}
+	return d.Sum64()
+}
+
+// A scope says which of a session's files a search depends on, beside those of its main thread.
+type scope uint8
+
+const (
+	withSpilled scope = 1 << iota
+	withSubagents
+	scopes = 4
+)
+
+// files has the sidecars wherever it has the subagents, since they say which those are.
+func (s scope) files() reader.Scope {
+	return reader.Scope{Spilled: s&withSpilled != 0, Subagents: s&withSubagents != 0, Sidecars: s&withSubagents != 0}
+}
+
+// stampOthers hashes the list of a session's files, and the stamps of all but its transcript.
+func stampOthers(ctx context.Context, f *reader.Found, s scope, stamp func(path string) stamp) uint64 {
+	w := make(wire.Writer, 0, 256)
+	for _, path := range f.Handle.Files(ctx, s.files()) {
+		if w.Text(path); path != f.Stub.Path {
+			w.Hash(stamp(path).hash())
+		}
+	}
+	return xxhash.Sum64(w)
+}
+
+// edgeSize is how much of each end of a transcript must be as it was for it to count as appended to.
+const edgeSize = 16 << 10
+
+// hashEdges hashes both ends of the first size bytes. It returns 0 if no line could follow them.
+func hashEdges(f *jsonl.File, size int64) uint64 {
+	if !f.EndsLineAt(size) {
+		return 0
+	}
+	n := min(size, edgeSize)
+	edges := make([]byte, 2*n)
+	head, _ := f.ReadAt(edges[:n], 0)
+	tail, _ := f.ReadAt(edges[n:], size-n)
+	return xxhash.Sum64(edges[:head+tail]) | 1
+}
