@@ -39,7 +39,7 @@ func (b *budgetFlag) resolve(a *app) int {
 // noteCut tells standard error that a budget cut the output, where the reader did not ask for one
 // or the format has no place to say so. next is the command that continues, or "" if nothing was cut.
 func (b *budgetFlag) noteCut(a *app, next string) {
-	if _, caller := a.catalog.CallingID(); next != "" && (caller != "" || a.out.Format == format.NDJSON) {
+	if _, caller := a.catalog.CallingID(); next != "" && a.host == nil && (caller != "" || a.out.Format == format.NDJSON) {
 		a.note("Cut to %d tokens (--tokens 0 lifts the bound). Continue with: %s", b.resolve(a), next)
 	}
 }

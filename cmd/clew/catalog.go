@@ -32,6 +32,9 @@ func (a *app) openCatalog() error {
 	}
 	wanted := a.flags.common.sources
 	a.catalog.Sources = slices.DeleteFunc(a.catalog.Sources, func(s reader.Source) bool {
+		if a.host != nil && len(a.host.sources) > 0 && !slices.Contains(a.host.sources, s.Name()) {
+			return true
+		}
 		if len(wanted) > 0 {
 			return !slices.Contains(wanted, s.Name())
 		}

@@ -60,6 +60,7 @@ func commandTable() []group {
 			configCommand(),
 		}},
 		{"inspect", []command{
+			mcpCommand(),
 			hookCommand(),
 			tokensCommand(),
 			completeCommand(),

@@ -30,6 +30,21 @@ type process struct {
 	stdout, stderr io.Writer
 	getenv         func(string) string
 	dir            string
+	host           *host // nil unless the MCP server runs the command
+}
+
+// A host is a front end that runs commands within its own process.
+type host struct {
+	spell   func(args []string) string
+	sources []string // if any, the only ones that it serves
+}
+
+// spell words a command line that continues the output, as its reader can run it.
+func (p *process) spell(args []string) string {
+	if p.host != nil {
+		return p.host.spell(args)
+	}
+	return format.Command(args...)
 }
 
 // errNothing ends a search or listing that found nothing, once it has said so.

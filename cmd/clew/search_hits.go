@@ -124,9 +124,9 @@ func (r *searchRun) next(printed []*format.Hit) string {
 		flags = append(flags, "--limit", strconv.Itoa(left))
 	}
 	if slices.ContainsFunc(r.args, func(arg string) bool { return strings.HasPrefix(arg, "-") }) {
-		return format.Command(slices.Concat([]string{"clew", "search"}, flags, []string{"--"}, r.args)...)
+		return r.app.spell(slices.Concat([]string{"clew", "search"}, flags, []string{"--"}, r.args))
 	}
-	return format.Command(slices.Concat([]string{"clew", "search"}, r.args, flags)...)
+	return r.app.spell(slices.Concat([]string{"clew", "search"}, r.args, flags))
 }
 
 // read returns a read command on the same stores and in the same format.
@@ -136,5 +136,5 @@ func (r *searchRun) read(args ...string) string {
 			args = append(args, "--"+flag.name, flag.value)
 		}
 	}
-	return format.Command(append([]string{"clew", "read"}, args...)...)
+	return r.app.spell(append([]string{"clew", "read"}, args...))
 }

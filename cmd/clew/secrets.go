@@ -26,7 +26,10 @@ func (s secretsPolicy) define(f *flagSet) {
 
 // masks reports whether this run masks credentials.
 func (a *app) masks() bool {
-	return a.flags.common.redact || a.command.secrets == masksUnlessReveal && !a.flags.common.reveal
+	if a.command.secrets == masksUnlessReveal {
+		return !a.flags.common.reveal
+	}
+	return a.flags.common.redact || a.settings.Redact && a.command.secrets == masksWithRedact && !a.flags.Changed("no-redact")
 }
 
 // maskText masks a whole text, if this run masks.

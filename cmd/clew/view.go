@@ -76,12 +76,12 @@ func (v *viewFlags) whole(ctx context.Context, a *app, c *reader.Conversation) *
 					args = append(args, []string{"--after", "--before", "--first", "--last"}[i], strconv.Itoa(bound))
 				}
 			}
-			return format.Command(append(args, a.flags.repeat(replaced...)...)...)
+			return a.spell(append(args, a.flags.repeat(replaced...)...))
 		},
 		NextPart: func(ref int, rest outline.Spans) string {
 			args := []string{"clew", "read", address() + "#" + strconv.Itoa(ref), "--offset", rest.String()}
 			selecting := []string{"role", "kind", "tool", "errors", "abandoned", "no-tools", "thinking", "extra", "results"}
-			return format.Command(append(args, a.flags.repeat(append(selecting, replaced...)...)...)...)
+			return a.spell(append(args, a.flags.repeat(append(selecting, replaced...)...)...))
 		},
 	}
 }
