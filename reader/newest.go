@@ -34,7 +34,7 @@ func Newest[T any](ctx context.Context, found []*Found, work func(context.Contex
 		var workers sync.WaitGroup
 		defer workers.Wait()
 		defer cancel()
-		defer context.AfterFunc(ctx, m.wakeAll)()
+		context.AfterFunc(ctx, m.wakeAll) // never stopped: the cancel above must wake workers that wait for room
 		for range min(runtime.GOMAXPROCS(0), len(found)) {
 			workers.Go(func() {
 				for i := m.take(ctx); i >= 0; i = m.take(ctx) {
