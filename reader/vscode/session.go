@@ -82,12 +82,7 @@ func (s session) project() string {
 	if !found {
 		return ""
 	}
-	workspace, _, _ := jsonl.ReadDocument(path)
-	if folder := workspace.Get("folder").Str; folder != "" {
-		return reader.PathOfURL(folder)
-	}
-	file := reader.PathOfURL(workspace.Get("workspace").Str)
-	return file[:max(strings.LastIndexAny(file, `/\`), 0)]
+	return reader.WorkspaceDir(filepath.Dir(path))
 }
 
 func (s session) Files(_ context.Context, scope reader.Scope) []string {
