@@ -81,8 +81,8 @@ func (s *survey) take(e *thread.Event) {
 	s.takeWords(e)
 	s.takePlan(e)
 	s.takeEnding(e)
-	for _, op := range e.Tool.Files {
-		if op.Op != thread.OpRead && (op.Applied || !e.Failed()) {
+	for _, op := range e.FileOps(s.dirs.Project) {
+		if op.Op != thread.OpRead {
 			s.takeChange(e.Ref, op)
 		}
 	}
@@ -168,7 +168,7 @@ func failure(tool *thread.Tool, passedAt int) string {
 }
 
 func (s *survey) takeChange(ref int, op thread.FileOp) {
-	path := thread.Resolve(op.Path, s.dirs.Project)
+	path := op.Path
 	if newer := s.changed[path]; newer != nil {
 		if last := len(newer.Earlier) - 1; ref != newer.Ref && (last < 0 || ref != newer.Earlier[last]) {
 			newer.Earlier = append(newer.Earlier, ref)
@@ -177,7 +177,7 @@ func (s *survey) takeChange(ref int, op thread.FileOp) {
 	}
 	item := Item{Ref: ref, Label: string(op.Op) + " " + s.dirs.Short(path)}
 	if op.MovedTo != "" {
-		item.Label += " → " + s.dirs.Short(thread.Resolve(op.MovedTo, s.dirs.Project))
+		item.Label += " → " + s.dirs.Short(op.MovedTo)
 	}
 	item.Label = thread.OneLine(item.Label, previewLength)
 	s.changed[path] = known(item)

@@ -103,3 +103,20 @@ func (e *Event) UserWords() string {
 type WorkflowLink struct {
 	RunID, TaskID, Name, Summary, ScriptPath string
 }
+
+// FileOps returns the operations of e that took place, with their paths resolved against dir.
+func (e *Event) FileOps(dir string) (ops []FileOp) {
+	if e.Tool == nil {
+		return nil
+	}
+	for _, op := range e.Tool.Files {
+		if op.Path == "" || e.Failed() && !op.Applied {
+			continue
+		}
+		if op.Path = Resolve(op.Path, dir); op.MovedTo != "" {
+			op.MovedTo = Resolve(op.MovedTo, dir)
+		}
+		ops = append(ops, op)
+	}
+	return ops
+}

@@ -50,7 +50,9 @@ func commandTable() []group {
 			workflowsCommand(),
 			recapCommand(),
 		}},
-		{"files", []command{}},
+		{"files", []command{
+			filesCommand(),
+		}},
 		{"continue", []command{}},
 		{"keep", []command{
 			tagCommand(),
