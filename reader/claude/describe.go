@@ -161,8 +161,19 @@ func (h *head) see(r *jsonl.Record) bool {
 	if h.prompt == "" && e.kind == userRecord && !e.meta && !e.summary {
 		h.seeWords(&e)
 	}
-	farIn := h.messageEnd > 0 && r.Span.Offset > h.messageEnd+headWindow
-	return !(h.prompt != "" && h.cwd != "" || farIn && h.command+h.prompt != "" || h.messageEnd > 0 && r.Span.Offset > h.messageEnd+farthestLook)
+	return !h.isEnough(r.Span.Offset)
+}
+
+func (h *head) isEnough(offset int64) bool {
+	switch {
+	case h.messageEnd == 0:
+		return false
+	case h.prompt != "" && h.cwd != "":
+		return true
+	case h.prompt != "" || h.command != "":
+		return offset > h.messageEnd+headWindow
+	}
+	return offset > h.messageEnd+farthestLook
 }
 
 func (h *head) seeWords(e *envelope) {

@@ -59,8 +59,12 @@ type envelope struct {
 	apiError                       bool
 }
 
+var envelopeFields = jsonl.KeysOf("type", "uuid", "parentUuid", "timestamp", "message", "origin", "toolUseResult",
+	"isSidechain", "isMeta", "isCompactSummary", "isApiErrorMessage")
+
 func (e *envelope) read(r *jsonl.Record) {
-	for f := r.Root().Fields(); f.Next(); {
+	f := r.Root().Fields()
+	for f.NextOf(&envelopeFields) {
 		switch string(f.Key) {
 		case "type":
 			e.recordType = f.Value().Bytes()

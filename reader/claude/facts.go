@@ -71,7 +71,8 @@ func (f *facts) seeMessage(r *jsonl.Record, e *envelope) {
 	if at := parseTime(e.timestamp.Bytes()); at.After(f.lastActivity) {
 		f.lastActivity = at
 	}
-	for field := r.Root().Fields(); field.Next(); {
+	field := r.Root().Fields()
+	for field.Next() {
 		switch string(field.Key) {
 		case "cwd":
 			keep(&f.cwd, field.Value())

@@ -205,7 +205,8 @@ type block struct {
 }
 
 func (b *block) read(v jsonl.Value) {
-	for f := v.Fields(); f.Next(); {
+	f := v.Fields()
+	for f.Next() {
 		switch string(f.Key) {
 		case "type":
 			b.blockType = f.Value().Bytes()

@@ -202,7 +202,8 @@ func (r *recordScan) result(b *block, index int32) {
 	}
 	// A server's tool reports failure inside its result.
 	it.flags |= flagIf(b.failed || b.content.IsObject(), mayFail) | flagIf(opensWith(text, spillOpening), spilled)
-	for f := r.toolUseResult.Fields(); f.Next(); {
+	f := r.toolUseResult.Fields()
+	for f.Next() {
 		switch string(f.Key) {
 		case "taskId":
 			it.task = uint32(hash(f.Value().Bytes()))
@@ -217,7 +218,8 @@ func (r *recordScan) result(b *block, index int32) {
 
 func (s *scanner) assistant(r *recordScan) {
 	var content, model jsonl.Value
-	for f := r.message.Fields(); f.Next(); {
+	f := r.message.Fields()
+	for f.Next() {
 		switch string(f.Key) {
 		case "content":
 			content = f.Value()
@@ -284,7 +286,8 @@ func (s *scanner) noteUsage(r *recordScan, model jsonl.Value) {
 		return
 	}
 	usage := thread.Usage{Key: r.message.Get("id").String(), Model: model.String(), Time: reader.FromMillis(r.base.unixMilli)}
-	for f := counts.Fields(); f.Next(); {
+	f := counts.Fields()
+	for f.Next() {
 		switch string(f.Key) {
 		case "input_tokens":
 			usage.Input = f.Value().Int()
