@@ -49,6 +49,7 @@ func commandTable() []group {
 			readCommand(),
 			workflowsCommand(),
 			recapCommand(),
+			exportCommand(),
 		}},
 		{"files", []command{
 			filesCommand(),
@@ -62,9 +63,10 @@ func commandTable() []group {
 			configCommand(),
 		}},
 		{"inspect", []command{
+			statsCommand(),
+			tokensCommand(),
 			mcpCommand(),
 			hookCommand(),
-			tokensCommand(),
 			completeCommand(),
 			helpCommand(),
 		}},

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/spf13/pflag"
+
 	"clew/reader"
 	"clew/thread"
 )
@@ -117,4 +119,24 @@ func defineSelection(f *flagSet, s *thread.Selection) {
 	f.StringSliceVar(&s.Tools, "tool", nil, "only calls of the tool `NAME`, or of a sort: read, edit, write, shell, search, spawn")
 	f.BoolVar(&s.Errors, "errors", false, "only failed calls and API errors")
 	f.BoolVar(&s.Abandoned, "abandoned", false, "include turns that were rewound")
+}
+
+// defineHiddenKinds adds the flags that show or hide whole kinds of event.
+func defineHiddenKinds(f *flagSet, s *thread.Selection) {
+	f.BoolFunc("no-tools", "leave out tool calls", func(string) error { s.NoTools = true; return nil })
+	f.BoolFunc("tools", "include tool calls (the default)", func(value string) error {
+		shown, err := strconv.ParseBool(value)
+		s.NoTools = !shown
+		return err
+	})
+	f.BoolVar(&s.Thinking, "thinking", false, "include the model's reasoning")
+	f.BoolVarP(&s.Extra, "extra", "x", false, "include attachments, injected context and system records")
+}
+
+// filterNames returns the names of the flags that filterFlags defines.
+func filterNames() (names []string) {
+	f := &flagSet{FlagSet: pflag.NewFlagSet("", pflag.ContinueOnError)}
+	new(filterFlags).define(f)
+	f.VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
+	return names
 }

@@ -36,13 +36,13 @@ Commands (clew help COMMAND):
 
 func helpCommand() command {
 	return command{
-		name: "help", args: "[COMMAND]", maxArgs: 1, storeless: true, formats: []format.Format{format.Text, markdownManual, manPage},
+		name: "help", args: "[COMMAND]", maxArgs: 1, storeless: true, formats: []format.Format{format.Text, format.Markdown, manPage},
 		summary: "Show the guide, or a command's flags",
 		details: "With --format markdown or man it prints the manual of all commands.",
 		define: func(*flagSet) action {
 			return func(_ context.Context, a *app, args []string) error {
 				switch c, known := commandNamed(strings.Join(args, "")); {
-				case a.out.Format == markdownManual:
+				case a.out.Format == format.Markdown:
 					printMarkdownManual(a.out)
 				case a.out.Format == manPage:
 					printManPage(a.out)

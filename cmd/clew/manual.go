@@ -6,11 +6,8 @@ import (
 	"clew/format"
 )
 
-// The formats in which help prints the whole manual.
-const (
-	markdownManual format.Format = "markdown"
-	manPage        format.Format = "man"
-)
+// manPage is, beside Markdown, a format in which help prints the whole manual.
+const manPage format.Format = "man"
 
 // sharedFlags returns the groups of flags that several commands have, which the manual gives once.
 func sharedFlags() []command {

@@ -20,7 +20,7 @@ least share, no item takes over a quarter, and what is left out is named by its 
 
 ` + sessionHelp,
 		examples: []string{"clew recap", "clew recap e27c2609f5be6d --tokens 2000", "clew recap --max-chars 9000 --format json"},
-		formats:  []format.Format{format.Text, "markdown", format.JSON, format.NDJSON},
+		formats:  []format.Format{format.Text, format.Markdown, format.JSON, format.NDJSON},
 		secrets:  masksUnlessReveal,
 		define: func(f *flagSet) action {
 			var flags briefFlags

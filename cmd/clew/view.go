@@ -18,7 +18,6 @@ type viewFlags struct {
 	selection thread.Selection
 	window    outline.Window
 	context   int
-	tools     bool
 	budget    budgetFlag
 }
 
@@ -31,14 +30,11 @@ func (v *viewFlags) define(f *flagSet) {
 	v.budget.define(f)
 	v.target.defineWithSubagent(f)
 	defineSelection(f, &v.selection)
-	f.BoolVar(&v.tools, "tools", true, "include tool calls (--no-tools leaves them out)")
-	f.BoolVar(&v.selection.Thinking, "thinking", false, "include the model's reasoning")
-	f.BoolVarP(&v.selection.Extra, "extra", "x", false, "include attachments, injected context and system records")
+	defineHiddenKinds(f, &v.selection)
 }
 
 // view returns the page that the flags pick: the window, or what lies around focus if that is not 0.
 func (v *viewFlags) view(ctx context.Context, a *app, c *reader.Conversation, focus int) (*format.View, error) {
-	v.selection.NoTools = !v.tools
 	refs, err := c.Select(v.selection)
 	if err != nil {
 		return nil, err
@@ -80,7 +76,7 @@ func (v *viewFlags) whole(ctx context.Context, a *app, c *reader.Conversation) *
 		},
 		NextPart: func(ref int, rest outline.Spans) string {
 			args := []string{"clew", "read", address() + "#" + strconv.Itoa(ref), "--offset", rest.String()}
-			selecting := []string{"role", "kind", "tool", "errors", "abandoned", "no-tools", "thinking", "extra", "results"}
+			selecting := []string{"role", "kind", "tool", "errors", "abandoned", "tools", "no-tools", "thinking", "extra", "results"}
 			return a.spell(append(args, a.flags.repeat(append(selecting, replaced...)...)...))
 		},
 	}

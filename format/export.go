@@ -1,0 +1,127 @@
+package format
+
+import (
+	"cmp"
+	"iter"
+	"strings"
+
+	"clew/outline"
+	"clew/thread"
+)
+
+// The formats of pages.
+const (
+	Markdown Format = "markdown"
+	HTML     Format = "html"
+)
+
+// A Chapter is one thread of an export: the session's own, or a subagent's.
+type Chapter struct {
+	Subagent *thread.Subagent // nil for the main thread
+	Events   iter.Seq[*thread.Event]
+}
+
+// Export prints a session whole. chapters yields its main thread first.
+func (p *Printer) Export(session *thread.Session, chapters iter.Seq[Chapter]) {
+	switch p.Format {
+	case HTML:
+		p.exportHTML(session, chapters)
+	case JSON:
+		p.exportJSON(session, chapters)
+	case NDJSON:
+		p.exportLines(session, chapters)
+	default:
+		p.exportMarkdown(session, chapters)
+	}
+}
+
+// exportedEvent is an event that says whose it is, so that it stands alone in a table.
+type exportedEvent struct {
+	HexID     string   `json:"hexId"`
+	SessionID string   `json:"sessionId"`
+	Source    string   `json:"source"`
+	Project   Nullable `json:"project"`
+	Thread    Nullable `json:"thread"` // the subagent's id, or null for the main thread
+	EventJSON
+}
+
+func (p *Printer) exportLines(s *thread.Session, chapters iter.Seq[Chapter]) {
+	for chapter := range chapters {
+		line := exportedEvent{HexID: s.HexID, SessionID: s.ID, Source: s.Source, Project: Nullable(s.Project)}
+		if chapter.Subagent != nil {
+			line.Thread = Nullable(chapter.Subagent.ID)
+		}
+		for event := range chapter.Events {
+			line.EventJSON = p.EventJSON(Shown{Event: event, Dirs: p.Dirs(s)})
+			p.Item(line)
+		}
+	}
+}
+
+func (p *Printer) exportJSON(s *thread.Session, chapters iter.Seq[Chapter]) {
+	type subagentThread struct {
+		Subagent *SubagentJSON `json:"subagent"`
+		Events   []EventJSON   `json:"events"`
+	}
+	var rest struct {
+		Subagents []subagentThread `json:"subagents"`
+	}
+	rest.Subagents = []subagentThread{}
+	p.BeginList(ofSession{p.SessionJSON(s)}, "events")
+	for chapter := range chapters {
+		own := subagentThread{p.ThreadJSON(s, chapter.Subagent).Subagent, []EventJSON{}}
+		for event := range chapter.Events {
+			if item := p.EventJSON(Shown{Event: event, Dirs: p.Dirs(s)}); chapter.Subagent == nil {
+				p.Item(item)
+			} else {
+				own.Events = append(own.Events, item)
+			}
+		}
+		if chapter.Subagent != nil {
+			rest.Subagents = append(rest.Subagents, own)
+		}
+	}
+	p.EndList(rest, "")
+}
+
+// facts returns what heads an exported page.
+func facts(s *thread.Session) (known [][2]string) {
+	for _, fact := range [][2]string{
+		{"Session", s.HexID}, {"Agent", s.Source}, {"Model", s.Model}, {"Directory", s.Project}, {"Branch", s.Branch},
+		{"Started (UTC)", Minute(s.Created)}, {"Last activity (UTC)", Minute(s.LastActivity)},
+	} {
+		if fact[1] != "" {
+			known = append(known, [2]string{fact[0], Line(fact[1])})
+		}
+	}
+	return known
+}
+
+func subagentHeading(agent *thread.Subagent) string {
+	return Squeeze(cmp.Or(agent.Description, agent.AgentType, agent.ID), tableTitleLength)
+}
+
+// A panel is one part of an exported call.
+type panel struct {
+	title, language, text string
+}
+
+// panels returns what a page shows of a call: its changes as diffs, or else its input, and its result.
+func panels(e *thread.Event, dirs outline.Dirs) (all []panel) {
+	tool := e.Tool
+	for _, op := range tool.Files {
+		if lines := outline.Diff(op); len(lines) > 0 {
+			all = append(all, panel{Line(dirs.Short(op.Path)), "diff", Clean(strings.Join(lines, "\n"))})
+		}
+	}
+	switch {
+	case tool.Command != "":
+		all = append(all, panel{"Command", "sh", Clean(tool.Command)})
+	case len(all) == 0:
+		all = append(all, panel{"Input", "json", Clean(outline.InputText(tool.Input))})
+	}
+	if tool.Result != nil && tool.Result.Text != "" {
+		all = append(all, panel{"Result", "text", Clean(tool.Result.Text)})
+	}
+	return all
+}

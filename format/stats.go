@@ -1,0 +1,142 @@
+package format
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"clew/outline"
+	"clew/thread"
+)
+
+const barCells = 20
+
+type tallyJSON struct {
+	Sessions     int        `json:"sessions"`
+	Messages     int        `json:"messages"`
+	ActiveMs     int64      `json:"activeTime"`
+	Compactions  int        `json:"compactions"`
+	ToolCalls    int        `json:"toolCalls"`
+	ToolFailures int        `json:"toolFailures"`
+	Subagents    int        `json:"subagents"`
+	Tokens       tokensJSON `json:"tokens"`
+	Cost         *float64   `json:"cost"`
+}
+
+type tokensJSON struct {
+	Input      int64 `json:"input"`
+	Output     int64 `json:"output"`
+	CacheRead  int64 `json:"cacheRead"`
+	CacheWrite int64 `json:"cacheWrite"`
+	Total      int64 `json:"total"`
+}
+
+func tallyOf(t outline.Tally) tallyJSON {
+	out := tallyJSON{
+		Sessions: t.Sessions, Messages: t.Messages, ActiveMs: t.Active.Milliseconds(), Compactions: t.Compactions,
+		ToolCalls: t.ToolCalls, ToolFailures: t.ToolFailures, Subagents: t.Subagents,
+		Tokens: tokensJSON{t.Input, t.Output, t.CacheRead, t.CacheWrite, t.Tokens()},
+	}
+	if cost := math.Round(t.Cost*1e6) / 1e6; cost > 0 && !math.IsInf(cost, 0) {
+		out.Cost = &cost
+	}
+	return out
+}
+
+type groupJSON struct {
+	By   string   `json:"by"`
+	Name Nullable `json:"name"`
+	tallyJSON
+}
+
+type grouping struct {
+	by     string
+	groups []outline.Group
+}
+
+func groupings(s *outline.Stats) []grouping {
+	return []grouping{{"source", s.BySource}, {"model", s.ByModel}, {"project", s.ByProject}, {"day", s.ByDay}, {"tool", s.ByTool}}
+}
+
+// Stats prints figures. In text each table has at most rows groups: the busiest, or the latest days.
+func (p *Printer) Stats(s *outline.Stats, rows int) {
+	if p.Format != Text {
+		p.BeginList(struct {
+			Total tallyJSON `json:"total"`
+		}{tallyOf(s.Total)}, "groups")
+		for _, g := range groupings(s) {
+			for _, group := range g.groups {
+				p.Item(groupJSON{g.by, Nullable(group.Name), tallyOf(group.Tally)})
+			}
+		}
+		p.EndList(nil, "")
+		return
+	}
+	if s.Total.Sessions == 0 {
+		return
+	}
+	p.totals(s.Total)
+	for _, g := range groupings(s) {
+		shown := g.groups[:min(len(g.groups), rows)]
+		if g.by == "day" {
+			shown = g.groups[len(g.groups)-len(shown):]
+		}
+		if len(shown) > 0 {
+			p.Print("\n")
+			p.groupTable(g.by, shown, s.Total)
+		}
+		if more := len(g.groups) - len(shown); more > 0 {
+			p.Printf("… %s omitted (--limit)\n", Plural(more, "more "+g.by))
+		}
+	}
+}
+
+func dollars(cost float64) string {
+	if cost == 0 {
+		return ""
+	}
+	return fmt.Sprintf("$%.2f", cost)
+}
+
+func (p *Printer) totals(t outline.Tally) {
+	p.Printf("Sessions     %d, with %s\n", t.Sessions, Plural(t.Subagents, "subagent"))
+	p.Printf("Messages     %d\nActive time  %s\nCompactions  %d\n", t.Messages, Duration(t.Active), t.Compactions)
+	p.Printf("Tool calls   %d, of which %d failed\n", t.ToolCalls, t.ToolFailures)
+	if t.Tokens() > 0 {
+		p.Printf("Tokens       %s: %s input, %s output, %s cache read, %s cache write\n", Count(t.Tokens()), Count(t.Input), Count(t.Output), Count(t.CacheRead), Count(t.CacheWrite))
+	}
+	if t.Cost > 0 {
+		p.Printf("Cost         %s, where recorded\n", dollars(t.Cost))
+	}
+}
+
+func (p *Printer) groupTable(by string, groups []outline.Group, total outline.Tally) {
+	busy := func(g outline.Group) int { return g.Messages + g.ToolCalls }
+	most := busy(slices.MaxFunc(groups, func(a, b outline.Group) int { return busy(a) - busy(b) }))
+	rows, ofTools := make([][]string, len(groups)), by == "tool"
+	for i, g := range groups {
+		if ofTools {
+			g.Name = thread.ShortToolName(g.Name)
+		}
+		rows[i] = []string{
+			g.Name, strconv.Itoa(g.Sessions), strconv.Itoa(g.Messages), strconv.Itoa(g.ToolCalls), strconv.Itoa(g.ToolFailures),
+			Duration(g.Active), Count(g.Tokens()), dollars(g.Cost), Bar(busy(g), most, min(barCells, p.Width/8)),
+		}
+	}
+	p.Table([]Column{
+		{Header: strings.ToUpper(by[:1]) + by[1:], Shrinks: 1}, {Header: "Sessions"}, {Header: "Messages", Hidden: ofTools}, {Header: "Calls"}, {Header: "Failed"},
+		{Header: "Active", Hidden: ofTools, LeastWidth: 90}, {Header: "Tokens", Hidden: ofTools || total.Tokens() == 0},
+		{Header: "Cost", Hidden: ofTools || total.Cost == 0}, {Header: "Events"},
+	}, rows)
+}
+
+// Bar returns a bar that is the given number of cells long for the largest value.
+func Bar(value, largest, cells int) string {
+	if value <= 0 {
+		return " "
+	}
+	eighths := max(value*cells*8/largest, 1)
+	return strings.Repeat("█", eighths/8) + []string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8]
+}
