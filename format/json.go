@@ -170,6 +170,8 @@ type WarningJSON struct {
 	Message string `json:"message"`
 }
 
+func warningJSON(w thread.Warning) WarningJSON { return WarningJSON{w.Code, w.Path, w.Message} }
+
 func (p *Printer) warningsJSON() (list []WarningJSON) {
 	var warnings []thread.Warning
 	if p.Warnings != nil {
@@ -179,7 +181,7 @@ func (p *Printer) warningsJSON() (list []WarningJSON) {
 		return []WarningJSON{{Code: warnings[0].Code, Message: fmt.Sprintf("%d on standard error", len(warnings))}}
 	}
 	for _, w := range warnings {
-		list = append(list, WarningJSON(w))
+		list = append(list, warningJSON(w))
 	}
 	return list
 }

@@ -66,3 +66,12 @@ type Launch struct {
 	// Which of the three have been run against the real client.
 	ResumeVerified, ForkVerified, StartVerified bool
 }
+
+// A Described is a Source that a user's manifest describes.
+type Described interface {
+	// Manifest returns the path of that file.
+	Manifest() string
+	// Format returns the name of the built-in source whose reader it uses, and else its own. Sources
+	// of one format list a session once between them.
+	Format() string
+}

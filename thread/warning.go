@@ -1,11 +1,14 @@
 package thread
 
+import "cmp"
+
 // A Warning reports something that was skipped or bridged. Message is a lower-case phrase that
 // names the cause and does not repeat Path.
 type Warning struct {
 	Code    string
 	Path    string
 	Message string
+	Count   int // of the lines or rows that were skipped, where they were counted
 }
 
 // The codes of warnings. They appear in JSON output.
@@ -21,3 +24,8 @@ const (
 	WarnNotUnderstood  = "not_understood"  // a file has records, but none of a known type
 	WarnNoCaller       = "no_caller"       // the environment names a calling session that is in no store
 )
+
+// WarningOrder orders warnings by path.
+func WarningOrder(a, b Warning) int {
+	return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Code, b.Code), cmp.Compare(a.Message, b.Message))
+}

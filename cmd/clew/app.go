@@ -89,22 +89,18 @@ func (a *app) warnAll(warnings []thread.Warning) {
 	}
 }
 
-func byPath(a, b thread.Warning) int {
-	return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Code, b.Code), cmp.Compare(a.Message, b.Message))
-}
-
 // sortedWarnings returns those so far, in an order that does not depend on which worker was first.
 func (a *app) sortedWarnings() []thread.Warning {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
-	return slices.SortedFunc(slices.Values(a.warnings), byPath)
+	return slices.SortedFunc(slices.Values(a.warnings), thread.WarningOrder)
 }
 
 // flush writes out what has been printed, and then the new warnings.
 func (a *app) flush() error {
 	err := a.buffer.Flush()
 	a.mutex.Lock()
-	fresh := slices.SortedFunc(slices.Values(a.warnings[a.reported:]), byPath)
+	fresh := slices.SortedFunc(slices.Values(a.warnings[a.reported:]), thread.WarningOrder)
 	a.reported = len(a.warnings)
 	a.mutex.Unlock()
 	for i, w := range fresh {

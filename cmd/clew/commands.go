@@ -67,6 +67,8 @@ func commandTable() []group {
 			tokensCommand(),
 			mcpCommand(),
 			hookCommand(),
+			tokensCommand(),
+			doctorCommand(),
 			completeCommand(),
 			helpCommand(),
 		}},

@@ -36,6 +36,7 @@ var jsonCases = []struct{ definition, line string }{
 	{"unhide", "hide 9e8043dccaab01 --undo"},
 	{"config", "config cache false"},
 	{"tokens", "tokens"},
+	{"doctor", "doctor --deep"},
 }
 
 // demoHome returns a copy of the demo home, which a test may write to.

@@ -86,7 +86,7 @@ func (db *database) build(tx *sqlite.Tx, id string, options reader.Options) (*bu
 	})
 	if damaged > 0 {
 		message := fmt.Sprintf("skipped rows of session %s that are damaged: %d", id, damaged)
-		b.thread.Warnings = append(b.thread.Warnings, thread.Warning{Code: thread.WarnDamaged, Path: db.Path(), Message: message})
+		b.thread.Warnings = append(b.thread.Warnings, thread.Warning{Code: thread.WarnDamaged, Path: db.Path(), Message: message, Count: damaged})
 	}
 	if err == nil {
 		err = db.linkSubagents(tx, id, b)

@@ -35,22 +35,22 @@ func (r *Report) Append(next Report) {
 // Warnings returns one warning for each kind of damage in the file at path.
 func (r Report) Warnings(path string) []thread.Warning {
 	var warnings []thread.Warning
-	add := func(code, format string, args ...any) {
-		warnings = append(warnings, thread.Warning{Code: code, Path: path, Message: fmt.Sprintf(format, args...)})
+	add := func(code string, count int, format string, args ...any) {
+		warnings = append(warnings, thread.Warning{Code: code, Path: path, Message: fmt.Sprintf(format, args...), Count: count})
 	}
 	if r.Damaged == 1 {
-		add(thread.WarnDamaged, "skipped damaged text on line %d", r.FirstDamaged)
+		add(thread.WarnDamaged, 1, "skipped damaged text on line %d", r.FirstDamaged)
 	} else if r.Damaged > 1 {
-		add(thread.WarnDamaged, "skipped damaged text on %d lines, first on line %d", r.Damaged, r.FirstDamaged)
+		add(thread.WarnDamaged, r.Damaged, "skipped damaged text on %d lines, first on line %d", r.Damaged, r.FirstDamaged)
 	}
 	if r.OverLimit > 0 {
-		add(thread.WarnLimit, "skipped %d line(s) longer than 1 GiB or nested deeper than %d", r.OverLimit, MaxDepth)
+		add(thread.WarnLimit, r.OverLimit, "skipped %d line(s) longer than 1 GiB or nested deeper than %d", r.OverLimit, MaxDepth)
 	}
 	if r.CutTail {
-		add(thread.WarnCutTail, "the last line is incomplete (cut, or still being written)")
+		add(thread.WarnCutTail, 1, "the last line is incomplete (cut, or still being written)")
 	}
 	if r.Stopped != nil {
-		add(thread.WarnDamaged, "%v", r.Stopped)
+		add(thread.WarnDamaged, 0, "%v", r.Stopped)
 	}
 	return warnings
 }

@@ -77,11 +77,12 @@ func (b *builder) walk(v view, session string) error {
 }
 
 func (b *builder) damage(path string, session listing) thread.Warning {
-	message := "skipped it: it is not readable as JSON"
+	message, count := "skipped it: it is not readable as JSON", 1
 	if path == session.path {
 		message = fmt.Sprintf("skipped rows of session %s that are not valid JSON: %d", session.id, len(b.damaged))
+		count = len(b.damaged)
 	}
-	return thread.Warning{Code: thread.WarnDamaged, Path: path, Message: message}
+	return thread.Warning{Code: thread.WarnDamaged, Path: path, Message: message, Count: count}
 }
 
 func (b *builder) add(m message, parts []record) {
