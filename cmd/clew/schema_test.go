@@ -30,6 +30,8 @@ var jsonCases = []struct{ definition, line string }{
 	{"counts", "search --all --count budget"},
 	{"workflows", "workflows e5469a01380a74"},
 	{"run", "workflows e5469a01380a74 --run 2"},
+	{"export", "export " + demoSession},
+	{"stats", "stats --all"},
 	{"tag", "tag " + demoSession + " billing"},
 	{"rename", "rename " + demoSession + " Budget"},
 	{"hide", "hide 9e8043dccaab01"},
