@@ -10,12 +10,14 @@ import (
 // take that in place of reading them. What it hands over is private to one build of clew, and
 // holds no transcript text. "The transcript" is the file at Stub.Path.
 type Keeper interface {
+	// Stamp returns that of the transcript when Find met it. It does no I/O.
+	Stamp() Stamp
 	// Memo reads what Files, here or on another handle, needs to know of the transcript.
 	Memo(ctx context.Context) []byte
 	// Recall takes the Memo of a transcript that has not changed since.
 	Recall(memo []byte)
 
-	// Keep is Open, and also returns the thread's skeleton.
+	// Keep is Open, and also returns the thread's skeleton. An event lasts only until the next is loaded.
 	Keep(ctx context.Context) (*thread.Thread, Skeleton, error)
 	// Reopen returns the loader of a main thread whose files have not changed since Keep. It is
 	// given what Skeleton.Place wrote for a ref.

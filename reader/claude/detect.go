@@ -62,7 +62,7 @@ func (source) Detect(ctx context.Context, path string) ([]reader.Handle, error) 
 			return []reader.Handle{s}, nil
 		}
 	}
-	s := &session{id: name, path: path, size: info.Size(), modified: info.ModTime(), hasFolder: true, project: &project{dir: dir}, store: st}
+	s := &session{id: name, path: path, modified: info.ModTime(), hasFolder: true, project: &project{dir: dir}, store: st}
 	if s.isSubagent = signs.subagent || strings.HasPrefix(name, agentPrefix) && readMeta(path, reader.Ignore) != nil; s.isSubagent {
 		s.store = &store{}
 	} else if !isUUID(name) {

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"syscall"
+	"time"
 
 	"clew/reader"
 	"clew/reader/jsonl"
@@ -125,14 +126,14 @@ func (p *project) list(st *store, warn reader.Warn) error {
 			p.looseAgents, taken = append(p.looseAgents, filepath.Join(p.dir, name)), stem
 		case isUUID(stem):
 			path := p.dir + string(os.PathSeparator) + name
-			size, modified, err := statIn(dir, name)
+			stamp, err := reader.StampIn(dir, name)
 			if err != nil {
 				if !errors.Is(err, fs.ErrNotExist) {
 					warn(reader.Unreadable(path, err))
 				}
 				continue
 			}
-			sessions = append(sessions, session{id: stem, path: path, size: size, modified: modified, hasFolder: folder == stem, project: p, store: st})
+			sessions = append(sessions, session{id: stem, path: path, stamp: stamp, modified: time.Unix(0, stamp.Modified), hasFolder: folder == stem, project: p, store: st})
 			p.sessions, taken = append(p.sessions, &sessions[len(sessions)-1]), stem
 		}
 	}

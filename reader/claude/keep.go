@@ -16,6 +16,8 @@ const leastItemsKept = 800
 
 var _ reader.Keeper = (*session)(nil)
 
+func (s *session) Stamp() reader.Stamp { return s.stamp }
+
 func (s *session) Memo(ctx context.Context) []byte {
 	var w wire.Writer
 	p := probeFile(ctx, s.path)
@@ -45,6 +47,7 @@ func (s *session) Keep(ctx context.Context) (*thread.Thread, reader.Skeleton, er
 	if err != nil {
 		return nil, reader.Skeleton{}, err
 	}
+	t.Loader.(*loader).transient = true
 	kept := reader.Skeleton{
 		Place:  func(dst []byte, ref int) []byte { return a.places[ref-1].appendTo(dst) },
 		Sealed: len(a.queue.waiting) == 0 && len(a.unclaimed) == 0,

@@ -170,7 +170,7 @@ func (s *session) wentOnAfterThis(ctx context.Context) *session {
 func (s *session) firstOf(sessions []*session, since time.Time, test func(*session) bool) *session {
 	var candidates []*session
 	for _, other := range sessions {
-		if other.id != s.id && other.size > 0 && !other.modified.Before(since) {
+		if other.id != s.id && other.stamp.Size > 0 && !other.modified.Before(since) {
 			candidates = append(candidates, other)
 		}
 	}

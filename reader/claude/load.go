@@ -23,17 +23,22 @@ type loader struct {
 	// agents returns the subagents that events may link to. It is called only when one might.
 	agents func() *agentIndex
 	recent [2]*record // calls that share a record share that of their results too
+
+	// If transient, an event lasts only until the next Load, and the buffers of records are reused.
+	transient    bool
+	spent, spare [][]byte // since this Load began, and before
 }
 
 // A record is a fetched record, taken apart in one pass.
 type record struct {
 	file                    int32
 	span                    jsonl.Span
+	buffer                  []byte
 	json                    gjson.Result
 	recordType, uuid        string
 	time                    time.Time
 	content                 gjson.Result // of a message, a mid-turn prompt, a queue row or a system record
-	blocks                  []gjson.Result
+	blocks                  []fetchedBlock
 	attachment, toolOutcome gjson.Result
 	denial                  string
 }
@@ -45,62 +50,75 @@ func (l *loader) fetch(at spot) (*record, error) {
 			return r, nil
 		}
 	}
-	json, err := l.files[at.file].Fetch(at.span)
-	if err != nil {
+	r := &record{file: at.file, span: at.span}
+	if last := len(l.spare) - 1; last >= 0 {
+		r.buffer, l.spare = l.spare[last], l.spare[:last]
+	}
+	if err := l.files[at.file].FetchRecord(at.span, &r.buffer, r.read); err != nil {
 		return nil, err
 	}
-	r := parseRecord(json)
-	r.file, r.span = at.file, at.span
+	if l.transient && l.recent[1] != nil {
+		l.spent = append(l.spent, l.recent[1].buffer)
+	}
 	l.recent = [2]*record{r, l.recent[0]}
 	return r, nil
 }
 
-func parseRecord(json gjson.Result) *record {
-	r := &record{json: json}
-	var message gjson.Result
-	json.ForEach(func(key, value gjson.Result) bool {
-		switch key.Str {
+func (r *record) read(fetched *jsonl.Record) {
+	r.json = fetched.Root().Peek()
+	var message, content, attachment jsonl.Value
+	for f := fetched.Root().Fields(); f.Next(); {
+		switch string(f.Key) {
 		case "type":
-			r.recordType = value.Str
+			r.recordType = f.Value().Peek().Str
 		case "uuid":
-			r.uuid = strings.Clone(value.Str)
+			r.uuid = f.Value().String()
 		case "timestamp":
-			r.time = parseTime([]byte(value.Str))
+			r.time = parseTime(f.Value().Bytes())
 		case "message":
-			message = value
+			message = f.Value()
 		case "content":
-			r.content = value
+			content = f.Value()
 		case "attachment":
-			r.attachment = value
+			attachment = f.Value()
 		case "toolUseResult":
-			r.toolOutcome = value
+			r.toolOutcome = f.Value().Peek()
 		case "toolDenialKind":
-			r.denial = value.Str
+			r.denial = f.Value().String()
 		}
-		return true
-	})
+	}
 	switch r.recordType {
 	case "user", "assistant":
-		r.content = message.Get("content")
+		content = message.Get("content")
 	case "attachment":
-		if r.content = r.attachment.Get("prompt"); r.time.IsZero() && r.attachment.Get("type").Str == "queued_command" {
-			r.time = parseTime([]byte(r.attachment.Get("timestamp").Str))
+		if content = attachment.Get("prompt"); r.time.IsZero() && string(attachment.Get("type").Bytes()) == "queued_command" {
+			r.time = parseTime(attachment.Get("timestamp").Bytes())
 		}
 	}
-	if r.content.IsArray() {
-		r.blocks = slices.DeleteFunc(r.content.Array(), func(block gjson.Result) bool { return !block.IsObject() })
+	r.content, r.attachment = content.Decode(), attachment.Peek()
+	for blocks := content.Objects(); blocks.Next(); {
+		var b block
+		b.read(blocks.Value())
+		r.blocks = append(r.blocks, fetchedBlock{blocks.Value().Peek(), b.content.Decode(), b.failed})
 	}
-	return r
 }
 
-func (r *record) block(at spot) gjson.Result {
+// A fetchedBlock has at hand what a result is asked for, since gjson would walk through its text each time.
+type fetchedBlock struct {
+	gjson.Result
+	content gjson.Result
+	failed  bool
+}
+
+func (r *record) block(at spot) fetchedBlock {
 	if int(at.block) < len(r.blocks) {
 		return r.blocks[at.block]
 	}
-	return gjson.Result{}
+	return fetchedBlock{}
 }
 
 func (l *loader) Load(ref int, detail thread.Detail) (thread.Event, error) {
+	l.spare, l.spent = append(l.spare, l.spent...), l.spent[:0]
 	p, err := l.placeOf(ref)
 	if err != nil {
 		return thread.Event{}, err
@@ -116,11 +134,11 @@ func (l *loader) Load(ref int, detail thread.Detail) (thread.Event, error) {
 	e := thread.Event{Kind: entry.Kind, Role: entry.Role, Name: entry.Name, UUID: r.uuid, Time: r.time, Origin: l.origin(p.own)}
 	switch block := r.block(p.own); {
 	case p.form == call:
-		err = l.loadCall(&e, &p, block, detail)
+		err = l.loadCall(&e, &p, block.Result, detail)
 	case p.form == boundary:
 		err = l.loadSummary(&e, p.result)
 	case p.form == result:
-		e.Text = resultText(block)
+		e.Text = resultText(block.content)
 	case p.form == attachment:
 		e.Name, e.Text = cmp.Or(r.attachment.Get("type").Str, "attachment"), attachmentText(r.attachment)
 	case p.form == systemNote:
@@ -128,7 +146,7 @@ func (l *loader) Load(ref int, detail thread.Detail) (thread.Event, error) {
 	case p.form == oddRecord:
 		e.Name, e.Text = cmp.Or(r.recordType, "unknown"), ownFields(r.json)
 	case r.recordType == "assistant":
-		loadBlock(&e, p.form, r, block)
+		loadBlock(&e, p.form, r, block.Result)
 	default:
 		err = l.loadSaid(&e, &p, r)
 	}

@@ -17,7 +17,7 @@ import (
 // A session is one transcript file.
 type session struct {
 	id, path   string
-	size       int64
+	stamp      reader.Stamp // zero unless it was listed
 	modified   time.Time
 	hasFolder  bool // false if there is surely no folder of its name beside it
 	isSubagent bool // a subagent's file, named by its path and read as a session

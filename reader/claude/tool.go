@@ -64,9 +64,9 @@ var (
 	reasons  = [...]string{"the user said:", "the following reason for the rejection:"}
 )
 
-func (l *loader) loadResult(tool *thread.Tool, r *record, block gjson.Result, detail thread.Detail) {
-	result := &thread.Result{Text: resultText(block), Time: r.time}
-	result.Error = block.Get("is_error").Type == gjson.True || r.recordType == "assistant" && block.Get("content.error_code").Exists()
+func (l *loader) loadResult(tool *thread.Tool, r *record, block fetchedBlock, detail thread.Detail) {
+	result := &thread.Result{Text: resultText(block.content), Time: r.time}
+	result.Error = block.failed || r.recordType == "assistant" && block.Get("content.error_code").Exists()
 	if tool.Result = result; detail&thread.Spilled != 0 {
 		result.Text = l.unspilled(result.Text)
 	}
@@ -90,8 +90,7 @@ func (l *loader) loadResult(tool *thread.Tool, r *record, block gjson.Result, de
 	}
 }
 
-func resultText(block gjson.Result) string {
-	content := block.Get("content")
+func resultText(content gjson.Result) string {
 	if content.IsObject() { // from a tool that the server runs
 		if content.Get("encrypted_content").Exists() || strings.Contains(content.Get("type").Str, "redacted") {
 			return thread.Placeholder("encrypted by the server")

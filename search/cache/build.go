@@ -183,7 +183,7 @@ func (u *update) indexAll(ctx context.Context, sessions []*reader.Found, read ch
 	var done atomic.Int64
 	weights := make([]int64, len(sessions))
 	for i, f := range sessions {
-		weights[i] = weightOf(f, stampOf(f.Stub.Path).size)
+		weights[i] = weightOf(f, stampOf(f.Stub.Path).Size)
 		total += weights[i]
 	}
 	pool := sync.Pool{New: func() any { return &cutters{newCutter(), newCutter()} }}

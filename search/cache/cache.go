@@ -57,7 +57,7 @@ type Status struct {
 
 // Status checks all of the file, and writes nothing.
 func (c *Cache) Status(ctx context.Context) (Status, error) {
-	status := Status{State: Ready, Size: stampOf(c.Path).size}
+	status := Status{State: Ready, Size: stampOf(c.Path).Size}
 	f, err := mapFile(c.Path, c.program())
 	if err == nil {
 		defer f.close()
@@ -128,7 +128,7 @@ func (c *Cache) Clear(ctx context.Context) (size int64, err error) {
 		return 0, err
 	}
 	defer held.Close()
-	size = stampOf(c.Path).size
+	size = stampOf(c.Path).Size
 	if err := os.Remove(c.Path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return 0, err
 	}

@@ -23,8 +23,8 @@
 //	  head       the transcript's path and edges, the subagents, warnings, entries, and the above
 //
 // A doc is an event. A session's threads take consecutive docs in one segment, each beginning at a
-// multiple of 16. Messages and commands are posted by doc, and all other text, which is most of it,
-// by blocks of 16 docs. There is no transcript text, only trigrams, numbers, hashes, paths and the
+// multiple of 16. Messages and commands are posted by doc, and the rest of --in all, which is most
+// of it, by blocks of 16 docs. There is no transcript text, only trigrams, numbers, hashes, paths and the
 // names of tools and record types.
 //
 // # Changes

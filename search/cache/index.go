@@ -8,6 +8,7 @@ import (
 
 	"clew/reader"
 	"clew/reader/jsonl"
+	"clew/search"
 	"clew/thread"
 )
 
@@ -70,14 +71,14 @@ func (x *indexer) stamp(ctx context.Context, moment time.Time) (err error) {
 	}
 	path := x.found.Stub.Path
 	own := settled(path)
-	x.name, x.transcript, x.about = nameOf(x.found), own.hash(), head{path: path, inode: own.inode, size: own.size}
+	x.name, x.transcript, x.about = nameOf(x.found), own.hash(), head{path: path, inode: own.Inode, size: own.Size}
 	for s := range scope(scopes) {
 		x.others[s] = stampOthers(ctx, x.found, s, settled)
 	}
 	if keeper, ok := x.found.Handle.(reader.Keeper); ok {
 		x.memo = keeper.Memo(ctx)
 		if f, err := jsonl.Open(path); err == nil {
-			x.about.edges = hashEdges(f, own.size)
+			x.about.edges = hashEdges(f, own.Size)
 			_ = f.Close()
 		}
 	}
@@ -136,7 +137,7 @@ func (x *indexer) addThread(ctx context.Context, t *thread.Thread) error {
 	defer t.Close()
 	docs := wholeBlocks(t.Len())
 	for ref := 1; ref <= docs && ctx.Err() == nil; ref++ {
-		if ref <= t.Len() {
+		if ref <= t.Len() && search.AllFields.Of(t.Entry(ref)) != 0 {
 			event, err := t.Load(ref, detail)
 			if err != nil {
 				return err

@@ -24,7 +24,7 @@ type class struct {
 	docs   int
 }
 
-var classes = [...]class{{search.DefaultFields, 1}, {^search.DefaultFields, blockDocs}}
+var classes = [...]class{{search.DefaultFields, 1}, {search.AllFields &^ search.DefaultFields, blockDocs}}
 
 // detail loads all the text that any class has.
 const detail = thread.Spilled

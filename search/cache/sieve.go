@@ -48,15 +48,14 @@ func (s *Sieve) load(ctx context.Context) error {
 	all := s.cache.Catalog.All(ctx)
 	sessions := make([]session, len(all))
 	s.file, s.sessions = f, make(map[*reader.Found]*session, len(all))
-	reader.InParallel(len(all), func(i int) {
-		each := &sessions[i]
-		each.found, each.row, each.transcript = all[i], f.byName[nameOf(all[i])], stampOf(all[i].Stub.Path)
-		if keeper, ok := all[i].Handle.(reader.Keeper); ok && each.row != nil && each.row.transcript == each.transcript.hash() {
-			keeper.Recall(each.row.memo)
-		}
-	})
 	for i, found := range all {
-		s.sessions[found] = &sessions[i]
+		each := &sessions[i]
+		each.found, each.row, s.sessions[found] = found, f.byName[nameOf(found)], each
+		if keeper, ok := found.Handle.(reader.Keeper); ok {
+			if each.transcript = stamp(keeper.Stamp()); each.row != nil && each.row.transcript == each.transcript.hash() {
+				keeper.Recall(each.row.memo)
+			}
+		}
 	}
 	return nil
 }
@@ -67,7 +66,7 @@ func (s *Sieve) plan(want *search.Want) []candidates {
 	if s.plans[want] == nil {
 		s.plans[want] = sync.OnceValue(func() []candidates {
 			q := queryFor(want.Required)
-			if q == nil {
+			if q == nil || want.Fields&^search.AllFields != 0 {
 				return nil
 			}
 			found := make([]candidates, len(s.file.segments))
@@ -116,6 +115,10 @@ func (s *Sieve) sift(ctx context.Context, each *session, want *search.Want, plan
 		files |= withSubagents
 	}
 	r := each.row
+	_, isKeeper := each.found.Handle.(reader.Keeper)
+	if !isKeeper {
+		each.transcript = stampOf(each.found.Stub.Path)
+	}
 	if r == nil || r.others[files] != stampOthers(ctx, each.found, files, stampOf) {
 		if r == nil || r.others[files] != 0 {
 			each.fallBehind(ctx)
@@ -133,7 +136,7 @@ func (s *Sieve) sift(ctx context.Context, each *session, want *search.Want, plan
 		return nil, false
 	}
 	main := plan[r.segment].within(r.first, r.events)
-	switch _, isKeeper := each.found.Handle.(reader.Keeper); {
+	switch {
 	case main.docs() == 0:
 	case isKeeper && isSparse(main, r):
 		threads = append(threads, s.kept(each, want, main, func(ctx context.Context) (*thread.Thread, error) { return s.reopen(ctx, each, h) }))
@@ -178,7 +181,7 @@ func (s *Sieve) siftChanged(ctx context.Context, each *session, want *search.Wan
 	keeper, isKeeper := each.found.Handle.(reader.Keeper)
 	h, err := s.file.head(r)
 	var f *jsonl.File
-	if s.sound(err) && isKeeper && h.inode == each.transcript.inode && h.size < each.transcript.size && h.edges != 0 {
+	if s.sound(err) && isKeeper && h.inode == each.transcript.Inode && h.size < each.transcript.Size && h.edges != 0 {
 		if f, err = jsonl.Open(h.path); err == nil {
 			defer f.Close()
 		}

@@ -12,16 +12,18 @@ import (
 	"clew/reader/wire"
 )
 
-// A stamp tells whether a file has changed. That of a missing file is zero.
-type stamp struct {
-	inode             uint64
-	size              int64
-	modified, changed int64 // in nanoseconds
+// A stamp tells whether a file has changed.
+type stamp reader.Stamp
+
+// stampOf returns zero for a file that is missing or out of reach, which reading it then reports.
+func stampOf(path string) stamp {
+	s, _ := reader.StampOf(path)
+	return stamp(s)
 }
 
 func (s stamp) hash() uint64 {
 	w := make(wire.Writer, 0, 32)
-	for _, n := range [...]uint64{s.inode, uint64(s.size), uint64(s.modified), uint64(s.changed)} {
+	for _, n := range [...]uint64{s.Inode, uint64(s.Size), uint64(s.Modified), uint64(s.Changed)} {
 		w.Hash(n)
 	}
 	return xxhash.Sum64(w)
@@ -35,16 +37,16 @@ const (
 
 // settledBy reports whether any change after a moment is sure to give the file another stamp.
 func (s stamp) settledBy(moment time.Time, path string) bool {
-	age, tick := moment.Sub(time.Unix(0, s.changed)), fineTick
-	if s.changed%int64(time.Second) == 0 {
+	age, tick := moment.Sub(time.Unix(0, s.Changed)), fineTick
+	if s.Changed%int64(time.Second) == 0 {
 		tick = coarseTick
 	}
 	// A database writes to its log first, and commits a moment later in shared memory.
-	if strings.HasSuffix(path, "-wal") && moment.Sub(time.Unix(0, s.modified)).Abs() < coarseTick {
+	if strings.HasSuffix(path, "-wal") && moment.Sub(time.Unix(0, s.Modified)).Abs() < coarseTick {
 		return false
 	}
 	// Times far ahead are those of another machine's clock, which would never settle.
-	return age >= tick || time.Until(time.Unix(0, s.changed)) > coarseTick
+	return age >= tick || time.Until(time.Unix(0, s.Changed)) > coarseTick
 }
 
 // nameOf tells a session from all others, in any store.

@@ -68,9 +68,9 @@ func (c *Cache) catchUp(ctx context.Context, names map[uint64]bool) error {
 
 // fallBehind notes that the cache could not answer for a session.
 func (each *session) fallBehind(ctx context.Context) {
-	inUse := func(path string) bool { return time.Since(time.Unix(0, stampOf(path).modified)).Abs() < restTime }
+	inUse := func(path string) bool { return time.Since(time.Unix(0, stampOf(path).Modified)).Abs() < restTime }
 	if _, isKeeper := each.found.Handle.(reader.Keeper); isKeeper || !slices.ContainsFunc(each.found.Handle.Files(ctx, reader.Scope{}), inUse) {
-		each.behind.Store(weightOf(each.found, each.transcript.size))
+		each.behind.Store(weightOf(each.found, each.transcript.Size))
 	}
 }
 

@@ -1,0 +1,58 @@
+package jsonl
+
+import (
+	"bytes"
+	"io"
+	"io/fs"
+
+	"github.com/tidwall/gjson"
+)
+
+// FetchRecord reads the record at a span again and visits it. What Peek and Decode return lasts as
+// long as the caller leaves the buffer alone, which is replaced if it is too small.
+func (f *File) FetchRecord(span Span, buffer *[]byte, visit func(*Record)) error {
+	if len(*buffer) <= int(span.Length) {
+		*buffer = make([]byte, span.Length+1)
+	}
+	line := *buffer
+	n, err := f.ReadAt(line[:span.Length], span.Offset)
+	if n < int(span.Length) && err != io.EOF {
+		return &fs.PathError{Op: "read", Path: f.Path, Err: err}
+	}
+	line[n] = '\n'
+	whole := false
+	s := newSplitter(Options{}, func(r *Record) bool {
+		if whole = r.Span.Length == span.Length; whole {
+			r.Span = span
+			visit(r)
+		}
+		return false
+	})
+	defer s.release()
+	if s.split(line[:n+1], span.Offset); !whole {
+		return &fs.PathError{Op: "read", Path: f.Path, Err: ErrChanged}
+	}
+	return nil
+}
+
+// unescaped holds what each escape of two bytes stands for.
+var unescaped = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
+
+// Decode is Peek, and quicker on a long string, which it copies from one escape to the next.
+func (v Value) Decode() gjson.Result {
+	rest := v.Escaped()
+	if bytes.IndexByte(rest, '\\') < 0 {
+		return v.Peek()
+	}
+	raw, text := v.record.text[v.at:v.at+len(rest)+2], make([]byte, 0, len(rest))
+	for {
+		i := indexQuoteOrBackslash(rest)
+		if i < 0 {
+			return gjson.Result{Type: gjson.String, Raw: borrow(raw), Str: borrow(append(text, rest...))}
+		}
+		if rest[i] == '"' || i+1 == len(rest) || unescaped[rest[i+1]] == 0 {
+			return v.Peek()
+		}
+		text, rest = append(append(text, rest[:i]...), unescaped[rest[i+1]]), rest[i+2:]
+	}
+}
