@@ -65,10 +65,9 @@ func commandTable() []group {
 		{"inspect", []command{
 			statsCommand(),
 			tokensCommand(),
+			doctorCommand(),
 			mcpCommand(),
 			hookCommand(),
-			tokensCommand(),
-			doctorCommand(),
 			completeCommand(),
 			helpCommand(),
 		}},
