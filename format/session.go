@@ -40,6 +40,7 @@ type SessionFacts struct {
 	ForkedFrom   string            `json:"forkedFrom,omitempty"`
 	ContinuedIn  string            `json:"continuedIn,omitempty"`
 	Archived     bool              `json:"archived,omitempty"`
+	Resume       string            `json:"resume,omitempty"`
 }
 
 type predecessorJSON struct {
@@ -66,6 +67,9 @@ func (p *Printer) SessionJSON(s *thread.Session) SessionJSON {
 		FirstPrompt: Nullable(p.shortened(s.FirstPrompt)), Transcript: s.Transcript, Continues: []predecessorJSON{},
 		Branch: Nullable(s.Branch), Model: Nullable(s.Model), Tags: append([]string{}, s.Tags...),
 		Mode: s.Mode, Cost: s.Cost, ForkedFrom: s.ForkedFrom, ContinuedIn: s.ContinuedIn, Archived: s.Archived,
+	}
+	if p.Room == Ample && s.Resume != nil {
+		facts.Resume = launchLine(*s.Resume)
 	}
 	for _, earlier := range s.Continues {
 		facts.Continues = append(facts.Continues, predecessorJSON(earlier))

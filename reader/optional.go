@@ -50,7 +50,8 @@ type Caller interface {
 	CallingSession(env Env) string
 }
 
-// A Launcher is a Source whose client can be started from a command line.
+// A Launcher is a Source whose client can be started from a command line. A Handle that is
+// one too decides how its own session is reopened.
 type Launcher interface {
 	// Launches returns the ways to start it, the usual program first.
 	Launches() []Launch

@@ -18,6 +18,9 @@ const (
 // A Snippet is a match with some text around it, on one line. An ellipsis marks each cut.
 type Snippet struct {
 	Before, Match, After string
+
+	whole      string // the text that it is cut from
+	start, end int    // of the match in that
 }
 
 func (s Snippet) String() string { return s.Before + s.Match + s.After }
@@ -54,12 +57,33 @@ func snippetAt(text string, start, end int) Snippet {
 		Before: strings.TrimLeft(squeeze(before, snippetLead+2), " "),
 		Match:  squeeze(text[start:end], snippetMatch),
 		After:  strings.TrimRight(squeeze(text[end:], snippetTrail), " "),
+		whole:  text, start: start, end: end,
 	}
 }
 
 // snippetOf returns the beginning of an event that is shown without a match.
 func snippetOf(e *thread.Event) Snippet {
-	return Snippet{After: thread.OneLine(e.Text, snippetLead+snippetTrail)}
+	return Snippet{After: thread.OneLine(e.Text, snippetLead+snippetTrail), whole: e.Text}
+}
+
+// Masked cuts the snippet again from its whole text as mask rewrites it, so that no part of a
+// secret shows at a cut. A match within a secret moves to the mark that stands for that.
+func (s Snippet) Masked(mask func(string) string, mark string) Snippet {
+	masked := mask(s.whole)
+	switch {
+	case masked == s.whole:
+		return s
+	case s.end == 0:
+		return snippetOf(&thread.Event{Text: masked})
+	}
+	match, at := s.whole[s.start:s.end], min(len(mask(s.whole[:s.start])), len(masked))
+	if !strings.HasPrefix(masked[at:], match) {
+		match = mark
+		if at = strings.LastIndex(masked[:min(at+len(mark), len(masked))], mark); at < 0 {
+			at = strings.Index(masked, mark)
+		}
+	}
+	return snippetAt(masked, at, at+len(match))
 }
 
 // squeeze is thread.OneLine, but keeps a space at an end that had any.

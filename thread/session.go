@@ -27,7 +27,15 @@ type Session struct {
 	Version      string // the client's
 	Cost         float64
 	Tags         []string
-	Archived     bool // read from clew's archive, the original being gone
+	Archived     bool     // read from clew's archive, the original being gone
+	Resume       *Command // reopens it; set by the front end that prints it
+}
+
+// A Command starts an agent.
+type Command struct {
+	Args     []string // the program first
+	Dir      string
+	Verified bool // this form has been run against the real client
 }
 
 // A Predecessor is an earlier transcript of a session.

@@ -33,7 +33,8 @@ type app struct {
 
 	settings settings.Settings
 	marks    settings.Marks
-	sources  []string // the names of all, whether the catalog reads them or not
+	sources  []string        // the names of all, whether the catalog reads them or not
+	agents   []reader.Source // likewise, the sources themselves
 
 	buffer *bufio.Writer
 

@@ -16,7 +16,7 @@ func (a *app) openCatalog() error {
 	if err := a.loadOwnFiles(); err != nil {
 		return err
 	}
-	a.sources = sourceNames(a.catalog.Sources)
+	a.sources, a.agents = sourceNames(a.catalog.Sources), slices.Clone(a.catalog.Sources)
 	a.catalog.Mask = a.maskText
 	for _, root := range a.flags.common.roots {
 		root = a.catalog.Abs(root)

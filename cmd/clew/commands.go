@@ -54,7 +54,10 @@ func commandTable() []group {
 		{"files", []command{
 			filesCommand(),
 		}},
-		{"continue", []command{}},
+		{"continue", []command{
+			resumeCommand(),
+			handoffCommand(),
+		}},
 		{"keep", []command{
 			tagCommand(),
 			renameCommand(),
@@ -68,6 +71,7 @@ func commandTable() []group {
 			doctorCommand(),
 			mcpCommand(),
 			hookCommand(),
+			setupCommand(),
 			completeCommand(),
 			helpCommand(),
 		}},

@@ -26,6 +26,7 @@ come first.`,
 			`clew search "retry budget" --all`, `clew search --regex 'timeout|deadline' --in all --since 7d`,
 			"clew search ENOENT --errors --session e27c2609f5be6d", "clew search --rank --all retry budget tenant",
 		},
+		secrets: masksWithRedact,
 		define: func(f *flagSet) action {
 			var flags searchFlags
 			flags.define(f)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 
+	"clew/cmd/clew/launch"
 	"clew/format"
 	"clew/reader"
 	"clew/thread"
@@ -95,7 +96,9 @@ func (a *app) open(ctx context.Context, t target, options reader.Options) (*read
 func (a *app) printable(ctx context.Context, found *reader.Found, session *thread.Session) *thread.Session {
 	if a.out.Format == format.JSON || a.out.Format == format.NDJSON {
 		if full, err := found.FullSession(ctx); err == nil {
-			return full
+			printed := *full
+			printed.Resume = launch.Usual(found, full)
+			return &printed
 		}
 	}
 	return session

@@ -75,6 +75,14 @@ func (c *chat) addForm(kind int, f form) {
 	}
 }
 
+// Launches returns none for a chat of the editor, which no command reopens.
+func (c *chat) Launches() []reader.Launch {
+	if c.forms[editorForm] != nil && c.forms[storeForm] == nil {
+		return nil
+	}
+	return source{}.Launches()
+}
+
 func (c *chat) Stub() reader.Stub {
 	stub := reader.Stub{ID: c.id, Path: c.meta, Modified: c.modified}
 	if f := cmp.Or(c.forms[:]...); f != nil {

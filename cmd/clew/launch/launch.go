@@ -1,0 +1,174 @@
+// Package launch turns the templates of a reader.Launcher into commands, and starts them. A command
+// is an argument list, never a line for a shell, and no value in it can pass for an option.
+package launch
+
+import (
+	"errors"
+	"fmt"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"clew/format"
+	"clew/reader"
+	"clew/thread"
+)
+
+// Options says how a session is to be reopened.
+type Options struct {
+	Fork bool   // open a copy
+	With string // the program, where several share the store; by default the first that is installed
+}
+
+// Resume returns the command that reopens a session. Where there is none, the error points to handoff.
+func Resume(found *reader.Found, session *thread.Session, options Options) (thread.Command, error) {
+	all := waysFor(found)
+	if options.With != "" {
+		at := slices.IndexFunc(all, func(way reader.Launch) bool { return way.Program == options.With })
+		if at < 0 && len(all) > 0 {
+			return thread.Command{}, fmt.Errorf("%q does not open %s sessions; --with takes %s", options.With, session.Source, programs(all))
+		}
+		all = all[max(at, 0) : at+1]
+	}
+	template := func(way reader.Launch) ([]string, bool) {
+		if options.Fork {
+			return way.Fork, way.ForkVerified
+		}
+		return way.Resume, way.ResumeVerified
+	}
+	handoff := fmt.Sprintf("`clew handoff %s --to AGENT` starts an agent with its recap", session.HexID)
+	args, verified := preferInstalled(all, template)
+	switch {
+	case session.Archived:
+		return thread.Command{}, fmt.Errorf("session %s is only in clew's archive, where %s cannot reopen it; %s", session.HexID, session.Source, handoff)
+	case args == nil && options.Fork:
+		return thread.Command{}, fmt.Errorf("no command is known that forks this %s session; leave out --fork, or %s", session.Source, handoff)
+	case args == nil:
+		return thread.Command{}, fmt.Errorf("no command is known that reopens this %s session; %s", session.Source, handoff)
+	}
+	return fill(args, verified, session, "")
+}
+
+// Usual returns the command that reopens a session in its usual program, or nil. It does no I/O.
+func Usual(found *reader.Found, session *thread.Session) *thread.Command {
+	for _, way := range waysFor(found) {
+		if len(way.Resume) > 0 && !session.Archived {
+			if command, err := fill(way.Resume, way.ResumeVerified, session, ""); err == nil {
+				return &command
+			}
+		}
+	}
+	return nil
+}
+
+// waysFor asks the handle first, for a source of which only some sessions can be reopened.
+func waysFor(found *reader.Found) []reader.Launch {
+	if launcher, ok := found.Handle.(reader.Launcher); ok {
+		return launcher.Launches()
+	}
+	return waysOf(found.Source)
+}
+
+func waysOf(source reader.Source) []reader.Launch {
+	if launcher, ok := source.(reader.Launcher); ok {
+		return launcher.Launches()
+	}
+	return nil
+}
+
+// An Agent is a program that can be started with a prompt.
+type Agent struct {
+	template []string
+	verified bool
+}
+
+// Agents returns the programs of the sources that can be started with a prompt.
+func Agents(sources []reader.Source) (names []string) {
+	for _, source := range sources {
+		for _, way := range waysOf(source) {
+			if len(way.Start) > 0 && !slices.Contains(names, way.Program) {
+				names = append(names, way.Program)
+			}
+		}
+	}
+	return names
+}
+
+// AgentNamed returns the agent with the name of a program or of a source.
+func AgentNamed(sources []reader.Source, name string) (Agent, error) {
+	var named []reader.Launch
+	for _, source := range sources {
+		for _, way := range waysOf(source) {
+			if way.Program == name || source.Name() == name {
+				named = append(named, way)
+			}
+		}
+	}
+	template, verified := preferInstalled(named, func(way reader.Launch) ([]string, bool) { return way.Start, way.StartVerified })
+	if template == nil {
+		return Agent{}, fmt.Errorf("no command is known that starts %q with a prompt; there is one for %s", name, strings.Join(Agents(sources), ", "))
+	}
+	return Agent{template, verified}, nil
+}
+
+// Start returns the command that starts the agent with a prompt, in a session's directory.
+func (a Agent) Start(session *thread.Session, prompt string) (thread.Command, error) {
+	if strings.HasPrefix(prompt, "-") {
+		prompt = " " + prompt
+	}
+	command, err := fill(a.template, a.verified, session, prompt)
+	if err == nil && slices.ContainsFunc(command.Args, func(arg string) bool { return len(arg) >= longestArgument }) {
+		err = fmt.Errorf("the brief has %s, and an argument must be under %s. Shorten it with --tokens, or write it to a file with `clew recap %s --tokens 0 > brief.md` and ask the agent to read that",
+			format.Size(int64(len(prompt))), format.Size(longestArgument), session.HexID)
+	}
+	return command, err
+}
+
+// preferInstalled returns the first template whose program is installed, or else the first.
+func preferInstalled(ways []reader.Launch, template func(reader.Launch) ([]string, bool)) (first []string, verified bool) {
+	for _, way := range ways {
+		args, tried := template(way)
+		if len(args) == 0 {
+			continue
+		}
+		if _, err := exec.LookPath(args[0]); err == nil {
+			return args, tried
+		} else if first == nil {
+			first, verified = args, tried
+		}
+	}
+	return first, verified
+}
+
+func programs(ways []reader.Launch) string {
+	names := make([]string, len(ways))
+	for i, way := range ways {
+		names[i] = way.Program
+	}
+	return strings.Join(names, " or ")
+}
+
+// fill replaces the placeholders of a template in one pass.
+func fill(template []string, verified bool, session *thread.Session, prompt string) (thread.Command, error) {
+	if !thread.IsAbs(session.Project) {
+		return thread.Command{}, fmt.Errorf("session %s records no directory to start an agent in; `clew recap %[1]s` prints a brief to paste", session.HexID)
+	}
+	values := strings.NewReplacer("{id}", session.ID, "{cwd}", session.Project, "{prompt}", prompt)
+	args := []string{template[0]}
+	for i := 1; i < len(template); i++ {
+		arg, option := values.Replace(template[i]), template[i-1]
+		switch {
+		case strings.ContainsRune(arg, 0):
+			return thread.Command{}, errors.New("the session's id or directory holds a NUL, which no argument can")
+		case !strings.HasPrefix(arg, "-") || strings.HasPrefix(template[i], "-") || slices.Contains(args, "--"):
+			args = append(args, arg)
+		case strings.HasPrefix(option, "--") && !strings.Contains(option, "="):
+			args[len(args)-1] += "=" + arg
+		case i == len(template)-1 && (!strings.HasPrefix(option, "-") || strings.Contains(option, "=")):
+			args = append(args, "--", arg)
+		default:
+			return thread.Command{}, fmt.Errorf("%s would take the id %q for an option; `clew handoff %s --to AGENT` does without it", template[0], session.ID, session.HexID)
+		}
+	}
+	return thread.Command{Args: args, Dir: session.Project, Verified: verified}, nil
+}
