@@ -41,7 +41,7 @@ func NewRecap(t *thread.Thread, options RecapOptions) (*Recap, error) {
 		{name: RecapFiles, share: 6, candidates: calls.files, unreadBefore: calls.unread[changing]},
 		{name: RecapFailures, share: 11, most: mostFailures, longest: commandLength, candidates: calls.failures, unreadBefore: calls.unread[failing]},
 		{name: RecapRefusals, share: 4, longest: commandLength, candidates: calls.refusals},
-		{name: RecapPending, share: 5, candidates: calls.pending, unreadBefore: calls.unread[reporting]},
+		{name: RecapPending, share: 5, candidates: calls.pending, unreadBefore: max(calls.unread[reporting], calls.unread[running])},
 		{name: RecapSteps, share: 8, candidates: r.newest(mostSteps, isStep, r.step)},
 		{name: RecapReplies, share: 10, candidates: r.newest(mostReplies, isReply, verbatim)},
 	}

@@ -1,0 +1,114 @@
+package format
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+
+	"clew/outline"
+	"clew/thread"
+)
+
+func recapPrompt(text string) thread.Event {
+	return thread.Event{Kind: thread.Message, Role: thread.User, Text: text}
+}
+
+func recapShell(command, output string, exit int) thread.Event {
+	return thread.Event{Kind: thread.ToolCall, Name: "Bash", Tool: &thread.Tool{
+		Action: thread.Shell, Command: command, Result: &thread.Result{Text: output, Error: exit != 0, ExitCode: exit},
+	}}
+}
+
+func briefOf(bound Bound, events ...thread.Event) *Brief {
+	const id = "0123456789abcd"
+	return &Brief{Session: &thread.Session{HexID: id, Project: "/p"}, Thread: thread.FromEvents(events), Address: id, Bound: bound}
+}
+
+func printedRecap(t *testing.T, as Format, b *Brief) string {
+	t.Helper()
+	return (&Printer{Format: as}).Render(func(p *Printer) {
+		if err := p.Recap(b); err != nil {
+			t.Fatalf("%s within %+v: %v", as, b.Bound, err)
+		}
+	})
+}
+
+func TestRecapSections(t *testing.T) {
+	refused, server, build, rewound := recapShell("rm -r db", "no", 1), recapShell("serve", "started", 0), recapShell("build", "started", 0), recapPrompt("rewound")
+	refused.Tool.Denied, refused.Tool.UserWords, rewound.Abandoned = true, "Keep the data.", true
+	server.Task, server.Tool.Background, build.Task, build.Tool.Background = "t1", true, "t2", true
+	got := printedRecap(t, Text, briefOf(Bound{Tokens: 8000},
+		recapPrompt("Fix it.\n## More\n```"), recapShell("clew recap", outline.RecapNotice, 0), recapShell("make", "error: old", 2), recapShell("make", "error: new", 2),
+		refused, server, build, thread.Event{Kind: thread.Notice, Name: thread.NoticeNotification, Task: "t2"}, rewound, thread.Event{Text: "earlier hook"},
+		thread.Event{Kind: thread.Notice, Name: thread.NoticeCommand, Text: "/review 12"}, recapShell("make", "", 0),
+	))
+	for _, want := range []string{
+		"words\n- #1\n````\nFix it.\n## More\n```\n````\n- #5 refusing Bash: rm -r db → Keep the data.\n- #11 /review 12\n\n",
+		"failed\n- #4 `make` (also #3) → exit 2: error: new (it passed later, at #12)\n\n",
+		"refused\n- #5 `rm -r db` → Keep the data.\n\n",
+		"yet\n- #6 Bash: serve → task t1\n\n",
+	} {
+		if !strings.Contains(got, want) {
+			t.Errorf("no %q in:\n%s", want, got)
+		}
+	}
+	if strings.Contains(got, "rewound") || strings.Contains(got, "earlier hook") || strings.Count(got, outline.RecapNotice) != 1 {
+		t.Errorf("it repeats what is not history:\n%s", got)
+	}
+}
+
+func longWork(turns int) []thread.Event {
+	events := []thread.Event{recapPrompt("HEAD " + strings.Repeat("längere Aufgabe 42\n", 2000) + "TAIL")}
+	for i := range turns {
+		events = append(events, recapPrompt(fmt.Sprint("turn ", i, strings.Repeat(" 語\x01", 30))), recapShell(fmt.Sprint("test ", i), "error: broken", 1),
+			thread.Event{Kind: thread.Message, Role: thread.Assistant, Text: fmt.Sprint("reply ", i)})
+	}
+	return events
+}
+
+func TestRecapKeepsItsBound(t *testing.T) {
+	for _, as := range []Format{Text, JSON, NDJSON} {
+		for _, bound := range []Bound{{Tokens: 300}, {Tokens: 700}, {Tokens: 8000}, {Chars: 500}, {Tokens: 8000, Chars: 3000}, {Bytes: 9900}} {
+			got := printedRecap(t, as, briefOf(bound, longWork(300)...))
+			if bound.Tokens > 0 && outline.Cost(got) > bound.Tokens || bound.Chars > 0 && len([]rune(got)) > bound.Chars || bound.Bytes > 0 && len(got) > bound.Bytes || as != Text && !json.Valid([]byte(got)) {
+				t.Errorf("%s within %+v:\n%s", as, bound, got)
+			}
+			for _, want := range []string{"HEAD", "TAIL", "turn 299", "test 299", "reply 299"} {
+				if bound.chars() > 9000 && !strings.Contains(got, want) {
+					t.Errorf("%s within %+v has no %q", as, bound, want)
+				}
+			}
+		}
+	}
+}
+
+func TestRecapGivesAnItemAQuarterUnlessWordsAreWhole(t *testing.T) {
+	events := longWork(0)
+	b := briefOf(Bound{Chars: 8000}, events...)
+	if got := printedRecap(t, Text, b); strings.Count(got, "Aufgabe") > 2000/19 || strings.Count(got, "Aufgabe") < 90 || !strings.Contains(got, "--role user") {
+		t.Errorf("a long prompt:\n%s", got)
+	}
+	if b.WholeWords = true; !strings.Contains(printedRecap(t, Text, b), events[0].Text) {
+		t.Error("the prompt is not whole")
+	}
+}
+
+type countedLoads struct {
+	thread.Loader
+	loads int
+}
+
+func (c *countedLoads) Load(ref int, detail thread.Detail) (thread.Event, error) {
+	c.loads++
+	return c.Loader.Load(ref, detail)
+}
+
+func TestRecapLoadsLittleOfALongThread(t *testing.T) {
+	b := briefOf(Bound{Bytes: 9900}, longWork(5000)...)
+	counted := &countedLoads{Loader: b.Thread.Loader}
+	b.Thread.Loader = counted
+	if got := printedRecap(t, Text, b); counted.loads > 400 || !strings.Contains(got, "were not examined") {
+		t.Errorf("%d loads for:\n%s", counted.loads, got)
+	}
+}
