@@ -65,6 +65,10 @@ func operationText(op history.Operation, dirs outline.Dirs) string {
 	case from > 1:
 		text += fmt.Sprintf(":%d-", from)
 	}
+	return text + operationMarks(op)
+}
+
+func operationMarks(op history.Operation) (text string) {
 	if op.Abandoned {
 		text += " [rewound]"
 	}

@@ -54,10 +54,18 @@ func newScan(catalog *reader.Catalog, scope Scope, phrases []string) *scan {
 	}
 	if s.Plain {
 		s.want.Tuning = jsonl.Tuning{Workers: 1, Portable: true}
-	} else if filter := prefilter.New(phrases); filter != nil {
-		s.want.Filter = filter
+	} else {
+		s.want.Filter = Screen(phrases)
 	}
 	return s
+}
+
+// Screen returns the prefilter for texts that hold one of the phrases, or nil if it rules nothing out.
+func Screen(phrases []string) reader.Prefilter {
+	if filter := prefilter.New(phrases); filter != nil {
+		return filter
+	}
+	return nil
 }
 
 // eachSession runs work on the sessions that the scope may admit, and yields what it keeps, newest first.

@@ -53,6 +53,9 @@ func commandTable() []group {
 		}},
 		{"files", []command{
 			filesCommand(),
+			blameCommand(),
+			timelineCommand(),
+			restoreCommand(),
 		}},
 		{"continue", []command{
 			resumeCommand(),

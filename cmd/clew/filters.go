@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"clew/outline/history"
 	"clew/reader"
 	"clew/thread"
 )
@@ -18,6 +19,7 @@ import (
 type filterFlags struct {
 	filter    reader.Filter
 	project   string
+	file      string
 	all, repo bool
 }
 
@@ -31,6 +33,7 @@ func (s *filterFlags) define(f *flagSet) {
 	f.StringVar(&s.filter.Model, "model", "", "with a model whose name holds `TEXT`")
 	f.StringVar(&s.filter.Mode, "mode", "", "in the client's `MODE`, such as build or plan")
 	f.StringSliceVar(&s.filter.Tags, "tag", nil, "with this `TAG`; repeat it to ask for several")
+	f.StringVar(&s.file, "file", "", "that touched the file at `PATH`, or any below that directory")
 	f.positive(&s.filter.MinMessages, "min-messages", "", "with at least `N` messages")
 }
 
@@ -52,6 +55,9 @@ func (s *filterFlags) resolve(ctx context.Context, a *app) (filter reader.Filter
 		filter.Project, err = a.catalog.SelectProject(ctx, s.project)
 	case !s.all:
 		filter.Project = a.catalog.CurrentProject(ctx)
+	}
+	if s.file != "" {
+		filter.Also = history.Touched(a.pathQuery(s.file, filter.Project))
 	}
 	if s.repo {
 		filter.Project, filter.Trees = "", reader.RepoTrees(cmp.Or(filter.Project, a.dir))

@@ -22,12 +22,26 @@ func addFileContent(op *thread.FileOp, outcome gjson.Result, shown string) {
 	if old, replacement := outcome.Get("oldString"), outcome.Get("newString"); len(op.Replacements) == 1 && old.Type == gjson.String && replacement.Type == gjson.String {
 		op.Replacements[0].Old, op.Replacements[0].New = old.Str, replacement.Str
 	}
+	if len(op.Replacements) == 1 && op.Replacements[0].New == "" {
+		takeLineEnd(&op.Replacements[0], outcome.Get("structuredPatch"))
+	}
 	for _, key := range []string{"originalFile", "originalFileContents"} {
 		// An empty original stands for one that was too large to record, unless the edit fits it.
 		before := outcome.Get(key)
 		if before.Str != "" || before.Type == gjson.String && len(op.Replacements) > 0 && op.Replacements[0].Old == "" {
 			op.Before = &before.Str
 		}
+	}
+}
+
+// takeLineEnd adds to deleted text the newline after it, if the patch shows that it went too.
+func takeLineEnd(r *thread.Replacement, patch gjson.Result) {
+	lost := 0
+	for _, hunk := range patch.Array() {
+		lost += int(hunk.Get("oldLines").Int() - hunk.Get("newLines").Int())
+	}
+	if ends := strings.Count(r.Old, "\n"); !strings.HasSuffix(r.Old, "\n") && (lost == ends+1 && !r.All || r.All && lost > 0 && ends == 0) {
+		r.Old += "\n"
 	}
 }
 

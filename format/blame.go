@@ -1,0 +1,147 @@
+package format
+
+import (
+	"cmp"
+	"strings"
+
+	"clew/outline/history"
+	"clew/thread"
+)
+
+// longestBlamePrompt bounds a prompt in JSON, in characters. Its address leads to all of it.
+const longestBlamePrompt = 1000
+
+type pathJSON struct {
+	Path string `json:"path"`
+}
+
+type promptJSON struct {
+	Ref     int    `json:"ref"`
+	Address string `json:"address"`
+	Text    string `json:"text"`
+}
+
+type touchJSON struct {
+	Session SessionJSON     `json:"session"`
+	Prompt  *promptJSON     `json:"prompt"`
+	CopyOf  string          `json:"copyOf,omitempty"`
+	Files   []operationJSON `json:"files"`
+}
+
+// Blame prints the sessions that touched a file.
+func (p *Printer) Blame(path string, touches []history.Touch) {
+	if p.Format != Text {
+		List(p, pathJSON{path}, "sessions", touches, p.touchJSON)
+		return
+	}
+	for i, t := range touches {
+		if i > 0 {
+			p.Print("\n")
+		}
+		p.sessionHeading(t.Session)
+		did := countOps(t.Ops)
+		if t.CopyOf != "" {
+			did += ", copied from " + t.CopyOf
+		}
+		rows := [][]string{{t.Latest.Address.String(), cmp.Or(Minute(t.Latest.Time), missing) + columnGap + operationName(t.Latest) + " (" + did + ")"}}
+		if t.Prompt.Address.Ref > 0 {
+			room := max(p.Width-Width(Line(rows[0][0]))-len("    prompt: "), readableWidth)
+			rows = append(rows, []string{t.Prompt.Address.String(), "prompt: " + Squeeze(t.Prompt.Text, room)})
+		}
+		p.columns("  ", rows)
+	}
+}
+
+func operationName(op history.Operation) string {
+	if op.MovedTo != "" {
+		return "move" + operationMarks(op)
+	}
+	return string(op.Op) + operationMarks(op)
+}
+
+func (p *Printer) touchJSON(t history.Touch) touchJSON {
+	touch := touchJSON{Session: p.SessionJSON(t.Session), CopyOf: t.CopyOf}
+	if t.Prompt.Address.Ref > 0 {
+		touch.Prompt = &promptJSON{t.Prompt.Address.Ref, t.Prompt.Address.String(), thread.OneLine(t.Prompt.Text, longestBlamePrompt)}
+	}
+	for _, op := range t.Ops {
+		touch.Files = append(touch.Files, operationAsJSON(op))
+	}
+	return touch
+}
+
+func (p *Printer) sessionHeading(s *thread.Session) {
+	p.Print(Cut(strings.TrimSpace(s.HexID+columnGap+Line(s.Source)+columnGap+Line(s.Title)), max(p.Width, len(s.HexID))) + "\n")
+}
+
+func countOps(ops []history.Operation) string {
+	counts := map[thread.Op]int{}
+	for _, op := range ops {
+		counts[op.Op]++
+	}
+	var parts []string
+	for _, op := range []thread.Op{thread.OpWrite, thread.OpEdit, thread.OpDelete, thread.OpRead} {
+		if counts[op] > 0 {
+			parts = append(parts, Plural(counts[op], string(op)))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// A Timeline is the operations below a directory, and what git says of their paths.
+type Timeline struct {
+	Dir      string
+	Groups   []history.Group
+	Omitted  int
+	Tracked  map[string]bool // lacks the paths that git could not be asked about
+	GitError string
+}
+
+type timelineJSON struct {
+	Dir      string `json:"dir"`
+	Omitted  int    `json:"omitted"`
+	GitError string `json:"gitError,omitempty"`
+}
+
+type trackedJSON struct {
+	operationJSON
+	Tracked *bool `json:"tracked"`
+}
+
+type timelineGroupJSON struct {
+	Session SessionJSON   `json:"session"`
+	Files   []trackedJSON `json:"files"`
+}
+
+// Timeline prints operations under a heading for each session.
+func (p *Printer) Timeline(t *Timeline) {
+	if p.Format != Text {
+		List(p, timelineJSON{t.Dir, t.Omitted, t.GitError}, "sessions", t.Groups, func(g history.Group) timelineGroupJSON {
+			group := timelineGroupJSON{Session: p.SessionJSON(g.Session)}
+			for _, op := range g.Ops {
+				file := trackedJSON{operationJSON: operationAsJSON(op)}
+				if tracked, asked := t.Tracked[op.Outcome()]; asked {
+					file.Tracked = &tracked
+				}
+				group.Files = append(group.Files, file)
+			}
+			return group
+		})
+		return
+	}
+	for i, g := range t.Groups {
+		if i > 0 {
+			p.Print("\n")
+		}
+		p.sessionHeading(g.Session)
+		rows := make([][]string, len(g.Ops))
+		for i, op := range g.Ops {
+			text := operationText(op, p.Dirs(&thread.Session{Project: t.Dir}))
+			if tracked, asked := t.Tracked[op.Outcome()]; asked && !tracked {
+				text += " [untracked]"
+			}
+			rows[i] = []string{Minute(op.Time), localAddress(op.Address), string(op.Op), text}
+		}
+		p.columns("  ", rows)
+	}
+}

@@ -1,0 +1,113 @@
+package history
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"clew/reader"
+	"clew/thread"
+)
+
+// A Touch is what one session did to a file.
+type Touch struct {
+	Found   *reader.Found
+	Session *thread.Session
+	Ops     []Operation // in order
+	Latest  Operation   // its last change to the file, or failing that its last read
+	Prompt  Prompt      // that led to Latest
+	// CopyOf is the Hex ID of the session that made these calls, if this one only repeats them.
+	CopyOf string
+}
+
+// A Prompt is what the person asked for. Its Ref is 0 if there is none.
+type Prompt struct {
+	Address thread.Address
+	Text    string
+}
+
+// Blame returns the sessions that touched a file, by the time of Latest, newest first, and at most
+// limit of them unless that is 0. namesakes are the other paths seen that end in the same name.
+func Blame(ctx context.Context, catalog *reader.Catalog, filter reader.Filter, q Query, limit int) (touches []Touch, namesakes []string, err error) {
+	s, name := newScan(q), baseName(q.Paths[0])
+	var made originals
+	for _, v := range s.visits(ctx, catalog, filter, func(op *thread.FileOp) bool {
+		return s.matches(op) || q.Ops.has(op.Op) && strings.EqualFold(baseName(op.Path), name)
+	}) {
+		touch := Touch{Found: v.found, Session: v.session}
+		for _, op := range v.ops {
+			if s.matches(&op.FileOp) {
+				touch.add(op, made.of(&op))
+			} else {
+				namesakes = append(namesakes, op.Path)
+			}
+		}
+		if touch.Ops != nil {
+			touches = append(touches, touch)
+		}
+	}
+	slices.SortStableFunc(touches, func(a, b Touch) int { return cmp.Compare(b.Latest.when.at, a.Latest.when.at) })
+	touches = touches[:min(len(touches), cmp.Or(limit, len(touches)))]
+	reader.InParallel(len(touches), func(i int) {
+		var err error
+		if touches[i].Prompt, err = promptOf(ctx, touches[i].Found, &touches[i].Latest); err != nil {
+			touches[i].Found.Warn(err)
+		}
+	})
+	slices.Sort(namesakes)
+	return touches, slices.Compact(namesakes), ctx.Err()
+}
+
+func (t *Touch) add(op Operation, original thread.Address) {
+	first := t.Ops == nil
+	if first || op.Op != thread.OpRead || t.Latest.Op == thread.OpRead {
+		t.Latest = op
+	}
+	if original.Session == t.Session.HexID {
+		t.CopyOf = ""
+	} else if first {
+		t.CopyOf = original.Session
+	}
+	t.Ops = append(t.Ops, op)
+}
+
+// promptOf returns the person's last prompt before an operation, or before the start of the
+// subagent that made it.
+func promptOf(ctx context.Context, f *reader.Found, op *Operation) (Prompt, error) {
+	main, err := f.Open(ctx, nil, reader.Options{})
+	if err != nil {
+		return Prompt{}, err
+	}
+	defer main.Close()
+	ref := min(op.Address.Ref, main.Len())
+	if op.Address.Subagent != "" {
+		ref = startOf(main, op)
+	}
+	for rewound := ref > 0 && main.Entry(ref).Abandoned; ref > 0; ref-- {
+		if e := main.Entry(ref); e.Kind == thread.Message && e.Role == thread.User && (rewound || !e.Abandoned) {
+			prompt, err := main.Load(ref, thread.Plain)
+			return Prompt{main.Address(prompt.Ref), prompt.Text}, err
+		}
+	}
+	return Prompt{}, nil
+}
+
+// startOf returns the ref of the last call before an operation that started or addressed its
+// subagent. If there is none, as for a nested one, it returns the last ref before the operation.
+func startOf(main *reader.Conversation, op *Operation) int {
+	last := main.Len()
+	if !op.Time.IsZero() {
+		if later := slices.IndexFunc(main.Entries, func(e thread.Entry) bool { return e.UnixMilli > op.Time.UnixMilli() }); later >= 0 {
+			last = later
+		}
+	}
+	for ref := last; ref > 0; ref-- {
+		if e := main.Entry(ref); e.Kind == thread.ToolCall && (e.Action == thread.Spawn || e.Action == thread.Other) {
+			if call, err := main.Load(ref, thread.Plain); err == nil && call.Subagent == op.Address.Subagent {
+				return ref
+			}
+		}
+	}
+	return last
+}
