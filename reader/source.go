@@ -65,6 +65,8 @@ type Scope struct {
 	Subagents bool
 	Spilled   bool // tool output that the client moved to files of its own, which are plain text
 	Sidecars  bool // all else that the session owns: titles, metadata, workflow snapshots
+	// OnlyTalk tells a Screener that only messages, shell commands and Tool.UserWords are searched.
+	OnlyTalk bool
 }
 
 // Options tunes how a thread is opened. It never changes an event.

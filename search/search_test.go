@@ -128,7 +128,7 @@ func (c *countingSieve) Sift(ctx context.Context, f *reader.Found, want *Want) [
 }
 
 func TestOnlyCandidatesAreOpened(t *testing.T) {
-	store := newStore(t).add("a", "user: retry budget").add("b", "user: retry the budget").add("c", "user: nothing")
+	store := newStore(t).add("a", "user: retry budget").add("b", "user: retry the budget").add("c", "user: so", "thinking: retry budget")
 	var sieve countingSieve
 	store.run("retry budget", Syntax{}, Options{Scope: Scope{Sieve: &sieve}})
 	if sieve.sifted.Load() != 3 || sieve.opened.Load() != 1 {

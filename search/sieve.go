@@ -44,8 +44,9 @@ type RawSieve struct{}
 // Sift implements Sieve.
 func (RawSieve) Sift(ctx context.Context, session *reader.Found, want *Want) []Candidate {
 	if screener, ok := session.Handle.(reader.Screener); ok && want.Filter != nil {
+		scope := reader.Scope{Subagents: want.Subagents, Spilled: want.Options().Spilled, OnlyTalk: want.Fields&^DefaultFields == 0}
 		// What cannot be screened is opened, which salvages it or says what is wrong.
-		if may, err := screener.MayMatch(ctx, want.Filter, reader.Scope{Subagents: want.Subagents, Spilled: want.Options().Spilled}); !may && err == nil {
+		if may, err := screener.MayMatch(ctx, want.Filter, scope); !may && err == nil {
 			return nil
 		}
 	}

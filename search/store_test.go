@@ -63,7 +63,9 @@ func (s *testStore) add(name string, steps ...string) *testStore {
 	call := func(tool string, input object, result string, failed bool) {
 		callID := fmt.Sprint("toolu_", s.records)
 		chain(message("assistant", []object{{"type": "tool_use", "id": callID, "name": tool, "input": input}}))
-		chain(message("user", []object{{"type": "tool_result", "tool_use_id": callID, "content": result, "is_error": failed}}))
+		answer := message("user", []object{{"type": "tool_result", "tool_use_id": callID, "content": result, "is_error": failed}})
+		answer["toolUseResult"] = object{"stdout": result}
+		chain(answer)
 	}
 	for _, step := range steps {
 		kind, text, _ := strings.Cut(step, ": ")

@@ -48,8 +48,8 @@ func randomSession(t *testing.T, random *rand.Rand) (home string, s *transcript)
 
 var continuation = regexp.MustCompile(`(?:… continue with: |"next": ?"|Continue with: )clew ([^"\n]*)`)
 
-// followAll runs a command and each that an output names, and returns all that they print.
-func followAll(t *testing.T, home string, budget int, args []string) string {
+// clewWithin runs a command that must succeed within a budget.
+func clewWithin(t *testing.T, home string, budget int, args []string) outcome {
 	t.Helper()
 	got := clewIn(home, args...)
 	if cost := outline.Cost(got.stdout); got.status != 0 || cost > budget {
@@ -58,6 +58,13 @@ func followAll(t *testing.T, home string, budget int, args []string) string {
 	if slices.Contains(args, "json") && !json.Valid([]byte(got.stdout)) {
 		t.Fatalf("%q is not JSON: %s", args, got.stdout)
 	}
+	return got
+}
+
+// followAll runs a command and each that an output names, and returns all that they print.
+func followAll(t *testing.T, home string, budget int, args []string) string {
+	t.Helper()
+	got := clewWithin(t, home, budget, args)
 	var named []string
 	all := got.stdout
 	for _, match := range continuation.FindAllStringSubmatch(got.stdout+got.stderr, -1) {

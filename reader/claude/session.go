@@ -86,10 +86,6 @@ func filesBelow(dir string, warn reader.Warn) (paths []string) {
 	return paths
 }
 
-func (s *session) MayMatch(ctx context.Context, filter reader.Prefilter, scope reader.Scope) (bool, error) {
-	return reader.ScreenFiles(ctx, filter, s.Files(ctx, scope))
-}
-
 func (s *session) Open(ctx context.Context, options reader.Options) (*thread.Thread, error) {
 	if s.isSubagent {
 		return s.OpenSubagent(ctx, describeAgent(s.path, readMeta(s.path, reader.Ignore)).Subagent, options)
