@@ -42,6 +42,8 @@ var jsonCases = []struct{ definition, line string }{
 	{"rename", "rename " + demoSession + " Budget"},
 	{"hide", "hide 9e8043dccaab01"},
 	{"unhide", "hide 9e8043dccaab01 --undo"},
+	{"cache", "cache build"},
+	{"cacheClear", "cache clear"},
 	{"config", "config cache false"},
 	{"tokens", "tokens"},
 	{"doctor", "doctor --deep"},

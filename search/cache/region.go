@@ -51,6 +51,7 @@ func (h *head) encode() []byte {
 		w.Text(warning.Code)
 		w.Text(warning.Path)
 		w.Text(warning.Message)
+		w.Int(warning.Count)
 	}
 	w.Int(len(h.places))
 	for _, places := range h.places {
@@ -69,7 +70,7 @@ func (f *file) head(s *row) (*head, error) {
 	}
 	h.sealed, h.state = r.Bool(), readBlob(&r)
 	for range r.Count() {
-		h.warnings = append(h.warnings, thread.Warning{Code: r.Text(), Path: r.Text(), Message: r.Text()})
+		h.warnings = append(h.warnings, thread.Warning{Code: r.Text(), Path: r.Text(), Message: r.Text(), Count: r.Int()})
 	}
 	h.places = make([]blob, r.Count())
 	for i := range h.places {

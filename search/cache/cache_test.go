@@ -1,0 +1,163 @@
+package cache
+
+import (
+	"bytes"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"clew/reader"
+	"clew/search"
+	"clew/search/prefilter"
+	"clew/thread"
+)
+
+func TestTheFileHoldsNoText(t *testing.T) {
+	w := newWorld(t, 5)
+	for _, change := range []string{"subagent", "enqueue", "compact", "spill", "name the spill"} {
+		appends[change](w, w.logs[0])
+	}
+	w.add(w.logs[0].path, `{"type":"custom-title","customTitle":`+w.text()+"}\n")
+	w.build()
+	content := w.file()
+	for _, word := range w.said {
+		if len(word) > 5 && bytes.Contains(content, []byte(word)) {
+			t.Errorf("it holds %q", word)
+		}
+	}
+}
+
+func TestAHiddenSessionIsNotInTheFile(t *testing.T) {
+	w, a := smallWorld(t)
+	id := w.logs[len(w.logs)-1].id
+	holds := func() bool {
+		f, err := mapFile(w.path(), w.cache(nil).program())
+		w.check(err)
+		defer f.close()
+		found, err := f.candidates(f.segments[0], queryFor(search.Required{{a.text}}), search.AllFields)
+		w.check(err)
+		return found.docs() > 0 || bytes.Contains(w.file(), []byte(id))
+	}
+	if !holds() {
+		t.Fatal("it is not there before it is hidden")
+	}
+	w.hidden = hiddenIDs{id}
+	if w.build(); holds() {
+		t.Error("a build kept it")
+	}
+	w.check(os.Remove(w.path()))
+	if w.agrees(a, asItIs, nil) > 0 || holds() {
+		t.Error("a search added it")
+	}
+}
+
+func TestASearchWritesOnlyWhenFarBehind(t *testing.T) {
+	w, a := smallWorld(t)
+	old := w.file()
+	appends["append"](w, w.logs[0])
+	w.addSession(2)
+	if w.agrees(a, asItIs, nil); !bytes.Equal(w.file(), old) || w.status() != (Status{Ready, int64(len(old)), 6, 1, 1}) {
+		t.Errorf("after a small change: %+v", w.status())
+	}
+	w.add(w.addSession(2).path, `{"type":"api-request-blob","data":"`+strings.Repeat("x", leastBehind)+"\"}\n")
+	if w.agrees(a, asItIs, nil); !bytes.HasPrefix(w.file()[headerSize:], old[headerSize:]) || w.status().Missing > 0 {
+		t.Errorf("after a large one: %+v", w.status())
+	}
+}
+
+func TestABuildOfOneSourceKeepsTheOthers(t *testing.T) {
+	w, _ := smallWorld(t)
+	c := w.cache(reader.Ignore)
+	c.Catalog.Sources = c.Catalog.Sources[1:]
+	if w.check(c.Build(t.Context())); w.status().Current != 7 {
+		t.Errorf("%+v", w.status())
+	}
+}
+
+func TestAStampSettles(t *testing.T) {
+	second := time.Now().Add(-time.Minute).Truncate(time.Second)
+	fine := second.Add(time.Microsecond)
+	for _, c := range []struct {
+		path    string
+		changed time.Time
+		age     time.Duration
+		want    bool
+	}{
+		{"a.jsonl", fine, time.Millisecond, false}, {"a.jsonl", fine, -time.Second, false}, {"a.jsonl", fine, fineTick, true},
+		{"a.jsonl", second, time.Second, false}, {"a.jsonl", second, coarseTick, true},
+		{"a.db-wal", fine, time.Second, false}, {"a.db-wal", fine, coarseTick, true},
+		{"a.jsonl", fine.Add(time.Hour), -time.Hour, true},
+	} {
+		if got := (stamp{Modified: c.changed.UnixNano(), Changed: c.changed.UnixNano()}).settledBy(c.changed.Add(c.age), c.path); got != c.want {
+			t.Errorf("%+v: got %t", c, got)
+		}
+	}
+}
+
+// The values are made by reflection, so that a field that is added to them and not stored fails.
+func TestEntriesAndWarningsComeBackAsTheyWere(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		want := &thread.Thread{
+			Entries:  rapid.SliceOfN(rapid.Make[thread.Entry](), 1, 5).Draw(t, "entries"),
+			Warnings: rapid.SliceOfN(rapid.Make[thread.Warning](), 1, 2).Draw(t, "warnings"),
+		}
+		for i := range want.Entries {
+			want.Entries[i].Screened = true
+		}
+		blobs, written := newRegion(), &head{}
+		blobs.addSkeleton(written, want, reader.Skeleton{Place: func(dst []byte, _ int) []byte { return dst }})
+		r := &row{events: want.Len(), head: blobs.add(written.encode())}
+		f := &file{mapped: blobs.Bytes()}
+		h, err := f.head(r)
+		if err != nil || !slices.Equal(h.warnings, want.Warnings) {
+			t.Fatalf("got %v, %v", h.warnings, err)
+		}
+		if entries, err := f.entries(r, h); err != nil || !slices.Equal(entries, want.Entries) {
+			t.Fatalf("got %v, %v", entries, err)
+		}
+	})
+}
+
+// plainTrigrams is the definition that the cutter is held to.
+func plainTrigrams(c *cutter, text string) (all []trigram) {
+	for _, word := range prefilter.Words(prefilter.FoldString(text)) {
+		symbols := make([]uint32, len(word))
+		for i := range symbols {
+			if symbols[i] = uint32(word[i]); word[i] < 0x80 {
+				symbols[i] = uint32(c.symbol[word[i]])
+			}
+			if i >= 2 {
+				all = append(all, trigramOf(symbols[i-2], symbols[i-1], symbols[i]))
+			}
+		}
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+func TestTheCutterAgreesWithItsDefinition(t *testing.T) {
+	c := newCutter()
+	pieces := rapid.SampledFrom([]string{"a", "B", "z9", "the", " ", "_", "\x00", "\xff", "\uFFFD", "É", "é", "ſ", "K", "→", "重", "😀"})
+	rapid.Check(t, func(t *rapid.T) {
+		text := strings.Join(rapid.SliceOf(pieces).Draw(t, "text"), "")
+		c.add(text)
+		if got, want := slices.Sorted(slices.Values(c.take(nil))), plainTrigrams(c, text); !slices.Equal(got, want) {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+	})
+}
+
+func TestPostingsComeBackAsTheyWere(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		units := rapid.IntRange(1, 3000).Draw(t, "units")
+		want := rapid.SliceOfNDistinct(rapid.Uint32Range(0, uint32(units-1)), 1, -1, rapid.ID).Draw(t, "list")
+		slices.Sort(want)
+		if got, err := decodePostings(nil, appendPostings(nil, want, units), units); err != nil || !slices.Equal(got, want) {
+			t.Fatalf("got %v, %v", got, err)
+		}
+	})
+}
