@@ -58,6 +58,17 @@ func TestRecapSections(t *testing.T) {
 	}
 }
 
+func TestRecapTakesASubagentWithoutResultForRunningOnlyAtTheEnd(t *testing.T) {
+	spawn := thread.Event{Kind: thread.ToolCall, Name: "Task", Subagent: "a1", Tool: &thread.Tool{Action: thread.Spawn, Subject: "look"}}
+	const listed = "yet\n- #1 Task: look → subagent @a1\n"
+	if got := printedRecap(t, Text, briefOf(Bound{}, spawn)); !strings.Contains(got, listed) {
+		t.Errorf("not listed:\n%s", got)
+	}
+	if got := printedRecap(t, Text, briefOf(Bound{}, spawn, recapPrompt("next"))); strings.Contains(got, listed) {
+		t.Errorf("listed after the conversation went on:\n%s", got)
+	}
+}
+
 func longWork(turns int) []thread.Event {
 	events := []thread.Event{recapPrompt("HEAD " + strings.Repeat("längere Aufgabe 42\n", 2000) + "TAIL")}
 	for i := range turns {

@@ -77,16 +77,17 @@ func assigned(name, rest string) (from, to int) {
 		from, a.quoted = opening, true
 		inValue = func(c byte) bool { return c != quote && c != '\n' && (c != '\\' || !escaped) }
 	}
+	hasScheme := false
 	if kind == header {
 		if scheme := runEnd(rest, from, isLetter); strings.HasPrefix(rest[scheme:], " ") {
 			a.literal = slices.Contains([]string{"basic", "bearer", "token"}, strings.ToLower(rest[from:scheme]))
-			from = scheme + 1
+			from, hasScheme = scheme+1, true
 		}
 		inValue = isTokenByte
 	}
 	to = a.end(rest[:min(len(rest), from+longestJudged)], from, inValue)
 	a.value = rest[from:to]
-	if !a.quoted && kind != header && !a.readBare(separator, from == 1, rest[to:]) || !a.isSecret(kind) {
+	if !a.quoted && !hasScheme && !a.readBare(separator, from == 1, rest[to:]) || !a.isSecret(kind) {
 		return 0, 0
 	}
 	return from, a.end(rest, to, inValue)

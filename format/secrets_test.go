@@ -56,7 +56,7 @@ func TestMaskLeavesTheRestAlone(t *testing.T) {
 		"npm_config_update_notifier_interval", "sk-learn-compatible-estimators", "task-1234567890abcdefghijklmnop", "hf_hub_download_with_retries",
 		`strings.HasPrefix(pem, "-----BEGIN PRIVATE KEY-----")`, "-----BEGIN CERTIFICATE-----\n" + filler + "\n-----END CERTIFICATE-----",
 		"https://example.com:8080/a@b", "ssh://git@example.com:22/x", "postgres://u:${PASS}@db", "Authorization: Bearer $TOKEN", "Bearer authentication/authorization",
-		"docker run -u 1000:1000 img", "credentials: 'same-origin'", "Authorization: not required here",
+		"authorization = base64.decode(header)", "docker run -u 1000:1000 img", "credentials: 'same-origin'", "Authorization: not required here",
 	} {
 		if got := Mask(text); got != text {
 			t.Errorf("Mask(%q) = %q", text, got)

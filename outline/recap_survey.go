@@ -30,6 +30,7 @@ type survey struct {
 	unread [leads]int
 
 	hasPlan, hasTodos bool
+	spokeLater        bool                  // a message follows, so a call without a result is no longer running
 	changed, failed   map[string]*candidate // by path, and by command
 	passed            map[string]int        // the latest run of each command that did not fail
 	settled           map[string]bool       // background work that has ended, or is already listed
@@ -40,6 +41,7 @@ func surveyCalls(t *thread.Thread, options RecapOptions) (*survey, error) {
 	var followed [leads]int
 	for ref := t.Len(); ref > 0; ref-- {
 		wanted := false
+		s.spokeLater = s.spokeLater || t.Entry(ref).Kind == thread.Message
 		for l, applies := range s.leadsOf(t.Entry(ref)) {
 			switch {
 			case !applies:
@@ -190,7 +192,7 @@ func (s *survey) takeBackground(e *thread.Event) {
 	if e.Workflow != nil {
 		run = e.Workflow.RunID
 	}
-	out := tool != nil && (tool.Background && !e.Failed() || tool.Action == thread.Spawn && tool.Result == nil)
+	out := tool != nil && (tool.Background && !e.Failed() || tool.Action == thread.Spawn && tool.Result == nil && !s.spokeLater)
 	if tool != nil && !out && (e.Task == "" || e.Failed()) {
 		return
 	}

@@ -66,6 +66,8 @@ type Launch struct {
 	Start   []string // starts a new session with a prompt
 	// Which of the three have been run against the real client.
 	ResumeVerified, ForkVerified, StartVerified bool
+	// Where the program runs, with the same placeholders; empty for the session's directory.
+	ResumeDir, StartDir string
 }
 
 // A Described is a Source that a user's manifest describes.

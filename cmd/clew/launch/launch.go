@@ -3,6 +3,7 @@
 package launch
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os/exec"
@@ -20,6 +21,21 @@ type Options struct {
 	With string // the program, where several share the store; by default the first that is installed
 }
 
+// A template is one of the forms of a reader.Launch.
+type template struct {
+	args     []string
+	dir      string // empty for the session's own
+	verified bool
+}
+
+func resuming(way reader.Launch) template {
+	return template{way.Resume, way.ResumeDir, way.ResumeVerified}
+}
+func forking(way reader.Launch) template { return template{way.Fork, way.ResumeDir, way.ForkVerified} }
+func starting(way reader.Launch) template {
+	return template{way.Start, way.StartDir, way.StartVerified}
+}
+
 // Resume returns the command that reopens a session. Where there is none, the error points to handoff.
 func Resume(found *reader.Found, session *thread.Session, options Options) (thread.Command, error) {
 	all := waysFor(found)
@@ -30,30 +46,28 @@ func Resume(found *reader.Found, session *thread.Session, options Options) (thre
 		}
 		all = all[max(at, 0) : at+1]
 	}
-	template := func(way reader.Launch) ([]string, bool) {
-		if options.Fork {
-			return way.Fork, way.ForkVerified
-		}
-		return way.Resume, way.ResumeVerified
+	form := resuming
+	if options.Fork {
+		form = forking
 	}
 	handoff := fmt.Sprintf("`clew handoff %s --to AGENT` starts an agent with its recap", session.HexID)
-	args, verified := preferInstalled(all, template)
+	chosen := preferInstalled(all, form)
 	switch {
 	case session.Archived:
 		return thread.Command{}, fmt.Errorf("session %s is only in clew's archive, where %s cannot reopen it; %s", session.HexID, session.Source, handoff)
-	case args == nil && options.Fork:
+	case chosen.args == nil && options.Fork:
 		return thread.Command{}, fmt.Errorf("no command is known that forks this %s session; leave out --fork, or %s", session.Source, handoff)
-	case args == nil:
+	case chosen.args == nil:
 		return thread.Command{}, fmt.Errorf("no command is known that reopens this %s session; %s", session.Source, handoff)
 	}
-	return fill(args, verified, session, "")
+	return chosen.fill(session, "")
 }
 
 // Usual returns the command that reopens a session in its usual program, or nil. It does no I/O.
 func Usual(found *reader.Found, session *thread.Session) *thread.Command {
 	for _, way := range waysFor(found) {
 		if len(way.Resume) > 0 && !session.Archived {
-			if command, err := fill(way.Resume, way.ResumeVerified, session, ""); err == nil {
+			if command, err := resuming(way).fill(session, ""); err == nil {
 				return &command
 			}
 		}
@@ -77,10 +91,7 @@ func waysOf(source reader.Source) []reader.Launch {
 }
 
 // An Agent is a program that can be started with a prompt.
-type Agent struct {
-	template []string
-	verified bool
-}
+type Agent struct{ start template }
 
 // Agents returns the programs of the sources that can be started with a prompt.
 func Agents(sources []reader.Source) (names []string) {
@@ -104,11 +115,11 @@ func AgentNamed(sources []reader.Source, name string) (Agent, error) {
 			}
 		}
 	}
-	template, verified := preferInstalled(named, func(way reader.Launch) ([]string, bool) { return way.Start, way.StartVerified })
-	if template == nil {
+	chosen := preferInstalled(named, starting)
+	if chosen.args == nil {
 		return Agent{}, fmt.Errorf("no command is known that starts %q with a prompt; there is one for %s", name, strings.Join(Agents(sources), ", "))
 	}
-	return Agent{template, verified}, nil
+	return Agent{chosen}, nil
 }
 
 // Start returns the command that starts the agent with a prompt, in a session's directory.
@@ -116,7 +127,7 @@ func (a Agent) Start(session *thread.Session, prompt string) (thread.Command, er
 	if strings.HasPrefix(prompt, "-") {
 		prompt = " " + prompt
 	}
-	command, err := fill(a.template, a.verified, session, prompt)
+	command, err := a.start.fill(session, prompt)
 	if err == nil && slices.ContainsFunc(command.Args, func(arg string) bool { return len(arg) >= longestArgument }) {
 		err = fmt.Errorf("the brief has %s, and an argument must be under %s. Shorten it with --tokens, or write it to a file with `clew recap %s --tokens 0 > brief.md` and ask the agent to read that",
 			format.Size(int64(len(prompt))), format.Size(longestArgument), session.HexID)
@@ -125,19 +136,19 @@ func (a Agent) Start(session *thread.Session, prompt string) (thread.Command, er
 }
 
 // preferInstalled returns the first template whose program is installed, or else the first.
-func preferInstalled(ways []reader.Launch, template func(reader.Launch) ([]string, bool)) (first []string, verified bool) {
+func preferInstalled(ways []reader.Launch, form func(reader.Launch) template) (first template) {
 	for _, way := range ways {
-		args, tried := template(way)
-		if len(args) == 0 {
+		t := form(way)
+		if len(t.args) == 0 {
 			continue
 		}
-		if _, err := exec.LookPath(args[0]); err == nil {
-			return args, tried
-		} else if first == nil {
-			first, verified = args, tried
+		if _, err := exec.LookPath(t.args[0]); err == nil {
+			return t
+		} else if first.args == nil {
+			first = t
 		}
 	}
-	return first, verified
+	return first
 }
 
 func programs(ways []reader.Launch) string {
@@ -149,26 +160,26 @@ func programs(ways []reader.Launch) string {
 }
 
 // fill replaces the placeholders of a template in one pass.
-func fill(template []string, verified bool, session *thread.Session, prompt string) (thread.Command, error) {
+func (t template) fill(session *thread.Session, prompt string) (thread.Command, error) {
 	if !thread.IsAbs(session.Project) {
 		return thread.Command{}, fmt.Errorf("session %s records no directory to start an agent in; `clew recap %[1]s` prints a brief to paste", session.HexID)
 	}
 	values := strings.NewReplacer("{id}", session.ID, "{cwd}", session.Project, "{prompt}", prompt)
-	args := []string{template[0]}
-	for i := 1; i < len(template); i++ {
-		arg, option := values.Replace(template[i]), template[i-1]
+	args := []string{t.args[0]}
+	for i := 1; i < len(t.args); i++ {
+		arg, option := values.Replace(t.args[i]), t.args[i-1]
 		switch {
 		case strings.ContainsRune(arg, 0):
 			return thread.Command{}, errors.New("the session's id or directory holds a NUL, which no argument can")
-		case !strings.HasPrefix(arg, "-") || strings.HasPrefix(template[i], "-") || slices.Contains(args, "--"):
+		case !strings.HasPrefix(arg, "-") || strings.HasPrefix(t.args[i], "-") || slices.Contains(args, "--"):
 			args = append(args, arg)
 		case strings.HasPrefix(option, "--") && !strings.Contains(option, "="):
 			args[len(args)-1] += "=" + arg
-		case i == len(template)-1 && (!strings.HasPrefix(option, "-") || strings.Contains(option, "=")):
+		case i == len(t.args)-1 && (!strings.HasPrefix(option, "-") || strings.Contains(option, "=")):
 			args = append(args, "--", arg)
 		default:
-			return thread.Command{}, fmt.Errorf("%s would take the id %q for an option; `clew handoff %s --to AGENT` does without it", template[0], session.ID, session.HexID)
+			return thread.Command{}, fmt.Errorf("%s would take the id %q for an option; `clew handoff %s --to AGENT` does without it", t.args[0], session.ID, session.HexID)
 		}
 	}
-	return thread.Command{Args: args, Dir: session.Project, Verified: verified}, nil
+	return thread.Command{Args: args, Dir: thread.Resolve(values.Replace(cmp.Or(t.dir, "{cwd}")), session.Project), Verified: t.verified}, nil
 }

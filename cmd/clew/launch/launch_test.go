@@ -18,7 +18,7 @@ func TestValuesStayArguments(t *testing.T) {
 		{"a {id} open", "-x", ""},
 		{"a {id}", "x\x00", ""},
 	} {
-		got, err := fill(strings.Fields(c.template), false, &thread.Session{ID: c.id, Project: "/p"}, "")
+		got, err := template{args: strings.Fields(c.template)}.fill(&thread.Session{ID: c.id, Project: "/p"}, "")
 		if strings.Join(got.Args, "|") != c.want || (err != nil) != (c.want == "") {
 			t.Errorf("%s with %q: %q, %v; want %s", c.template, c.id, got.Args, err, c.want)
 		}
@@ -26,9 +26,9 @@ func TestValuesStayArguments(t *testing.T) {
 }
 
 func TestStart(t *testing.T) {
-	agent, session := Agent{template: []string{"a", "{prompt}"}}, &thread.Session{Project: "/p"}
-	if got, err := agent.Start(session, "--yes"); err != nil || got.Args[1] != " --yes" {
-		t.Errorf("a prompt like an option: %q, %v", got.Args, err)
+	agent, session := Agent{template{args: []string{"a", "{prompt}"}, dir: "{cwd}/sub"}}, &thread.Session{Project: "/p"}
+	if got, err := agent.Start(session, "--yes"); err != nil || got.Args[1] != " --yes" || got.Dir != "/p/sub" {
+		t.Errorf("a prompt like an option: %+v, %v", got, err)
 	}
 	if _, err := agent.Start(session, strings.Repeat("x", longestArgument-1)); err != nil {
 		t.Error(err)
