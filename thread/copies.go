@@ -2,36 +2,42 @@ package thread
 
 import "math/bits"
 
-// An idTable finds nodes by id, with open addressing. A slot holds an index plus one.
-type idTable []int32
+// An idTable finds nodes by id, with open addressing. Its length is a power of two. The low bits of
+// a slot hold an index plus one, and the rest are bits of the id, which spare most looks at a node.
+type idTable []uint32
 
-func newIDTable(capacity int) idTable { return make(idTable, 2<<bits.Len(uint(capacity))) }
+func idTableOf(nodes []node, capacity int) idTable {
+	t := make(idTable, 2<<bits.Len(uint(capacity*3/4)))
+	for i := range nodes {
+		slot, _ := t.find(nodes[i].id, nodes)
+		t.put(slot, nodes[i].id, i)
+	}
+	return t
+}
 
 // find returns the node with an id, or none and the slot in which it belongs. Id 0 is never found.
 func (t idTable) find(id uint64, nodes []node) (slot int, index int32) {
 	if id == 0 {
 		return none, none
 	}
-	mask := len(t) - 1
-	for slot = int(id & uint64(mask)); t[slot] != 0 && nodes[t[slot]-1].id != id; {
-		slot = (slot + 1) & mask
+	mask := uint32(len(t) - 1)
+	for at := uint32(id) & mask; ; at = (at + 1) & mask {
+		if held := t[at]; held == 0 || (held^uint32(id>>32))&^mask == 0 && nodes[held&mask-1].id == id {
+			return int(at), int32(held&mask) - 1
+		}
 	}
-	return slot, t[slot] - 1
+}
+
+func (t idTable) put(slot int, id uint64, index int) {
+	if slot != none {
+		t[slot] = uint32(id>>32)&^uint32(len(t)-1) | uint32(index+1)
+	}
 }
 
 // set enters the last of nodes at the slot that find gave for it.
 func (t *idTable) set(slot int, nodes []node) {
-	if slot != none {
-		(*t)[slot] = int32(len(nodes))
-	}
-	if 2*len(nodes) <= len(*t) {
-		return
-	}
-	*t = newIDTable(len(nodes))
-	for i := range nodes {
-		if slot, _ := t.find(nodes[i].id, nodes); slot != none {
-			(*t)[slot] = int32(i + 1)
-		}
+	if t.put(slot, nodes[len(nodes)-1].id, len(nodes)-1); 4*len(nodes) >= 3*len(*t) {
+		*t = idTableOf(nodes, 2*len(nodes))
 	}
 }
 

@@ -56,27 +56,39 @@ type assembler struct {
 
 // An earlyResult is one that was written before its call.
 type earlyResult struct {
-	item *item
+	item item
 	spot spot
 }
 
-// newAssembler makes room for that many items. If searchesSpilled, a call whose result was moved
-// to a file is never screened.
-func newAssembler(capacity int, searchesSpilled bool) *assembler {
+// newAssembler returns an empty assembler. If searchesSpilled, a call whose result was moved to a
+// file is never screened.
+func newAssembler(searchesSpilled bool) *assembler {
 	return &assembler{
-		entries: make([]thread.Entry, 0, capacity), places: make([]place, 0, capacity), nodes: make([]int32, 0, capacity),
-		searchesSpilled: searchesSpilled, chain: thread.NewChain(capacity), compaction: -1,
+		searchesSpilled: searchesSpilled, chain: thread.NewChain(0), compaction: -1,
 		unanswered: map[uint64]int32{}, starters: map[uint32]int32{}, unclaimed: map[uint64]earlyResult{}, replies: map[string]int{},
 	}
 }
 
-// addFile takes the items of the thread's next file.
-func (a *assembler) addFile(path string, s *skeleton) {
-	a.file, a.paths, a.names, a.actions = int32(len(a.paths)), append(a.paths, path), s.names, a.actions[:0]
-	for _, name := range s.names {
+// beginFile says that the items to come are those of the thread's next file.
+func (a *assembler) beginFile(path string) {
+	a.file, a.paths, a.actions = int32(len(a.paths)), append(a.paths, path), a.actions[:0]
+	a.fileEnds = append(a.fileEnds, a.chain.Len())
+	a.chain.NextFile()
+}
+
+// add takes the next items of the file, of which about expected will come in all. It keeps none.
+func (a *assembler) add(s *skeleton, expected int) {
+	if a.entries == nil && expected > 0 {
+		a.entries, a.places, a.nodes = make([]thread.Entry, 0, expected), make([]place, 0, expected), make([]int32, 0, expected)
+		a.chain.Grow(expected)
+	}
+	a.names = s.names
+	for _, name := range s.names[len(a.actions):] {
 		a.actions = append(a.actions, tools.ActionOf(name))
 	}
-	a.chain.NextFile()
+	for i := range s.items {
+		a.chain.Warm(s.items[i].Value.id)
+	}
 	isNew := false
 	for i := range s.items {
 		it, at := &s.items[i].Value, spot{s.items[i].Span, s.items[i].Value.block, a.file}
@@ -102,7 +114,7 @@ func (a *assembler) addFile(path string, s *skeleton) {
 			a.addItem(it, at)
 		}
 	}
-	a.fileEnds = append(a.fileEnds, a.chain.Len())
+	a.fileEnds[a.file] = a.chain.Len()
 }
 
 func (it *item) isLink() bool {
@@ -148,7 +160,7 @@ func (a *assembler) addItem(it *item, at spot) {
 			a.attach(event, it, at)
 			return
 		}
-		a.unclaimed[it.key] = earlyResult{it, at}
+		a.unclaimed[it.key] = earlyResult{*it, at}
 		a.addEvent(it, at)
 	case boundary:
 		a.compaction = a.addEvent(it, at)
@@ -190,7 +202,7 @@ func (a *assembler) addCall(it *item, at spot) {
 	a.entries[event].Name, a.entries[event].Action = cmp.Or(a.names[it.name], unnamedTool), a.actions[it.name]
 	if early, ok := a.unclaimed[it.key]; ok {
 		delete(a.unclaimed, it.key)
-		a.attach(event, early.item, early.spot)
+		a.attach(event, &early.item, early.spot)
 		return
 	}
 	a.unanswered[it.key] = event

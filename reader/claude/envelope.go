@@ -5,7 +5,6 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"clew/reader"
 	"clew/reader/jsonl"
 )
 
@@ -63,34 +62,11 @@ var envelopeFields = jsonl.KeysOf("type", "uuid", "parentUuid", "timestamp", "me
 	"isSidechain", "isMeta", "isCompactSummary", "isApiErrorMessage")
 
 func (e *envelope) read(r *jsonl.Record) {
-	f := r.Root().Fields()
-	for f.NextOf(&envelopeFields) {
-		switch string(f.Key) {
-		case "type":
-			e.recordType = f.Value().Bytes()
-		case "uuid":
-			e.uuid = f.Value()
-		case "parentUuid":
-			e.parent, e.linked = f.Value(), true
-		case "timestamp":
-			e.timestamp = f.Value()
-		case "message":
-			e.message = f.Value()
-		case "origin":
-			e.origin = f.Value()
-		case "toolUseResult":
-			e.toolUseResult = f.Value()
-		case "isSidechain":
-			e.sidechain = f.Value().IsTrue()
-		case "isMeta":
-			e.meta = f.Value().IsTrue()
-		case "isCompactSummary":
-			e.summary = f.Value().IsTrue()
-		case "isApiErrorMessage":
-			e.apiError = f.Value().IsTrue()
-		}
-	}
-	e.kind = kindOf(e.recordType)
+	var v [11]jsonl.Value
+	r.Root().Pick(envelopeFields, v[:])
+	e.recordType, e.uuid, e.parent, e.timestamp, e.message, e.origin, e.toolUseResult = v[0].Bytes(), v[1], v[2], v[3], v[4], v[5], v[6]
+	e.sidechain, e.meta, e.summary, e.apiError = v[7].IsTrue(), v[8].IsTrue(), v[9].IsTrue(), v[10].IsTrue()
+	e.kind, e.linked = kindOf(e.recordType), e.parent != jsonl.Value{}
 }
 
 // isMessage reports whether the record is part of the conversation itself.
@@ -106,8 +82,6 @@ func parseTime(text []byte) time.Time {
 	}
 	return t.UTC()
 }
-
-func millisOf(v jsonl.Value) int64 { return reader.Millis(parseTime(v.Bytes())) }
 
 // hash returns 0 for no text. Among the ids of one thread, 64 bits do not collide.
 func hash(text []byte) uint64 {

@@ -204,26 +204,13 @@ type block struct {
 	failed                bool
 }
 
-func (b *block) read(v jsonl.Value) {
-	f := v.Fields()
-	for f.Next() {
-		switch string(f.Key) {
-		case "type":
-			b.blockType = f.Value().Bytes()
-		case "text", "thinking":
-			b.text = f.Value()
-		case "id":
-			b.id = f.Value()
-		case "name":
-			b.name = f.Value()
-		case "input":
-			b.input = f.Value()
-		case "tool_use_id":
-			b.callID = f.Value()
-		case "content":
-			b.content = f.Value()
-		case "is_error":
-			b.failed = f.Value().IsTrue()
-		}
+var blockFields = jsonl.KeysOf("type", "text", "thinking", "id", "name", "input", "tool_use_id", "content", "is_error")
+
+func (b *block) read(object jsonl.Value) {
+	var v [9]jsonl.Value
+	object.Pick(blockFields, v[:])
+	b.blockType, b.text, b.id, b.name, b.input, b.callID, b.content, b.failed = v[0].Bytes(), v[1], v[3], v[4], v[5], v[6], v[7], v[8].IsTrue()
+	if !b.text.Exists() {
+		b.text = v[2]
 	}
 }

@@ -36,14 +36,14 @@ func (s *session) Recall(memo []byte) {
 func (s *session) Keep(ctx context.Context) (*thread.Thread, reader.Skeleton, error) {
 	var state wire.Writer
 	total, extensible := 0, false
-	t, a, err := s.openMain(ctx, reader.Options{}, func(_ int, f *jsonl.File) (*skeleton, error) {
+	t, a, err := s.openMain(ctx, reader.Options{}, wholly(func(_ int, f *jsonl.File) (*skeleton, error) {
 		scanned, err := scanFile(ctx, f, reader.Options{})
 		if err == nil {
 			scanned.write(&state, f.Size)
 			total, extensible = total+len(scanned.items), f.EndsLineAt(f.Size) && scanned.report.Stopped == nil
 		}
 		return scanned, err
-	})
+	}))
 	if err != nil {
 		return nil, reader.Skeleton{}, err
 	}
@@ -88,13 +88,13 @@ func (s *session) Reopen(ctx context.Context, stored func(ref int) ([]byte, erro
 func (s *session) Extend(ctx context.Context, state []byte, options reader.Options) (*thread.Thread, error) {
 	r, last := wire.Read(state), len(s.parts(ctx))-1
 	oldEvents, oldSize := r.Count(), int64(0)
-	t, a, err := s.openMain(ctx, options, func(file int, f *jsonl.File) (*skeleton, error) {
+	t, a, err := s.openMain(ctx, options, wholly(func(file int, f *jsonl.File) (*skeleton, error) {
 		var old *skeleton
 		if old, oldSize = readSkeleton(&r); r.Err() != nil || file < last {
 			return old, r.Err()
 		}
 		return old, old.extend(ctx, f, oldSize, options)
-	})
+	}))
 	if err != nil {
 		return nil, err
 	}

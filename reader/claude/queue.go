@@ -22,7 +22,7 @@ type queue struct {
 }
 
 type queuedPrompt struct {
-	item *item
+	item item
 	spot spot
 }
 
@@ -39,11 +39,11 @@ func (a *assembler) addQueueRow(it *item, at spot) {
 		if len(q.waiting) == queueLimit {
 			q.drop(0)
 		}
-		q.waiting = append(q.waiting, queuedPrompt{it, at})
+		q.waiting = append(q.waiting, queuedPrompt{*it, at})
 		a.chain.Enqueue(it.key)
 		return
 	}
-	left := queuedPrompt{it, at}
+	left := queuedPrompt{*it, at}
 	if i := q.leaving(it); i >= 0 {
 		if it.form == emptyQueueRow {
 			left = q.waiting[i]
@@ -54,7 +54,7 @@ func (a *assembler) addQueueRow(it *item, at spot) {
 		return
 	}
 	a.chain.Withdraw(left.item.key)
-	taken := *left.item
+	taken := left.item
 	taken.name, taken.flags = it.name, taken.flags|absorbed
 	if !a.repeatsTakenPrompt(&taken, left.spot) {
 		a.addEvent(&taken, left.spot)

@@ -60,6 +60,23 @@ func scanFile(ctx context.Context, f *jsonl.File, options reader.Options) (*skel
 
 // scanFrom scans the lines from an offset on, given the names that those before it hold.
 func scanFrom(ctx context.Context, f *jsonl.File, from int64, names []string, options reader.Options) (*skeleton, error) {
+	s := newScanner(names, options)
+	var err error
+	s.items, s.report, err = jsonl.Skeleton(ctx, f, jsonl.Options{From: from, Filter: options.Filter, Tuning: options.Tuning}, s.visit)
+	return &s.skeleton, err
+}
+
+// streamFile is scanFile for a caller who takes the skeleton in parts, which last only for the call.
+func streamFile(ctx context.Context, f *jsonl.File, options reader.Options, take takeFunc) (jsonl.Report, error) {
+	s := newScanner(nil, options)
+	return jsonl.Stream(ctx, f, jsonl.Options{Filter: options.Filter, Tuning: options.Tuning}, s.visit, func(part items, expected int) {
+		s.mutex.RLock()
+		defer s.mutex.RUnlock()
+		take(&skeleton{items: part, names: s.names, usage: s.usage}, expected)
+	})
+}
+
+func newScanner(names []string, options reader.Options) *scanner {
 	s := &scanner{indexes: map[string]uint32{}}
 	for _, name := range names {
 		s.intern([]byte(name))
@@ -67,9 +84,7 @@ func scanFrom(ctx context.Context, f *jsonl.File, from int64, names []string, op
 	if options.Usage {
 		s.usage = map[int64]thread.Usage{}
 	}
-	var err error
-	s.items, s.report, err = jsonl.Skeleton(ctx, f, jsonl.Options{From: from, Filter: options.Filter, Tuning: options.Tuning}, s.visit)
-	return &s.skeleton, err
+	return s
 }
 
 func (s *scanner) intern(name []byte) uint32 {
@@ -112,7 +127,7 @@ func (s *scanner) visit(record *jsonl.Record, out *jsonl.Items[item]) {
 	if r.read(record); r.kind == sideRecord {
 		return
 	}
-	r.base = item{id: hash(r.uuid.Bytes()), parent: hash(r.parent.Bytes()), unixMilli: millisOf(r.timestamp), kind: r.kind}
+	r.base = item{id: hash(r.uuid.Bytes()), parent: hash(r.parent.Bytes()), unixMilli: r.timestamp.UnixMilli(), kind: r.kind}
 	r.base.flags = flagIf(!r.linked, unlinked) | flagIf(r.sidechain, sidechain) | flagIf(record.Screened, screened)
 	switch r.kind {
 	case userRecord:
@@ -144,8 +159,15 @@ func flagIf(holds bool, flag flags) flags {
 	return 0
 }
 
+var (
+	messageFields = jsonl.KeysOf("content", "model")
+	outcomeFields = jsonl.KeysOf("taskId", "task", "error")
+)
+
 func (r *recordScan) user() {
-	content := r.message.Get("content")
+	var v [2]jsonl.Value
+	r.message.Pick(messageFields, v[:])
+	content := v[0]
 	var s said
 	if content.IsString() {
 		s.addText(content)
@@ -202,34 +224,20 @@ func (r *recordScan) result(b *block, index int32) {
 	}
 	// A server's tool reports failure inside its result.
 	it.flags |= flagIf(b.failed || b.content.IsObject(), mayFail) | flagIf(opensWith(text, spillOpening), spilled)
-	f := r.toolUseResult.Fields()
-	for f.Next() {
-		switch string(f.Key) {
-		case "taskId":
-			it.task = uint32(hash(f.Value().Bytes()))
-		case "task":
-			it.task = uint32(hash(f.Value().Get("id").Bytes()))
-		case "error":
-			it.flags |= mayFail
-		}
+	var v [3]jsonl.Value
+	if r.toolUseResult.Pick(outcomeFields, v[:]); v[0].Exists() {
+		it.task = uint32(hash(v[0].Bytes()))
+	} else if v[1].Exists() {
+		it.task = uint32(hash(v[1].Get("id").Bytes()))
 	}
+	it.flags |= flagIf(v[2].Exists(), mayFail)
 	r.add(it)
 }
 
 func (s *scanner) assistant(r *recordScan) {
-	var content, model jsonl.Value
-	f := r.message.Fields()
-	for f.Next() {
-		switch string(f.Key) {
-		case "content":
-			content = f.Value()
-		case "model":
-			model = f.Value()
-		}
-		if content.Exists() && model.Exists() {
-			break
-		}
-	}
+	var v [2]jsonl.Value
+	r.message.Pick(messageFields, v[:])
+	content, model := v[0], v[1]
 	r.base.link = thread.Step
 	text := reply
 	if r.apiError {
@@ -316,7 +324,7 @@ func (r *recordScan) attachment() {
 	}
 	s.from(origin, body.Get("isMeta").IsTrue())
 	if r.base.unixMilli == 0 {
-		r.base.unixMilli = millisOf(body.Get("timestamp"))
+		r.base.unixMilli = body.Get("timestamp").UnixMilli()
 	}
 	r.base.flags |= absorbed
 	r.base.name = uint32(hash(body.Get("source_uuid").Bytes()))

@@ -94,11 +94,29 @@ func (s *session) Open(ctx context.Context, options reader.Options) (*thread.Thr
 	return t, err
 }
 
-// A scanFunc returns the skeleton of one of a thread's files. It is called for each in turn.
-type scanFunc func(file int, f *jsonl.File) (*skeleton, error)
+// A scanFunc passes the skeleton of one of a thread's files to take, whole or in parts. It is
+// called for each file in turn.
+type scanFunc func(file int, f *jsonl.File, take takeFunc) (jsonl.Report, error)
+
+// A takeFunc takes the next part of a skeleton, and a guess at the number of items in all of it.
+type takeFunc func(part *skeleton, expected int)
 
 func scanning(ctx context.Context, options reader.Options) scanFunc {
-	return func(_ int, f *jsonl.File) (*skeleton, error) { return scanFile(ctx, f, options) }
+	return func(_ int, f *jsonl.File, take takeFunc) (jsonl.Report, error) {
+		return streamFile(ctx, f, options, take)
+	}
+}
+
+// wholly returns the scanFunc that passes on each skeleton in one part.
+func wholly(scan func(file int, f *jsonl.File) (*skeleton, error)) scanFunc {
+	return func(file int, f *jsonl.File, take takeFunc) (jsonl.Report, error) {
+		whole, err := scan(file, f)
+		if err != nil {
+			return jsonl.Report{}, err
+		}
+		take(whole, len(whole.items))
+		return whole.report, nil
+	}
 }
 
 func (s *session) openMain(ctx context.Context, options reader.Options, scan scanFunc) (*thread.Thread, *assembler, error) {
@@ -107,16 +125,19 @@ func (s *session) openMain(ctx context.Context, options reader.Options, scan sca
 	for i, part := range parts {
 		paths[i] = part.path
 	}
-	lostHistory := false
-	t, a, err := s.openThread(ctx, paths, "", options, scan, func(file int, all items) items {
-		if file+1 < len(parts) {
-			all = untilContinued(all, parts[file+1].id)
+	begun, lostHistory := false, false
+	movedOn := make([]bool, len(parts))
+	t, a, err := s.openThread(ctx, paths, "", options, scan, func(file int, some items) items {
+		if movedOn[file] {
+			return nil
+		} else if file+1 < len(parts) {
+			some, movedOn[file] = untilContinued(some, parts[file+1].id)
 		}
-		all = withoutSidechains(all)
-		if first := slices.IndexFunc(all, func(it jsonl.Item[item]) bool { return it.Value.isLink() }); file == 0 && first >= 0 {
-			lostHistory = all[first].Value.form == boundary && parts[0].probe(ctx).background
+		some = withoutSidechains(some)
+		if first := slices.IndexFunc(some, func(it jsonl.Item[item]) bool { return it.Value.isLink() }); !begun && first >= 0 {
+			begun, lostHistory = true, file == 0 && some[first].Value.form == boundary && parts[0].probe(ctx).background
 		}
-		return all
+		return some
 	})
 	if lostHistory && err == nil {
 		t.Warnings = append(t.Warnings, thread.Warning{
@@ -128,14 +149,14 @@ func (s *session) openMain(ctx context.Context, options reader.Options, scan sca
 }
 
 // untilContinued cuts off what was added to a file after the session had moved on to another.
-func untilContinued(all items, successor string) items {
+func untilContinued(some items, successor string) (kept items, movedOn bool) {
 	key := hash([]byte(successor))
-	for i := range all {
-		if all[i].Value.form == continuation && all[i].Value.key == key {
-			return all[:i]
+	for i := range some {
+		if some[i].Value.form == continuation && some[i].Value.key == key {
+			return some[:i], true
 		}
 	}
-	return all
+	return some, false
 }
 
 func withoutSidechains(all items) items {
@@ -147,29 +168,32 @@ func withoutSidechains(all items) items {
 	return all
 }
 
-// openThread rebuilds the thread that choose picks from the items of each file. agent is the id of
+// openThread rebuilds the thread that choose picks from each part of each file. agent is the id of
 // the subagent whose thread it is, if any.
 func (s *session) openThread(ctx context.Context, paths []string, agent string, options reader.Options, scan scanFunc, choose func(file int, all items) items) (*thread.Thread, *assembler, error) {
 	l, t := s.newLoader(ctx, agent), &thread.Thread{}
-	skeletons, total := make([]*skeleton, len(paths)), 0
+	a := newAssembler(options.Spilled)
 	for i, path := range paths {
 		f, err := jsonl.Open(path)
+		var report jsonl.Report
+		anyRecord, anyKnown := false, false
 		if err == nil {
 			l.files = append(l.files, f)
-			skeletons[i], err = scan(i, f)
+			a.beginFile(path)
+			report, err = scan(i, f, func(part *skeleton, expected int) {
+				anyRecord = anyRecord || len(part.items) > 0
+				anyKnown = anyKnown || slices.ContainsFunc(part.items, func(it jsonl.Item[item]) bool { return it.Value.kind != unknownRecord })
+				part.items = choose(i, part.items)
+				a.add(part, expected)
+			})
 		}
 		if err != nil {
 			_ = l.Close()
 			return nil, nil, err
 		}
-		t.Warnings = append(t.Warnings, skeletons[i].warnings(path)...)
-		skeletons[i].items = choose(i, skeletons[i].items)
-		total += len(skeletons[i].items)
-	}
-
-	a := newAssembler(total, options.Spilled)
-	for i, path := range paths {
-		a.addFile(path, skeletons[i])
+		if t.Warnings = append(t.Warnings, report.Warnings(path)...); anyRecord && !anyKnown {
+			t.Warnings = append(t.Warnings, reader.NotUnderstood(path))
+		}
 	}
 	a.finish()
 	l.placeOf = func(ref int) (place, error) { return a.places[ref-1], nil }
@@ -187,13 +211,4 @@ func (s *session) newLoader(ctx context.Context, agent string) *loader {
 	later := context.WithoutCancel(ctx)
 	l.agents = sync.OnceValue(func() *agentIndex { return indexAgents(s.agents(later, reader.Ignore), agent) })
 	return l
-}
-
-func (s *skeleton) warnings(path string) []thread.Warning {
-	warnings := s.report.Warnings(path)
-	known := func(it jsonl.Item[item]) bool { return it.Value.kind != unknownRecord }
-	if len(s.items) > 0 && !slices.ContainsFunc(s.items, known) {
-		warnings = append(warnings, reader.NotUnderstood(path))
-	}
-	return warnings
 }

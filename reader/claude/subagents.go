@@ -97,7 +97,8 @@ func (s *session) ownAgents(ctx context.Context, warn reader.Warn) (all []agent)
 
 func (s *session) OpenSubagent(ctx context.Context, a thread.Subagent, options reader.Options) (*thread.Thread, error) {
 	inline := !s.isSubagent && slices.ContainsFunc(s.parts(ctx), func(part *session) bool { return part.path == a.Transcript })
-	t, _, err := s.openThread(ctx, []string{a.Transcript}, a.ID, options, scanning(ctx, options), func(_ int, all items) items {
+	scan := wholly(func(_ int, f *jsonl.File) (*skeleton, error) { return scanFile(ctx, f, options) })
+	t, _, err := s.openThread(ctx, []string{a.Transcript}, a.ID, options, scan, func(_ int, all items) items {
 		if inline {
 			return inlineThread(all, a.ID)
 		}

@@ -1,41 +1,91 @@
 package jsonl
 
-// Keys is a sieve for the keys of an object, which goes by their last two bytes.
-type Keys [256]bool
+import (
+	"encoding/binary"
+	"slices"
+)
 
-// KeysOf returns the sieve that lets the given keys through. Each has two or more ASCII letters.
-func KeysOf(keys ...string) (sieve Keys) {
-	for _, key := range keys {
-		sieve[keyEnding(key[len(key)-2], key[len(key)-1])] = true
-	}
-	return sieve
+// Keys is a few keys, prepared for Value.Pick.
+type Keys struct {
+	names []string
+	// byEnding leads from a hash of a key's last two letters to the first of the patterns that end
+	// so, counted from 1.
+	byEnding [256]uint8
+	patterns []keyPattern
 }
 
-func keyEnding(last2, last byte) byte { return last2*37 + last }
+// A keyPattern is a key between its quotes. word is its last eight bytes, of which mask has those it fills.
+type keyPattern struct {
+	word, mask uint64
+	quoted     string
+	next       uint8
+}
 
-// NextOf is Next, but passes over most members that are not among keys without finding their keys.
-func (f *Fields) NextOf(keys *Keys) bool {
-	r := f.record
-	if r == nil {
-		return false
+// KeysOf prepares keys of two or more plain ASCII characters.
+func KeysOf(names ...string) *Keys {
+	keys := &Keys{names: names}
+	for i, name := range names {
+		p := keyPattern{quoted: `"` + name + `"`}
+		for _, c := range []byte(p.quoted) {
+			p.word, p.mask = p.word>>8|uint64(c)<<56, p.mask>>8|0xff<<56
+		}
+		p.next, keys.byEnding[keyEnding(p.word)] = keys.byEnding[keyEnding(p.word)], uint8(i+1)
+		keys.patterns = append(keys.patterns, p)
 	}
-	text := r.text
-	for mark := f.mark + 1; ; mark++ {
-		at := int(r.marks[mark])
-		switch c := text[at]; {
-		case c == ':':
-			// Either of the two letters may be written as \uXXXX, and space may follow the key.
-			if at >= 8 && text[at-1] == '"' && !keys[keyEnding(text[at-3], text[at-2])] && text[at-7] != '\\' && text[at-8] != '\\' {
-				continue
+	return keys
+}
+
+func keyEnding(word uint64) byte { return byte(word>>40)*37 + byte(word>>48) }
+
+// Pick sets values[i] to the member of an object that has the ith key, if there is one. It is a
+// loop over Fields, but tells most keys apart by their last eight bytes without finding their start.
+func (v Value) Pick(keys *Keys, values []Value) {
+	if !v.IsObject() {
+		return
+	}
+	text, marks := v.record.text, v.record.marks
+	for mark := v.mark + 1; ; mark++ {
+		at := int(marks[mark])
+		if c := text[at]; c != ':' {
+			if nesting[c] < 0 {
+				return
+			} else if nesting[c] > 0 {
+				mark = v.record.closer(mark)
 			}
-			f.Key, _ = keyBefore(text, at)
-			f.mark = mark
-			return true
-		case nesting[c] > 0:
-			mark = r.closer(mark)
-		case nesting[c] < 0:
-			f.record = nil
-			return false
+			continue
+		}
+		var word uint64
+		if at >= 8 {
+			word = binary.LittleEndian.Uint64(text[at-8:])
+		}
+		candidate := keys.byEnding[keyEnding(word)]
+		// Space may follow a key, and either of its last two letters may be written as \uXXXX.
+		if candidate == 0 && byte(word>>56) == '"' && byte(word>>8) != '\\' && byte(word) != '\\' {
+			continue
+		}
+		if i := keys.index(text, at, word, candidate); i >= 0 {
+			if text[at+1] > ' ' {
+				values[i] = Value{record: v.record, at: at + 1, mark: mark + 1}
+			} else {
+				values[i] = (&Fields{record: v.record, mark: mark}).Value()
+			}
 		}
 	}
+}
+
+// index returns the number of the key that ends in word before a colon, or -1.
+func (k *Keys) index(text []byte, colon int, word uint64, candidate uint8) int {
+	for candidate != 0 {
+		p := &k.patterns[candidate-1]
+		if start := colon - len(p.quoted); word&p.mask == p.word && start > 0 && text[start-1] != '\\' &&
+			(len(p.quoted) <= 8 || string(text[start:colon]) == p.quoted) {
+			return int(candidate) - 1
+		}
+		candidate = p.next
+	}
+	key, start := keyBefore(text, colon)
+	if colon >= 8 && colon-start == len(key)+2 {
+		return -1 // it is written plainly, so a pattern would have matched
+	}
+	return slices.Index(k.names, borrow(key))
 }

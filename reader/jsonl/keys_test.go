@@ -1,23 +1,41 @@
 package jsonl
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 )
 
-func TestNextOfMissesNoSpellingOfAKey(t *testing.T) {
-	line := `{"type":1,"version":0,"typ\u0065":2,"ty\u0070e":3,"\u0074ype":4,"nested":{"type":0},"type" :5,"cwd":0}` + "\n"
-	keys := KeysOf("type")
-	var got []int64
-	s := newSplitter(Options{}, func(r *Record) bool {
-		for f := r.Root().Fields(); f.NextOf(&keys); {
-			got = append(got, f.Value().Int())
+func TestPickAgreesWithFields(t *testing.T) {
+	names := []string{"type", "id", "uuid", "parentUuid", "isCompactSummary"}
+	others := []string{"userType", "subtype", "sessionId", "d", "", `a\"type`, `\"id`, "wasCompactSummary", "xparentUuid"}
+	keys, random := KeysOf(names...), rand.New(rand.NewPCG(9, 10))
+	for range 3000 {
+		var members []string
+		for i := range random.IntN(6) {
+			key := slices.Concat(names, others)[random.IntN(len(names)+len(others))]
+			if at := random.IntN(4*len(key) + 1); at < len(key) && !strings.Contains(key, `\`) {
+				key = fmt.Sprintf(`%s\u%04x%s`, key[:at], key[at], key[at+1:])
+			}
+			space := func() string { return []string{"", "", "", " ", "\t"}[random.IntN(5)] }
+			value := []string{fmt.Sprint(i), `{"type":[{"id":1}]}`, `"uuid"`}[random.IntN(3)]
+			members = append(members, `"`+key+`"`+space()+":"+space()+value)
 		}
-		return true
-	})
-	defer s.release()
-	s.split([]byte(line), 0)
-	if want := []int64{1, 2, 3, 4, 5}; !slices.Equal(got, want) {
-		t.Errorf("got %v, want %v", got, want)
+		s := newSplitter(Options{}, func(r *Record) bool {
+			got, want := make([]Value, len(names)), make([]Value, len(names))
+			for f := r.Root().Fields(); f.Next(); {
+				if i := slices.Index(names, string(f.Key)); i >= 0 {
+					want[i] = f.Value()
+				}
+			}
+			if r.Root().Pick(keys, got); !slices.Equal(got, want) {
+				t.Fatalf("%s:\n got %v\nwant %v", r.Raw(), got, want)
+			}
+			return true
+		})
+		s.split([]byte("{"+strings.Join(members, ",")+"}\n"), 0)
+		s.release()
 	}
 }

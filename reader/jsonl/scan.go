@@ -6,14 +6,11 @@ import (
 	"context"
 	"io"
 	"io/fs"
-	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 )
 
 // partSize is the share of a large file that one worker takes at a time.
-const partSize = 1 << 20
+const partSize = 512 << 10
 
 // Tuning picks among ways of scanning that all give one answer. The zero value is the fastest.
 type Tuning struct {
@@ -67,81 +64,6 @@ func (f *File) scan(ctx context.Context, options Options, firstRead int, visit f
 			return s.report, err
 		}
 	}
-}
-
-// An Item is what a skeleton keeps of a record, or of one part of it.
-type Item[T any] struct {
-	Span  Span
-	Value T
-}
-
-// Items collects the items of one part of a file.
-type Items[T any] struct {
-	items  []Item[T]
-	record *Record
-}
-
-// Add keeps an item for the record being visited.
-func (c *Items[T]) Add(value T) { c.items = append(c.items, Item[T]{c.record.Span, value}) }
-
-// Skeleton visits every record and returns, in file order, the items that visit adds. A large file
-// is scanned in parts on all cores, so visit judges each record alone and may run concurrently.
-func Skeleton[T any](ctx context.Context, f *File, options Options, visit func(*Record, *Items[T])) ([]Item[T], Report, error) {
-	type part struct {
-		items  []Item[T]
-		report Report
-		err    error
-	}
-	size, end := int64(cmp.Or(options.Tuning.PartSize, partSize)), cmp.Or(options.To, endOfFile)
-	workers, count := cmp.Or(options.Tuning.Workers, runtime.GOMAXPROCS(0)), 1
-	if !f.Packed() && workers > 1 {
-		count = max(1, int((min(end, f.Size)-options.From)/size))
-	}
-	parts := make([]part, count)
-	var taken atomic.Int64
-	work := func() {
-		var collected Items[T]
-		for i := int(taken.Add(1)) - 1; i < count; i = int(taken.Add(1)) - 1 {
-			own := options
-			if own.From += int64(i) * size; i < count-1 {
-				own.To = own.From + size
-			}
-			parts[i].report, parts[i].err = f.scan(ctx, own, bufferSize, func(r *Record) bool {
-				collected.record = r
-				visit(r, &collected)
-				return true
-			})
-			if parts[i].items = collected.items; count > 1 {
-				parts[i].items, collected.items = slices.Clone(collected.items), collected.items[:0]
-			}
-		}
-	}
-	var others sync.WaitGroup
-	for range min(workers, count) - 1 {
-		others.Go(work)
-	}
-	work()
-	others.Wait()
-
-	if count == 1 {
-		return parts[0].items, parts[0].report, parts[0].err
-	}
-	total := 0
-	for _, p := range parts {
-		if total += len(p.items); p.err != nil {
-			return nil, Report{}, p.err
-		}
-	}
-	var report Report
-	items := make([]Item[T], 0, total)
-	for _, p := range parts {
-		for i := range p.items {
-			p.items[i].Span.Line += int32(report.Lines)
-		}
-		items = append(items, p.items...)
-		report.Append(p.report)
-	}
-	return items, report, nil
 }
 
 // Backward visits records from the last to the first until visit returns false. Their line numbers

@@ -1,0 +1,157 @@
+package jsonl
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"slices"
+	"sync"
+)
+
+// An Item is what a skeleton keeps of a record, or of one part of it.
+type Item[T any] struct {
+	Span  Span
+	Value T
+}
+
+// Items collects the items of one part of a file.
+type Items[T any] struct {
+	items  []Item[T]
+	record *Record
+}
+
+// Add keeps an item for the record being visited.
+func (c *Items[T]) Add(value T) { c.items = append(c.items, Item[T]{c.record.Span, value}) }
+
+// Skeleton visits every record and returns, in file order, the items that visit adds. A large file
+// is scanned in parts on all cores, so visit judges each record alone and may run concurrently.
+func Skeleton[T any](ctx context.Context, f *File, options Options, visit func(*Record, *Items[T])) ([]Item[T], Report, error) {
+	var all []Item[T]
+	report, err := Stream(ctx, f, options, visit, func(items []Item[T], expected int) {
+		if all == nil {
+			all = slices.Grow(all, expected)
+		}
+		all = append(all, items...)
+	})
+	return all, report, err
+}
+
+// Stream is Skeleton for a caller who takes the items as they come, so that its own work overlaps
+// the scan. take is called for one part after another, with items that last only for the call, and
+// with a guess at how many there will be in all.
+func Stream[T any](ctx context.Context, f *File, options Options, visit func(*Record, *Items[T]), take func(items []Item[T], expected int)) (Report, error) {
+	s := &stream[T]{file: f, options: options, visit: visit, take: take, size: int64(cmp.Or(options.Tuning.PartSize, partSize))}
+	workers, count := cmp.Or(options.Tuning.Workers, runtime.GOMAXPROCS(0)), 1
+	if !f.Packed() && workers > 1 {
+		count = max(1, int((min(cmp.Or(options.To, endOfFile), f.Size)-options.From)/s.size))
+	}
+	s.parts = make([]*part[T], count)
+	var others sync.WaitGroup
+	for range min(workers, count) - 1 {
+		others.Go(func() { s.work(ctx) })
+	}
+	s.work(ctx)
+	if others.Wait(); s.fault != nil {
+		panic(s.fault)
+	}
+	return s.report, s.err
+}
+
+type stream[T any] struct {
+	file    *File
+	options Options
+	visit   func(*Record, *Items[T])
+	take    func([]Item[T], int)
+	size    int64
+	report  Report // of the parts taken; only the worker who is taking touches it
+
+	mutex         sync.Mutex
+	parts         []*part[T] // those that are scanned and not yet taken
+	spare         []*part[T]
+	started, next int
+	taking        bool
+	err           error
+	fault         any // a worker's panic, which is raised again where the caller can recover it
+}
+
+type part[T any] struct {
+	Items[T]
+	report Report
+}
+
+func (s *stream[T]) work(ctx context.Context) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			s.mutex.Lock()
+			s.fault = fault
+			s.mutex.Unlock()
+		}
+	}()
+	for i, p := s.start(); p != nil; i, p = s.start() {
+		own := s.options
+		if own.From += int64(i) * s.size; i < len(s.parts)-1 {
+			own.To = own.From + s.size
+		}
+		var err error
+		p.report, err = s.file.scan(ctx, own, bufferSize, func(r *Record) bool {
+			p.record = r
+			s.visit(r, &p.Items)
+			return true
+		})
+		for p = s.finish(i, p, err); p != nil; p = s.taken(p) {
+			for j := range p.items {
+				p.items[j].Span.Line += int32(s.report.Lines)
+			}
+			s.report.Append(p.report)
+			s.take(p.items, s.expected(len(p.items)))
+		}
+	}
+}
+
+// expected errs on the high side, since room that is never touched costs little.
+func (s *stream[T]) expected(inPart int) int {
+	const mostGuessed = 1 << 18
+	return max(inPart, min(inPart*(len(s.parts)+len(s.parts)/2), mostGuessed))
+}
+
+// start returns the next part to scan, or nil.
+func (s *stream[T]) start() (int, *part[T]) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.started == len(s.parts) || s.err != nil || s.fault != nil {
+		return 0, nil
+	}
+	p := new(part[T])
+	if last := len(s.spare) - 1; last >= 0 {
+		p, s.spare = s.spare[last], s.spare[:last]
+	}
+	p.items = p.items[:0]
+	s.started++
+	return s.started - 1, p
+}
+
+// finish files a scanned part. If the next in order is there and nobody is taking, it returns that.
+func (s *stream[T]) finish(i int, p *part[T], err error) *part[T] {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.parts[i], s.err = p, cmp.Or(s.err, err); s.taking {
+		return nil
+	}
+	return s.due()
+}
+
+// taken frees a part, and returns the next in order if it is there.
+func (s *stream[T]) taken(p *part[T]) *part[T] {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.spare, s.parts[s.next] = append(s.spare, p), nil
+	s.next++
+	return s.due()
+}
+
+func (s *stream[T]) due() *part[T] {
+	if s.taking = s.err == nil && s.next < len(s.parts) && s.parts[s.next] != nil; !s.taking {
+		return nil
+	}
+	return s.parts[s.next]
+}
