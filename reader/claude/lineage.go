@@ -57,7 +57,7 @@ func probeFile(ctx context.Context, path string) (p probe) {
 	has := func(n int, text string) bool { return bytes.Contains(buffer[:n], []byte(text)) }
 
 	n, _ := f.ReadAt(buffer[:], 0)
-	p.background = has(n, `Kind":"bg"`) || has(n, `Kind": "bg"`)
+	p.background = has(n, `"bg"`) && (has(n, `Kind":"bg"`) || has(n, `Kind": "bg"`))
 	if !f.Packed() {
 		n, _ = f.ReadAt(buffer[:], max(f.Size-probeSize, 0))
 		// Nearly every file ends in a record of the chain and a few side records.

@@ -17,7 +17,6 @@ import (
 	"io/fs"
 	"os"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -35,31 +34,28 @@ type File struct {
 	Size    int64 // on disk
 	ModTime time.Time
 
-	disk    *os.File
+	disk    diskFile
 	content io.ReaderAt
 	packed  *unpacker // nil for a plain file
 }
 
+type diskFile interface {
+	io.ReaderAt
+	io.Closer
+}
+
 // Open opens a regular file. Packing is told from its first bytes, not from its name.
 func Open(path string) (*File, error) {
-	// Without O_NONBLOCK, opening a named pipe waits for a writer.
-	disk, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	disk, size, modified, err := openDisk(path)
 	if err != nil {
 		return nil, err
 	}
-	info, err := disk.Stat()
-	if err == nil && !info.Mode().IsRegular() {
-		err = &fs.PathError{Op: "open", Path: path, Err: errNotRegular}
-	}
 	var magic [4]byte
-	if err == nil {
-		_, err = disk.ReadAt(magic[:], 0)
-	}
-	if err != nil && err != io.EOF {
+	if _, err := disk.ReadAt(magic[:], 0); err != nil && err != io.EOF {
 		_ = disk.Close()
-		return nil, err
+		return nil, &fs.PathError{Op: "read", Path: path, Err: err}
 	}
-	f := &File{Path: path, Size: info.Size(), ModTime: info.ModTime(), disk: disk}
+	f := &File{Path: path, Size: size, ModTime: modified, disk: disk}
 	stored := io.NewSectionReader(disk, 0, f.Size)
 	f.content = stored
 	if codec := codecFor(magic[:]); codec != nil {

@@ -7,7 +7,7 @@ func (f *File) mapWhole() []byte {
 	if int64(int(f.Size)) != f.Size {
 		return nil
 	}
-	content, _ := unix.Mmap(int(f.disk.Fd()), 0, int(f.Size), unix.PROT_READ, unix.MAP_SHARED)
+	content, _ := unix.Mmap(f.disk.(*descriptor).fd, 0, int(f.Size), unix.PROT_READ, unix.MAP_SHARED)
 	return content
 }
 
