@@ -12,7 +12,7 @@ import (
 
 // maxHeld bounds the bytes of decoded events that wait for their turn. Past it only their refs
 // wait, and the thread is opened a second time.
-const maxHeld = 6 << 20
+const maxHeld = 2 << 20
 
 // A match is an event that matches or, until it is tested, may.
 type match struct {

@@ -10,6 +10,8 @@ const (
 	// garbageAllowance is how much garbage may gather between collections. Most commands end
 	// before the first.
 	garbageAllowance = 20 << 20
+	// roomyHeap is the size that the allowance shrinks to stay within.
+	roomyHeap = 30 << 20
 	// leastHeapGoal is the runtime's own floor, at a percentage of 100.
 	leastHeapGoal = 4 << 20
 	// leastGCPercent keeps collection cheap when much is live, as with a huge line.
@@ -23,7 +25,8 @@ func paceCollector() {
 }
 
 func pace(live uint64) {
-	debug.SetGCPercent(max(int(100*garbageAllowance/max(live, leastHeapGoal)), leastGCPercent))
+	allowance := min(garbageAllowance, roomyHeap-min(live, roomyHeap))
+	debug.SetGCPercent(max(int(100*allowance/max(live, leastHeapGoal)), leastGCPercent))
 	runtime.AddCleanup(new(*byte), func(struct{}) {
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(sample)
