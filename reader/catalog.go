@@ -26,6 +26,9 @@ type Catalog struct {
 	Warn              Warn
 	// Mask, if not nil, rewrites titles, first prompts and subagents' descriptions before they are shortened.
 	Mask func(string) string
+	// Archive, if not nil, adds the sessions whose originals are gone, and Deleted the remnants of the others.
+	Archive Archive
+	Deleted bool
 
 	once  sync.Once
 	found []*Found
@@ -72,27 +75,55 @@ func (c *Catalog) Places() []Place {
 func (c *Catalog) All(ctx context.Context) []*Found {
 	c.once.Do(func() {
 		var found []*Found
-		var handles []Handle // of one source, whose places follow each other
 		places := c.Places()
-		for i, place := range places {
-			handles = append(handles, c.find(ctx, place)...)
-			if i+1 < len(places) && places[i+1].Source.Name() == place.Source.Name() {
-				continue
+		for _, source := range c.Sources {
+			var roots []string
+			for _, place := range places {
+				if place.Source.Name() == source.Name() {
+					roots = append(roots, place.Root)
+				}
 			}
-			if merger, ok := place.Source.(Merger); ok {
-				handles = merger.Merge(handles)
-			}
-			found, handles = append(found, c.Adopt(place.Source, handles)...), nil
+			found = append(found, c.FindIn(ctx, source, roots)...)
 		}
-		slices.SortStableFunc(found, func(a, b *Found) int {
-			if order := b.Stub.Modified.Compare(a.Stub.Modified); order != 0 {
-				return order
-			}
-			return cmp.Compare(a.Stub.ID, b.Stub.ID)
-		})
-		c.found = withoutCopies(found)
+		slices.SortStableFunc(found, byModified)
+		if c.found = withoutCopies(found); c.Archive != nil {
+			c.found = c.Archive.Join(ctx, c, c.found)
+		}
+		if c.Deleted {
+			c.found = c.withRemnants(ctx, c.found)
+		}
+		if !slices.IsSortedFunc(c.found, byModified) {
+			slices.SortStableFunc(c.found, byModified)
+		}
 	})
 	return c.found
+}
+
+func byModified(a, b *Found) int {
+	if order := b.Stub.Modified.Compare(a.Stub.Modified); order != 0 {
+		return order
+	}
+	return cmp.Compare(a.Stub.ID, b.Stub.ID)
+}
+
+// FindIn returns the sessions of a source below some roots, without adding them to All.
+func (c *Catalog) FindIn(ctx context.Context, source Source, roots []string) []*Found {
+	var handles []Handle
+	for _, root := range roots {
+		handles = append(handles, c.find(ctx, Place{source, root})...)
+	}
+	if merger, ok := source.(Merger); ok {
+		handles = merger.Merge(handles)
+	}
+	return c.Adopt(source, handles)
+}
+
+// Source returns the source with that name, or nil.
+func (c *Catalog) Source(name string) Source {
+	if i := slices.IndexFunc(c.Sources, func(s Source) bool { return s.Name() == name }); i >= 0 {
+		return c.Sources[i]
+	}
+	return nil
 }
 
 func (c *Catalog) find(ctx context.Context, place Place) []Handle {
@@ -115,7 +146,10 @@ func (c *Catalog) find(ctx context.Context, place Place) []Handle {
 
 // Anew returns a catalog of the same places that has yet to look in them, and reports to another Warn.
 func (c *Catalog) Anew(warn Warn) *Catalog {
-	return &Catalog{Sources: c.Sources, Env: c.Env, Dir: c.Dir, Roots: c.Roots, ExtraRoots: c.ExtraRoots, Labels: c.Labels, Warn: warn, Mask: c.Mask}
+	return &Catalog{
+		Sources: c.Sources, Env: c.Env, Dir: c.Dir, Roots: c.Roots, ExtraRoots: c.ExtraRoots, Labels: c.Labels, Warn: warn, Mask: c.Mask,
+		Archive: c.Archive, Deleted: c.Deleted,
+	}
 }
 
 // Adopt returns handles as sessions of the catalog, without adding them to All.

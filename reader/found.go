@@ -19,6 +19,10 @@ type Found struct {
 	Source Source
 	Handle Handle
 	Stub   Stub
+	// An Archive sets these before the session is first read.
+	Archived bool                  // it is read from its copy
+	Amend    func(*thread.Session) // adds to its description what its files no longer tell
+	Warnings []thread.Warning      // are added to those of each thread
 
 	catalog *Catalog
 	mutex   sync.Mutex
@@ -53,14 +57,22 @@ func (f *Found) Session(ctx context.Context) (*thread.Session, error) {
 	return session, err
 }
 
-func (f *Found) describe(ctx context.Context) (*thread.Session, error) {
-	var s thread.Session
-	err := guard(func() (err error) {
+// Recorded reads the description as the source gives it: without labels, masking or fallbacks.
+func (f *Found) Recorded(ctx context.Context) (s thread.Session, err error) {
+	err = guard(func() (err error) {
 		s, err = f.Handle.Describe(ctx)
 		return err
 	})
+	return s, err
+}
+
+func (f *Found) describe(ctx context.Context) (*thread.Session, error) {
+	s, err := f.Recorded(ctx)
 	if err != nil {
 		return nil, err
+	}
+	if s.Archived = f.Archived; f.Amend != nil {
+		f.Amend(&s)
 	}
 	s.Source, s.HexID = f.Source.Name(), f.HexID()
 	s.ID, s.Transcript = cmp.Or(s.ID, f.Stub.ID), cmp.Or(s.Transcript, f.Stub.Path)
@@ -145,6 +157,7 @@ func (f *Found) Open(ctx context.Context, subagent *thread.Subagent, options Opt
 	if err != nil {
 		return nil, err
 	}
+	c.Warnings = append(c.Warnings, f.Warnings...)
 	return c, nil
 }
 

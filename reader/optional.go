@@ -2,6 +2,7 @@ package reader
 
 import (
 	"context"
+	"time"
 
 	"clew/thread"
 )
@@ -77,4 +78,22 @@ type Described interface {
 	// Format returns the name of the built-in source whose reader it uses, and else its own. Sources
 	// of one format list a session once between them.
 	Format() string
+}
+
+// A Sharer is a Source whose client keeps something of every session in one plain file.
+type Sharer interface {
+	// Shares reports whether a file that one of its handles named is such a file.
+	Shares(path string) bool
+}
+
+// An Expirer is a Handle whose client deletes old sessions.
+type Expirer interface {
+	// ExpiresBy reports whether the client may delete the session by then, if it is not used again.
+	ExpiresBy(ctx context.Context, t time.Time) bool
+}
+
+// A Rememberer is a Source whose client keeps a trace of the sessions that it deletes.
+type Rememberer interface {
+	// Remnants returns what would be left of each session of a root, deleted or not. The root need not exist.
+	Remnants(ctx context.Context, root string, warn Warn) []Handle
 }

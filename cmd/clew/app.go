@@ -16,6 +16,7 @@ import (
 	"clew/cmd/clew/settings"
 	"clew/format"
 	"clew/reader"
+	"clew/reader/archive"
 	"clew/thread"
 )
 
@@ -31,6 +32,7 @@ type app struct {
 	catalog *reader.Catalog // nil for a storeless command
 	out     *format.Printer
 
+	archive  *archive.Archive // nil without a home
 	settings settings.Settings
 	marks    settings.Marks
 	sources  []string        // the names of all, whether the catalog reads them or not

@@ -101,7 +101,7 @@ func (c *cacheFlag) use(ctx context.Context, a *app, scope *search.Scope) (done 
 			c.on = a.settings.Cache
 		}
 	}
-	if !c.on {
+	if !c.on || a.catalog.Deleted { // the cache knows nothing of deleted sessions
 		return func() {}
 	}
 	kept, bar, err := a.cache()

@@ -17,7 +17,8 @@ func (a *app) openCatalog() error {
 		return err
 	}
 	a.sources, a.agents = sourceNames(a.catalog.Sources), slices.Clone(a.catalog.Sources)
-	a.catalog.Mask = a.maskText
+	a.catalog.Mask, a.catalog.Deleted = a.maskText, a.flags.common.deleted
+	a.openArchive()
 	for _, root := range a.flags.common.roots {
 		root = a.catalog.Abs(root)
 		if _, err := os.Stat(root); err != nil {

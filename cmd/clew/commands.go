@@ -65,6 +65,7 @@ func commandTable() []group {
 			tagCommand(),
 			renameCommand(),
 			hideCommand(),
+			archiveCommand(),
 			cacheCommand(),
 			configCommand(),
 		}},

@@ -31,6 +31,7 @@ func (d *doctorFlags) run(ctx context.Context, a *app, _ []string) error {
 	if bar.Clear(); ctx.Err() != nil {
 		return ctx.Err()
 	}
+	a.warnOfExpiry(ctx)
 	a.out.Reports(build(), reports)
 	return nil
 }

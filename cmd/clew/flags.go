@@ -31,6 +31,7 @@ type commonFlags struct {
 	config         string
 	help           bool
 	redact, reveal bool
+	deleted        bool
 }
 
 // choicesKey is the annotation that lists the values which a flag takes.

@@ -46,6 +46,7 @@ func (r *readFlags) define(f *flagSet) {
 		return nil
 	})
 	f.BoolVar(&r.results, "results", false, "print each call's input and result")
+	defineDeleted(f)
 	r.viewFlags.define(f)
 }
 

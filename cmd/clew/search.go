@@ -56,6 +56,7 @@ func (s *searchFlags) define(f *flagSet) {
 	f.BoolVarP(&o.Subagents, "subagents", "s", false, "search subagents' threads too")
 	f.StringVar(&s.session, "session", "", "search only this `SESSION`, or with HEX@SUBAGENT that thread")
 	f.BoolVar(&s.self, "self", false, "include the calling session's current turn")
+	defineDeleted(f)
 	s.filters.define(f)
 	defineSelection(f, &o.Selection)
 	f.nonNegative(&o.Context, "context", "c", "also the `N` messages on each side of a hit")

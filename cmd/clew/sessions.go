@@ -64,6 +64,9 @@ func (s *sessionsFlags) run(ctx context.Context, a *app, args []string) error {
 	for i := range sessions {
 		sessions[i] = a.printable(ctx, found[i], described[found[i]])
 	}
+	if isTerminal(a.stdout) {
+		a.warnOfExpiry(ctx)
+	}
 	a.out.Sessions(sessions, filter.Project == "")
 	if len(sessions) == 0 && words != "" && len(described) > 0 {
 		a.note("No title matches %q. `clew search` looks inside sessions, and --all in every project.", words)

@@ -24,6 +24,7 @@ import (
 const (
 	fullName      = "transcript_full.jsonl"
 	clippedName   = "transcript.jsonl"
+	historyName   = "history.jsonl"
 	summariesName = "conversation_summaries.db"
 )
 
@@ -84,3 +85,5 @@ func (source) Launches() []reader.Launch {
 func logsOf(root, id string) string {
 	return filepath.Join(root, "brain", id, ".system_generated", "logs")
 }
+
+func (source) Shares(path string) bool { return jsonl.PlainName(filepath.Base(path)) == historyName }

@@ -118,7 +118,7 @@ func (s *store) transcript(id string) string {
 }
 
 func (s *store) historyPath() string {
-	path, _ := jsonl.Locate(filepath.Join(s.root, "history.jsonl"))
+	path, _ := jsonl.Locate(filepath.Join(s.root, historyName))
 	return path
 }
 

@@ -28,6 +28,9 @@ const (
 type store struct {
 	sessions []*session
 
+	retentionOnce sync.Once
+	retentionDays int
+
 	linksOnce sync.Once
 	links     atomic.Pointer[map[string][]*session] // by the id that their last records say they are continued in
 }

@@ -29,6 +29,7 @@ import (
 	"slices"
 
 	"clew/reader"
+	"clew/reader/jsonl"
 )
 
 type source struct{}
@@ -96,3 +97,5 @@ func (source) Launches() []reader.Launch {
 		Start: []string{"codex", "{prompt}"}, StartVerified: true,
 	}}
 }
+
+func (source) Shares(path string) bool { return jsonl.PlainName(filepath.Base(path)) == titlesFile }

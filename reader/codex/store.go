@@ -17,6 +17,8 @@ import (
 // maxFolderDepth is that of sessions/YYYY/MM/DD. It also ends links that loop.
 const maxFolderDepth = 4
 
+const titlesFile = "session_index.jsonl"
+
 // A store is the rollouts below one root, which refer to each other by id.
 type store struct {
 	rollouts  map[string]*rollout   // by rollout id
@@ -89,7 +91,7 @@ type titles struct {
 
 // readTitles reads the index of names, in which the last line of an id wins.
 func readTitles(root string, warn reader.Warn) titles {
-	path, _ := jsonl.Locate(filepath.Join(root, "session_index.jsonl"))
+	path, _ := jsonl.Locate(filepath.Join(root, titlesFile))
 	t := titles{path: path, byID: map[string]string{}}
 	// The result is shared, so no one caller's context may cut it short.
 	err := eachRecord(context.Background(), path, func(r *jsonl.Record) bool {

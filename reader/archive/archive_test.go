@@ -1,0 +1,161 @@
+package archive_test
+
+import (
+	"cmp"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	gocmp "github.com/google/go-cmp/cmp"
+
+	"clew/reader"
+	"clew/reader/archive"
+	"clew/reader/readertest"
+	"clew/reader/sources"
+	"clew/reader/sqlite"
+	"clew/thread"
+)
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// A world is a home and an archive.
+type world struct {
+	*testing.T
+	home, dir string
+	labels    reader.Labels
+
+	mutex    sync.Mutex
+	warnings []string
+}
+
+func newWorld(t *testing.T, home string) *world {
+	return &world{T: t, home: home, dir: filepath.Join(t.TempDir(), "archive")}
+}
+
+func (w *world) originals() *reader.Catalog {
+	return &reader.Catalog{Sources: sources.Builtin(), Env: reader.Env{Home: w.home, OS: "linux"}, Labels: w.labels, Warn: func(warning thread.Warning) {
+		w.mutex.Lock()
+		defer w.mutex.Unlock()
+		w.warnings = append(w.warnings, warning.Path+": "+warning.Message)
+	}}
+}
+
+func (w *world) archive() *archive.Archive { return &archive.Archive{Dir: w.dir} }
+
+func (w *world) catalog() *reader.Catalog {
+	c := w.originals()
+	c.Archive = w.archive()
+	return c
+}
+
+func (w *world) trySave() (archive.Summary, error) {
+	c := w.originals()
+	var sessions []*reader.Found
+	for found := range c.Sessions(w.Context(), reader.Filter{}) {
+		sessions = append(sessions, found)
+	}
+	return w.archive().Save(w.Context(), c, sessions, func(int64, int64) {})
+}
+
+func (w *world) save() archive.Summary {
+	w.Helper()
+	summary, err := w.trySave()
+	must(w, err)
+	return summary
+}
+
+// content is all that commands can learn of a session.
+type content struct {
+	Session   *thread.Session
+	Subagents []thread.Subagent
+	Runs      []thread.Run
+	Events    [][]thread.Event
+	Usage     [][]thread.Usage
+	Warnings  [][]thread.Warning
+}
+
+// contents prints every session that has files of its own, with the paths of copies as those of originals.
+func (w *world) contents() map[string]string {
+	all := map[string]string{}
+	home := regexp.MustCompile(`"[^"]*` + homeName)
+	for _, found := range w.catalog().All(w.Context()) {
+		session, err := found.FullSession(w.Context())
+		if sharer, ok := found.Source.(reader.Sharer); err != nil || sqlite.Is(cmp.Or(session.Transcript, found.Stub.Path)) || ok && sharer.Shares(found.Stub.Path) {
+			continue
+		}
+		described := *session
+		described.Archived = false
+		c := content{Session: &described, Subagents: found.Subagents(w.Context())}
+		for i := range len(c.Subagents) + 1 {
+			var agent *thread.Subagent
+			if i > 0 {
+				agent = &c.Subagents[i-1]
+			}
+			conversation, err := found.Open(w.Context(), agent, reader.Options{Usage: true})
+			if must(w, err); agent == nil {
+				c.Runs, err = conversation.Runs(w.Context())
+				must(w, err)
+			}
+			c.Events, c.Usage = append(c.Events, readertest.Events(w, conversation.Thread)), append(c.Usage, conversation.Usage)
+			c.Warnings = append(c.Warnings, conversation.Warnings)
+			must(w, conversation.Close())
+		}
+		printed, err := json.MarshalIndent(c, "", " ")
+		must(w, err)
+		all[session.Source+":"+session.HexID] = strings.ReplaceAll(home.ReplaceAllString(string(printed), `"~`), `.zst"`, `"`)
+	}
+	return all
+}
+
+const homeName = "home-under-test"
+
+func roundTrip(t *testing.T, fixture string) {
+	w := newWorld(t, filepath.Join(t.TempDir(), homeName))
+	must(t, os.CopyFS(w.home, os.DirFS(fixture)))
+	before := w.contents()
+	if len(before) == 0 {
+		t.Fatal("no session has files of its own")
+	}
+	first := w.save()
+	if first.Failed > 0 || first.Added == 0 {
+		t.Fatalf("%+v, with warnings %q", first, w.warnings)
+	}
+	if again := w.save(); again != (archive.Summary{Unchanged: first.Added, Skipped: first.Skipped}) {
+		t.Errorf("the second run: %+v, after %+v", again, first)
+	}
+	if slices.ContainsFunc(w.catalog().All(t.Context()), func(f *reader.Found) bool { return f.Archived }) || len(w.catalog().All(t.Context())) != len(w.originals().All(t.Context())) {
+		t.Error("copies are listed while their originals are whole")
+	}
+	must(t, os.RemoveAll(w.home))
+	if diff := gocmp.Diff(before, w.contents()); diff != "" {
+		t.Errorf("without the originals:\n%s", diff)
+	}
+	t.Logf("%d sessions, %+v", len(before), first)
+	for key := range before {
+		if _, hexID, _ := strings.Cut(key, ":"); w.archive().Holds(hexID) {
+			_, err := w.archive().Remove(hexID)
+			must(t, err)
+		}
+	}
+	if _, err := os.Stat(filepath.Join(w.dir, "files")); err == nil {
+		t.Error("files are left after every session was removed")
+	}
+}
+
+func TestCopiesReadAsTheirOriginals(t *testing.T) {
+	homes, err := filepath.Glob("../*/testdata/home")
+	must(t, err)
+	for _, home := range append(homes, "../../testdata/demo") {
+		t.Run(strings.Split(filepath.ToSlash(strings.TrimLeft(home, `./\`)), "/")[0], func(t *testing.T) { roundTrip(t, home) })
+	}
+}

@@ -1,0 +1,36 @@
+package reader
+
+import (
+	"context"
+	"slices"
+)
+
+// An Archive holds copies of sessions.
+type Archive interface {
+	// Join returns each session once: an original, or its copy if that is gone or holds less.
+	Join(ctx context.Context, c *Catalog, originals []*Found) []*Found
+}
+
+// withRemnants adds what the clients remember of the sessions that are gone or empty.
+func (c *Catalog) withRemnants(ctx context.Context, found []*Found) []*Found {
+	var remnants []*Found
+	for _, place := range c.Places() {
+		if rememberer, ok := place.Source.(Rememberer); ok {
+			remnants = append(remnants, c.Adopt(place.Source, rememberer.Remnants(ctx, place.Root, c.Warn))...)
+		}
+	}
+	remnants = withoutCopies(remnants)
+	at := make(map[[2]string]int, len(found))
+	for i, f := range found {
+		at[[2]string{f.Source.Name(), f.key()}] = i
+	}
+	InParallel(len(remnants), func(i int) {
+		if j, exists := at[[2]string{remnants[i].Source.Name(), remnants[i].key()}]; exists {
+			if _, err := found[j].Recorded(ctx); err != nil {
+				found[j] = remnants[i]
+			}
+			remnants[i] = nil
+		}
+	})
+	return append(found, slices.DeleteFunc(remnants, func(f *Found) bool { return f == nil })...)
+}
