@@ -43,7 +43,7 @@ func (p *Printer) Blame(path string, touches []history.Touch) {
 		if t.CopyOf != "" {
 			did += ", copied from " + t.CopyOf
 		}
-		rows := [][]string{{t.Latest.Address.String(), cmp.Or(Minute(t.Latest.Time), missing) + columnGap + operationName(t.Latest) + " (" + did + ")"}}
+		rows := [][]string{{t.Latest.Address.String(), cmp.Or(Minute(t.Latest.Time), missing) + " " + operationName(t.Latest) + " (" + did + ")"}}
 		if t.Prompt.Address.Ref > 0 {
 			room := max(p.Width-Width(Line(rows[0][0]))-len("    prompt: "), readableWidth)
 			rows = append(rows, []string{t.Prompt.Address.String(), "prompt: " + Squeeze(t.Prompt.Text, room)})

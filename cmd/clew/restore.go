@@ -7,6 +7,7 @@ import (
 	"clew/format"
 	"clew/outline/history"
 	"clew/reader"
+	"clew/thread"
 )
 
 func restoreCommand() command {
@@ -102,8 +103,12 @@ func (s *restoreFlags) point(ctx context.Context, a *app, filter reader.Filter) 
 	if end.Address = c.Address(named.ref); named.ref == 0 {
 		return end, nil
 	}
-	if err := c.Has(named.ref); err != nil {
+	event, err := c.Event(named.ref, thread.Plain)
+	if err != nil {
 		return end, err
+	}
+	if event.Tool != nil && event.Tool.Result != nil {
+		end.Time = event.Tool.Result.Time
 	}
 	for ref := named.ref; ref > 0 && end.Time.IsZero(); ref-- {
 		end.Time = reader.FromMillis(c.Entry(ref).UnixMilli)

@@ -23,7 +23,7 @@ func addFileContent(op *thread.FileOp, outcome gjson.Result, shown string) {
 		op.Replacements[0].Old, op.Replacements[0].New = old.Str, replacement.Str
 	}
 	if len(op.Replacements) == 1 && op.Replacements[0].New == "" {
-		takeLineEnd(&op.Replacements[0], outcome.Get("structuredPatch"))
+		takeLineEnd(&op.Replacements[0], outcome)
 	}
 	for _, key := range []string{"originalFile", "originalFileContents"} {
 		// An empty original stands for one that was too large to record, unless the edit fits it.
@@ -35,9 +35,12 @@ func addFileContent(op *thread.FileOp, outcome gjson.Result, shown string) {
 }
 
 // takeLineEnd adds to deleted text the newline after it, if the patch shows that it went too.
-func takeLineEnd(r *thread.Replacement, patch gjson.Result) {
+func takeLineEnd(r *thread.Replacement, outcome gjson.Result) {
+	if before := outcome.Get("originalFile").Str; before != "" && !strings.Contains(before, r.Old+"\n") {
+		return
+	}
 	lost := 0
-	for _, hunk := range patch.Array() {
+	for _, hunk := range outcome.Get("structuredPatch").Array() {
 		lost += int(hunk.Get("oldLines").Int() - hunk.Get("newLines").Int())
 	}
 	if ends := strings.Count(r.Old, "\n"); !strings.HasSuffix(r.Old, "\n") && (lost == ends+1 && !r.All || r.All && lost > 0 && ends == 0) {

@@ -140,6 +140,9 @@ func TestFileContent(t *testing.T) {
 		{"Read", `{"file_path":"a"}`, "Unchanged", `{"type":"file_unchanged"}`, ``},
 		{"Edit", edit, "", `{"originalFile":"xx","oldString":"xx","newString":"z"}`, `before "xx" [{xx z false}]`},
 		{"Edit", edit, "", `{"originalFile":""}`, `[{x y false}]`},
+		{"Edit", edit, "", `{"oldString":"x","newString":"","structuredPatch":[{"oldLines":2,"newLines":1}]}`, "[{x\n  false}]"},
+		{"Edit", edit, "", `{"oldString":"x","newString":"","structuredPatch":[{"oldLines":2,"newLines":2}]}`, "[{x  false}]"},
+		{"Edit", edit, "", `{"originalFile":"a\nx","oldString":"x","newString":"","structuredPatch":[{"oldLines":2,"newLines":1}]}`, `before "a\nx" [{x  false}]`},
 		{"MultiEdit", `{"file_path":"a","edits":[` + edit + `]}`, "", `{"originalFileContents":"x"}`, `before "x" [{x y false}]`},
 		{"Write", `{"file_path":"a","content":"x"}`, "", `{"originalFile":null}`, `content "x"`},
 	} {
