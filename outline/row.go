@@ -63,6 +63,9 @@ func RowOf(e *thread.Event, dirs Dirs) Row {
 		row.setEnding(e.Tool)
 	case e.Kind == thread.Compaction:
 		row.Preview = cmp.Or(gist(withoutHeadings(e.Text)), "(no summary recorded)")
+	case e.Name == thread.NoticeNotification:
+		summary, report, _ := strings.Cut(e.Text, "\n")
+		row.Preview = strings.TrimSuffix(gist(summary+": "+report), ":")
 	default:
 		row.Preview = gist(e.Text)
 	}

@@ -22,6 +22,7 @@ func sessionsCommand() command {
 			flags.filters.define(f)
 			f.positive(&flags.limit, "limit", "n", "print at most `N` sessions")
 			choice(f, &flags.order, "sort", "", "order by `KEY`", "activity", "start", "size", "title")
+			f.Bool("size", false, "accepted for agses's sake: the size is shown whenever it fits")
 			return flags.run
 		},
 	}
