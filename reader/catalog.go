@@ -162,15 +162,22 @@ func (c *Catalog) Adopt(source Source, handles []Handle) []*Found {
 	return found
 }
 
-// withoutCopies keeps the first of the sessions that share a source and an id.
+// withoutCopies keeps the first of the sessions that share a format and an id.
 func withoutCopies(found []*Found) []*Found {
 	type identity struct{ source, key string }
 	seen := make(map[identity]struct{}, len(found))
 	return slices.DeleteFunc(found, func(f *Found) bool {
 		before := len(seen)
-		seen[identity{f.Source.Name(), f.key()}] = struct{}{}
+		seen[identity{formatOf(f.Source), f.key()}] = struct{}{}
 		return len(seen) == before
 	})
+}
+
+func formatOf(source Source) string {
+	if described, ok := source.(Described); ok {
+		return described.Format()
+	}
+	return source.Name()
 }
 
 // CallingID returns the source and native id of the session that the environment says clew was

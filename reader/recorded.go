@@ -14,6 +14,17 @@ func ParseTime(text string) time.Time {
 	return t.UTC()
 }
 
+// ParseDate is ParseTime that also takes SQLite's form: a space for the T, and no zone for UTC.
+func ParseDate(text string) time.Time {
+	text = strings.Replace(strings.TrimSpace(text), " ", "T", 1)
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05 Z07:00", time.DateOnly} {
+		if t, err := time.Parse(layout, text); err == nil {
+			return t.UTC()
+		}
+	}
+	return time.Time{}
+}
+
 // FromMillis returns a time that is recorded as milliseconds since 1970, in UTC. It returns the zero
 // time for a number that is not positive or lies past the year 9999.
 func FromMillis(millis int64) time.Time {

@@ -23,6 +23,7 @@ const (
 	WarnMissingHistory = "missing_history" // an earlier file of the thread is gone, so refs have moved
 	WarnNotUnderstood  = "not_understood"  // a file has records, but none of a known type
 	WarnExpiring       = "expiring"        // a client will soon delete sessions that are not archived
+	WarnManifest       = "manifest"        // a user's manifest is at fault
 	WarnNoCaller       = "no_caller"       // the environment names a calling session that is in no store
 )
 

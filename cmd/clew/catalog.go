@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"clew/reader"
+	"clew/reader/manifest"
 	"clew/reader/sources"
 )
 
@@ -16,6 +17,7 @@ func (a *app) openCatalog() error {
 	if err := a.loadOwnFiles(); err != nil {
 		return err
 	}
+	a.catalog.Sources = manifest.Extend(a.catalog.Sources, a.manifestPaths(), a.env, a.warn)
 	a.sources, a.agents = sourceNames(a.catalog.Sources), slices.Clone(a.catalog.Sources)
 	a.catalog.Mask, a.catalog.Deleted = a.maskText, a.flags.common.deleted
 	a.openArchive()

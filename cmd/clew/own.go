@@ -3,9 +3,11 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 
 	"clew/cmd/clew/settings"
 	"clew/reader"
+	"clew/reader/manifest"
 	"clew/reader/ownfile"
 )
 
@@ -19,6 +21,18 @@ func (a *app) settingsPath() (string, error) {
 func (a *app) labelsPath() (string, error) { return ownfile.In(a.env.DataHome(), "labels.json") }
 
 func (a *app) hiddenPath() (string, error) { return ownfile.In(a.env.DataHome(), "hidden.json") }
+
+// manifestPaths passes over clew's other files, which on macOS share the folder.
+func (a *app) manifestPaths() []string {
+	dir, err := ownfile.In(a.env.ConfigHome())
+	if err != nil {
+		return nil
+	}
+	settings, _ := a.settingsPath() // none fails where there is a home
+	labels, _ := a.labelsPath()
+	hidden, _ := a.hiddenPath()
+	return manifest.Paths(dir, a.warn, filepath.Join(dir, "config.json"), settings, labels, hidden)
+}
 
 // loadOwnFiles reads the settings, the labels and the hidden list. Without a home there are none.
 // Only a hidden list that cannot be read stops the command, which might otherwise show what it hides.

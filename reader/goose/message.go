@@ -79,11 +79,7 @@ func parseTime(text string) time.Time {
 		}
 		return reader.FromMillis(int64(number))
 	}
-	text = strings.Replace(text, " ", "T", 1)
-	if t := reader.ParseTime(text); !t.IsZero() {
-		return t
-	}
-	return reader.ParseTime(text + "Z")
+	return reader.ParseDate(text)
 }
 
 // keyOf mixes in the start, since ids are only dates and names.

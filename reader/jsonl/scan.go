@@ -123,3 +123,14 @@ func (f *File) Backward(ctx context.Context, visit func(*Record) bool) error {
 	}
 	return ctx.Err()
 }
+
+// EachIn is Each on the file at path, for a caller that leaves the reporting of damage to another.
+func EachIn(ctx context.Context, path string, visit func(*Record) bool) error {
+	f, err := Open(path)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	_, err = f.Each(ctx, Options{}, visit)
+	return err
+}

@@ -69,8 +69,8 @@ func (s source) Find(ctx context.Context, root string, warn reader.Warn) []reade
 		}
 		handles = append(handles, found...)
 	}
-	if old := (tree{filepath.Join(root, "storage")}); s.owns(looksLikeKilo(old.dir)) {
-		handles = append(handles, newFamily(old, root, old.list(ctx, taken, warn)).handles()...)
+	if old := filepath.Join(root, "storage"); s.owns(looksLikeKilo(old)) {
+		handles = append(handles, InTree(ctx, old, taken, warn)...)
 	}
 	return handles
 }

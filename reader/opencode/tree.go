@@ -22,6 +22,12 @@ type tree struct{ dir string }
 
 var errNotSession = errors.New("it is not a complete session record")
 
+// InTree returns the sessions of a storage folder of any name, but for those whose id is in skip.
+func InTree(ctx context.Context, dir string, skip map[string]bool, warn reader.Warn) []reader.Handle {
+	t := tree{dir}
+	return newFamily(t, filepath.Dir(dir), t.list(ctx, skip, warn)).handles()
+}
+
 func (t tree) list(ctx context.Context, skip map[string]bool, warn reader.Warn) (sessions []listing) {
 	dir := filepath.Join(t.dir, "session")
 	for _, project := range reader.ReadDir(dir, warn) {

@@ -30,6 +30,9 @@ func Warning(path string, err error) thread.Warning {
 // IsCorrupt reports whether err comes from a damaged page, so that other rows may yet be read.
 func IsCorrupt(err error) bool { return code(err)&0xff == lib.SQLITE_CORRUPT }
 
+// IsRefused reports whether err comes from a statement that does more than select.
+func IsRefused(err error) bool { return code(err)&0xff == lib.SQLITE_AUTH }
+
 // code returns SQLite's extended result code, whose low byte is the primary one, or 0.
 func code(err error) int {
 	if failure, ok := errors.AsType[*driver.Error](err); ok {
