@@ -55,6 +55,8 @@ var jsonCases = []struct{ definition, line string }{
 	{"config", "config cache false"},
 	{"tokens", "tokens"},
 	{"doctor", "doctor --deep"},
+	{"doctorSchema", "doctor --schema"},
+	{"sniff", "doctor --sniff"},
 }
 
 // demoHome returns a copy of the demo home, which a test may write to.

@@ -49,3 +49,19 @@ func Lock(path string) (io.Closer, error) {
 	}
 	return lockedfile.OpenFile(path+".lock", os.O_RDWR|os.O_CREATE, 0o600)
 }
+
+// Create writes a file that must not exist yet, and its folders. Otherwise its error is fs.ErrExist.
+func Create(path string, content []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), dirMode); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(content)
+	if err = errors.Join(err, file.Close()); err != nil {
+		_ = os.Remove(path)
+	}
+	return err
+}

@@ -65,6 +65,18 @@ func (tx *Tx) Rows(query string, args ...any) ([]Row, error) {
 	return rows, err
 }
 
+// Tables returns the names of the tables, in the order in which they were made.
+func (tx *Tx) Tables() (names []string, err error) {
+	err = tx.Each("SELECT name FROM sqlite_schema WHERE type = 'table'", nil, func(row Row) error {
+		names = append(names, row.Text(0))
+		return nil
+	})
+	return names, err
+}
+
+// Name returns the name of a table or column as SQL.
+func Name(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" }
+
 // Columns is the set of a table's columns, in lower case.
 type Columns map[string]bool
 

@@ -1,0 +1,48 @@
+package format
+
+import (
+	"cmp"
+	"strings"
+
+	"clew/reader/manifest"
+)
+
+type draftJSON struct {
+	Root     string             `json:"root"`
+	Sessions int                `json:"sessions"`
+	Manifest *manifest.Manifest `json:"manifest"`
+}
+
+type writtenJSON struct {
+	Written string `json:"written,omitempty"`
+}
+
+// Drafts prints the stores that sniffing found. written is the file that the first went to, or "".
+func (p *Printer) Drafts(drafts []manifest.Draft, written string) {
+	if p.Format != Text {
+		p.BeginList(writtenJSON{written}, "stores")
+		for _, draft := range drafts {
+			p.Item(draftJSON{draft.Root, draft.Sessions, draft.Manifest})
+		}
+		p.EndList(nil, "")
+		return
+	}
+	for i, draft := range drafts {
+		if i > 0 {
+			p.Print("\n")
+		}
+		p.Printf("%s: %s in %s\n", draft.Manifest.ID, Plural(draft.Sessions, "session"), Line(p.fromHome(draft.Root)))
+		if files := draft.Manifest.JSONL; files != nil {
+			p.fact("files", files.Glob)
+			p.fact("id", files.Generic.IDFrom)
+			p.fact("directory", files.Generic.CwdPath)
+			p.fact("time", files.Generic.TsPath)
+			p.fact("role", files.Generic.RolePath+" ("+strings.Join(files.Generic.UserRoles, ", ")+"; "+strings.Join(files.Generic.AssistantRoles, ", ")+")")
+			p.fact("text", files.Generic.TextPath)
+		} else if queries := draft.Manifest.SQLite; queries != nil {
+			p.fact("database", queries.File)
+			p.fact("sessions", queries.Sessions)
+			p.fact("text", cmp.Or(queries.Text, "no table of messages was recognised; the draft lists sessions only"))
+		}
+	}
+}

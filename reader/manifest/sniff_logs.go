@@ -1,0 +1,124 @@
+package manifest
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"clew/reader/jsonl"
+	"clew/thread"
+)
+
+const sniffedRecords = 40
+
+// A layout is the paths under which a line has its role and its text.
+type layout struct{ role, text string }
+
+// A sample is what the lines of one layout have shown.
+type sample struct {
+	layout
+	keys  Keys
+	lines int
+	files []string
+}
+
+// sniffLogs drafts a manifest for the commonest layout in which both a user and an assistant speak,
+// if times or directories are recorded too.
+func sniffLogs(ctx context.Context, root string, paths []string) *Manifest {
+	var samples []*sample
+	for _, path := range paths {
+		samples = sniffLog(ctx, path, samples)
+	}
+	samples = slices.DeleteFunc(samples, func(s *sample) bool {
+		return s.keys.UserRoles == nil || s.keys.AssistantRoles == nil || s.keys.TsPath+s.keys.CwdPath == ""
+	})
+	if len(samples) == 0 {
+		return nil
+	}
+	best := slices.MaxFunc(samples, func(a, b *sample) int { return a.lines - b.lines })
+	best.keys.IDFrom = idPath(ctx, best.files)
+	return &Manifest{Format: formatJSONL, JSONL: &Files{Glob: globOf(root, best.files), Variant: variantGeneric, Generic: &best.keys}}
+}
+
+func sniffLog(ctx context.Context, path string, samples []*sample) []*sample {
+	var around Keys // a header line may hold the directory for all
+	seen := 0
+	_ = jsonl.EachIn(ctx, path, func(r *jsonl.Record) bool { // what cannot be read is no find
+		around.CwdPath = cmp.Or(around.CwdPath, pathTo(r, cwdNames, func(v jsonl.Value) bool { return thread.IsAbs(v.String()) }))
+		if at := pathTo(r, timeNames, func(v jsonl.Value) bool { return unitOf(v) != "" }); at != "" {
+			around.TsPath, around.TsUnit = at, unitOf(newKeyPath(at).in(r))
+		}
+		found := layout{
+			role: pathTo(r, roleNames, func(v jsonl.Value) bool { return speakerNamed(v.String()) != thread.NoRole }),
+			text: pathTo(r, textNames, func(v jsonl.Value) bool { return textOf(v.Peek()) != "" }),
+		}
+		if found.role != "" && found.text != "" {
+			at := slices.IndexFunc(samples, func(s *sample) bool { return s.layout == found })
+			if at < 0 {
+				at, samples = len(samples), append(samples, &sample{layout: found, keys: Keys{RolePath: found.role, TextPath: found.text}})
+			}
+			samples[at].add(path, newKeyPath(found.role).in(r).String(), around)
+		}
+		seen++
+		return seen < sniffedRecords
+	})
+	return samples
+}
+
+func (s *sample) add(path, role string, around Keys) {
+	if s.lines++; !slices.Contains(s.files, path) {
+		s.files = append(s.files, path)
+	}
+	roles := &s.keys.AssistantRoles
+	if speakerNamed(role) == thread.User {
+		roles = &s.keys.UserRoles
+	}
+	if !slices.Contains(*roles, role) {
+		*roles = append(*roles, role)
+	}
+	if s.keys.CwdPath = cmp.Or(s.keys.CwdPath, around.CwdPath); s.keys.TsPath == "" {
+		s.keys.TsPath, s.keys.TsUnit = around.TsPath, around.TsUnit
+	}
+}
+
+func unitOf(v jsonl.Value) timeUnit {
+	return believableUnit(func(unit timeUnit) time.Time { return unit.ofJSON(v.Peek()) })
+}
+
+// pathTo returns the path of the first of names whose value fits, at the top or in a usual envelope.
+func pathTo(r *jsonl.Record, names []string, fits func(jsonl.Value) bool) string {
+	for _, envelope := range []string{"", "message.", "msg.", "payload.", "data.", "meta.", "session."} {
+		for _, name := range names {
+			if value := newKeyPath(envelope + name).in(r); value.Exists() && fits(value) {
+				return envelope + name
+			}
+		}
+	}
+	return ""
+}
+
+// idPath prefers the names of files, unless they are all alike and a record names the session.
+func idPath(ctx context.Context, files []string) (path string) {
+	if len(files) > 1 && !slices.ContainsFunc(files, func(file string) bool { return filepath.Base(file) != filepath.Base(files[0]) }) {
+		_ = jsonl.EachIn(ctx, files[0], func(r *jsonl.Record) bool {
+			path = pathTo(r, []string{"sessionId", "session_id", "conversationId", "conversation_id"}, func(v jsonl.Value) bool { return !v.IsBlank() })
+			return false
+		})
+	}
+	return cmp.Or(path, idFromFilename)
+}
+
+// globOf matches the files and those that will join them. Only a folder named for sessions narrows
+// it, since any other may be one project's or one day's.
+func globOf(root string, files []string) string {
+	pattern := "**/*" + filepath.Ext(jsonl.PlainName(files[0]))
+	top, _, _ := strings.Cut(filepath.ToSlash(thread.Relative(files[0], root)), "/")
+	if slices.Contains([]string{"sessions", "chats", "conversations", "threads", "projects", "logs", "history", "transcripts"}, top) &&
+		!slices.ContainsFunc(files, func(file string) bool { return !thread.Within(file, filepath.Join(root, top)) }) {
+		return top + "/" + pattern
+	}
+	return pattern
+}
