@@ -61,7 +61,7 @@ func newScan(q Query) *scan {
 		for _, path := range q.Paths {
 			phrases = append(phrases, phrase(path))
 		}
-		s.filter = q.Screen(phrases)
+		s.filter = narrowed(q.Screen(phrases), phrases)
 	}
 	return s
 }
