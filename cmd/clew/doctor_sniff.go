@@ -49,7 +49,7 @@ func (d *doctorFlags) runSniff(ctx context.Context, a *app) error {
 		a.note("Wrote the draft for %s to %s. clew reads it once it is moved to %s.", first.ID, path, place)
 	}
 	if len(drafts) > 1 {
-		a.note("For another of these stores, add --root with its folder.")
+		a.note("--root DIR drafts the store in another folder, and --format json prints every draft.")
 	}
 	return nil
 }

@@ -40,26 +40,38 @@ func Sniff(ctx context.Context, sources []reader.Source, env reader.Env, dirs []
 			found[i] = append(found[i], sniffDatabase(ctx, starts[i], path))
 		}
 	})
-	taken := map[string]bool{}
-	for _, source := range sources {
-		taken[fullName(source.Name())] = true
-	}
 	for i, root := range starts {
 		for _, m := range found[i] {
 			if m == nil {
 				continue
 			}
-			m.Schema, m.Tier, m.ID, m.Roots = 1, tierSearch, freeID(root, taken), []string{root}
-			if m.Name = m.ID; thread.Within(root, env.Home) {
+			m.Schema, m.Tier, m.ID, m.Name, m.Roots = 1, tierSearch, "draft", "draft", []string{root}
+			if thread.Within(root, env.Home) {
 				m.Roots[0] = "~/" + filepath.ToSlash(thread.Relative(root, env.Home))
 			}
 			if sessions := try(ctx, m, env); sessions > 0 {
-				drafts, taken[m.ID] = append(drafts, Draft{m, root, sessions}), true
+				drafts = append(drafts, Draft{m, root, sessions})
 			}
 		}
 	}
-	slices.SortStableFunc(drafts, func(a, b Draft) int { return b.Sessions - a.Sessions })
+	slices.SortStableFunc(drafts, func(a, b Draft) int { return cmp.Or(b.readable()-a.readable(), b.Sessions-a.Sessions) })
+	taken := map[string]bool{}
+	for _, source := range sources {
+		taken[fullName(source.Name())] = true
+	}
+	for _, draft := range drafts {
+		id := freeID(draft.Root, taken)
+		draft.Manifest.ID, draft.Manifest.Name, taken[fullName(id)] = id, id, true
+	}
 	return drafts
+}
+
+// readable counts the sessions whose messages the draft reads too.
+func (d Draft) readable() int {
+	if queries := d.Manifest.SQLite; queries != nil && queries.Text == "" {
+		return 0
+	}
+	return d.Sessions
 }
 
 // startingFolders leaves out what overlaps a root of a source. A given folder that holds the folders

@@ -33,3 +33,17 @@ func TestDraftReadsTheDatabaseThatWasSniffed(t *testing.T) {
 		readertest.Expect(t, readertest.OpenThread(t, source, home, "7", ""), "user: mend it", "assistant: Done")
 	}
 }
+
+func TestDraftThatReadsMessagesComesFirst(t *testing.T) {
+	home := readertest.WriteHome(t, map[string]string{
+		".duck/a.jsonl": `{"ts":1780000000,"role":"user","text":"hi"}` + "\n" + `{"role":"ai","text":"hello"}` + "\n",
+	})
+	sqlitetest.Build(t, filepath.Join(home, ".duck", "index.db"), `
+		CREATE TABLE sessions (id, cwd, ts);
+		INSERT INTO sessions VALUES ('a', '/srv', 1780000000), ('b', '/srv', 1780000000);`)
+	var got []string
+	for _, draft := range Sniff(t.Context(), nil, reader.Env{Home: home, OS: "linux"}, nil) {
+		got = append(got, draft.Manifest.ID+" "+draft.Manifest.Format)
+	}
+	readertest.Same(t, got, []string{"duck jsonl-transcript", "duck-2 sqlite-store"})
+}
