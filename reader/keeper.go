@@ -17,7 +17,8 @@ type Keeper interface {
 	// Recall takes the Memo of a transcript that has not changed since.
 	Recall(memo []byte)
 
-	// Keep is Open, and also returns the thread's skeleton. An event lasts only until the next is loaded.
+	// Keep is Open, and also returns the thread's skeleton. An event lasts only until the next is
+	// loaded, and may lack what no search reads.
 	Keep(ctx context.Context) (*thread.Thread, Skeleton, error)
 	// Reopen returns the loader of a main thread whose files have not changed since Keep. It is
 	// given what Skeleton.Place wrote for a ref.

@@ -47,7 +47,11 @@ func (s *session) Keep(ctx context.Context) (*thread.Thread, reader.Skeleton, er
 	if err != nil {
 		return nil, reader.Skeleton{}, err
 	}
-	t.Loader.(*loader).transient = true
+	l := t.Loader.(*loader)
+	l.transient = true
+	for _, f := range l.files {
+		f.ReadAhead()
+	}
 	kept := reader.Skeleton{
 		Place:  func(dst []byte, ref int) []byte { return a.places[ref-1].appendTo(dst) },
 		Sealed: len(a.queue.waiting) == 0 && len(a.unclaimed) == 0,

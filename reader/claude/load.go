@@ -24,7 +24,8 @@ type loader struct {
 	agents func() *agentIndex
 	recent [2]*record // calls that share a record share that of their results too
 
-	// If transient, an event lasts only until the next Load, and the buffers of records are reused.
+	// If transient, an event lasts only until the next Load, so that the buffers of records are
+	// reused, and a call has no Files.
 	transient    bool
 	spent, spare [][]byte // since this Load began, and before
 }
@@ -99,15 +100,20 @@ func (r *record) read(fetched *jsonl.Record) {
 	for blocks := content.Objects(); blocks.Next(); {
 		var b block
 		b.read(blocks.Value())
-		r.blocks = append(r.blocks, fetchedBlock{blocks.Value().Peek(), b.content.Decode(), b.failed})
+		whole := fetchedBlock{Result: blocks.Value().Peek(), input: b.input.Peek(), content: b.content.Decode(), failed: b.failed}
+		if r.recordType == "assistant" {
+			whole.text = b.text.Decode().Str
+		}
+		r.blocks = append(r.blocks, whole)
 	}
 }
 
-// A fetchedBlock has at hand what a result is asked for, since gjson would walk through its text each time.
+// A fetchedBlock has at hand its long members, which gjson would walk through for each that is asked for.
 type fetchedBlock struct {
 	gjson.Result
-	content gjson.Result
-	failed  bool
+	input, content gjson.Result
+	text           string // of the model
+	failed         bool
 }
 
 func (r *record) block(at spot) fetchedBlock {
@@ -134,7 +140,7 @@ func (l *loader) Load(ref int, detail thread.Detail) (thread.Event, error) {
 	e := thread.Event{Kind: entry.Kind, Role: entry.Role, Name: entry.Name, UUID: r.uuid, Time: r.time, Origin: l.origin(p.own)}
 	switch block := r.block(p.own); {
 	case p.form == call:
-		err = l.loadCall(&e, &p, block.Result, detail)
+		err = l.loadCall(&e, &p, block, detail)
 	case p.form == boundary:
 		err = l.loadSummary(&e, p.result)
 	case p.form == result:
@@ -146,7 +152,7 @@ func (l *loader) Load(ref int, detail thread.Detail) (thread.Event, error) {
 	case p.form == oddRecord:
 		e.Name, e.Text = cmp.Or(r.recordType, "unknown"), ownFields(r.json)
 	case r.recordType == "assistant":
-		loadBlock(&e, p.form, r, block.Result)
+		loadBlock(&e, p.form, r, block)
 	default:
 		err = l.loadSaid(&e, &p, r)
 	}
@@ -176,12 +182,12 @@ func (l *loader) loadSummary(e *thread.Event, at spot) error {
 }
 
 // loadBlock decodes a block of the model's, other than a call.
-func loadBlock(e *thread.Event, f form, r *record, block gjson.Result) {
+func loadBlock(e *thread.Event, f form, r *record, block fetchedBlock) {
 	switch blockType := block.Get("type").Str; {
 	case !block.Exists():
 		e.Text = strings.TrimSpace(r.content.Str)
 	case blockType == "text" || blockType == "thinking":
-		e.Text = strings.TrimSpace(block.Get(blockType).Str)
+		e.Text = strings.TrimSpace(block.text)
 	default:
 		if e.Text = placeholderFor(blockType); f == oddBlock {
 			e.Name = cmp.Or(blockType, "unknown")

@@ -13,10 +13,14 @@ import (
 	"clew/thread"
 )
 
-func (l *loader) loadCall(e *thread.Event, p *place, block gjson.Result, detail thread.Detail) error {
-	input := block.Get("input")
+func (l *loader) loadCall(e *thread.Event, p *place, block fetchedBlock, detail thread.Detail) error {
+	input := block.input
 	e.Name = cmp.Or(block.Get("name").Str, unnamedTool)
-	e.Tool = tools.New(e.Name, block.Get("id").Str, input.Raw)
+	if action := tools.ActionOf(e.Name); l.transient && (action == thread.Edit || action == thread.Write || action == thread.Read) && gjson.Valid(input.Raw) {
+		e.Tool = &thread.Tool{Action: action, Input: []byte(input.Raw)}
+	} else {
+		e.Tool = tools.New(e.Name, block.Get("id").Str, input.Raw)
+	}
 	// outcome is the client's own account of the call: an object, a string on failure, or absent.
 	var outcome gjson.Result
 	if p.result.exists() {

@@ -35,6 +35,32 @@ func (f *File) FetchRecord(span Span, buffer *[]byte, visit func(*Record)) error
 	return nil
 }
 
+// ReadAhead suits a file whose records are all about to be fetched, more or less in order.
+func (f *File) ReadAhead() {
+	if !f.Packed() {
+		f.content = &readAhead{from: f.content, buffer: buffers.Get().(*[bufferSize]byte)}
+	}
+}
+
+// A readAhead turns many small reads into few large ones.
+type readAhead struct {
+	from       io.ReaderAt
+	buffer     *[bufferSize]byte
+	start, end int64 // of what the buffer holds
+}
+
+func (a *readAhead) ReadAt(p []byte, offset int64) (int, error) {
+	end := offset + int64(len(p))
+	if end > a.end && len(p) < bufferSize/8 {
+		n, _ := a.from.ReadAt(a.buffer[:], offset) // a failure is met again below
+		a.start, a.end = offset, offset+int64(n)
+	}
+	if offset < a.start || end > a.end {
+		return a.from.ReadAt(p, offset)
+	}
+	return copy(p, a.buffer[offset-a.start:]), nil
+}
+
 // unescaped holds what each escape of two bytes stands for.
 var unescaped = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
 

@@ -70,6 +70,10 @@ func (f *File) Close() error {
 	if f.packed != nil {
 		f.packed.stop()
 	}
+	if ahead, ok := f.content.(*readAhead); ok {
+		f.content = ahead.from
+		buffers.Put(ahead.buffer)
+	}
 	return f.disk.Close()
 }
 

@@ -186,15 +186,15 @@ func (u *update) indexAll(ctx context.Context, sessions []*reader.Found, read ch
 		weights[i] = weightOf(f, stampOf(f.Stub.Path).Size)
 		total += weights[i]
 	}
-	pool := sync.Pool{New: func() any { return &cutters{newCutter(), newCutter()} }}
+	pool := sync.Pool{New: func() any { return newCutters() }}
 	reader.InParallel(len(sessions), func(i int) {
 		if ctx.Err() != nil || !u.deadline.IsZero() && time.Now().After(u.deadline) {
 			return
 		}
 		c := pool.Get().(*cutters)
-		defer pool.Put(c)
 		switch s, err := index(ctx, sessions[i], u.moment, c); {
 		case err == nil:
+			pool.Put(c)
 			read <- s
 		case !errors.Is(err, errUnsettled) && !errors.Is(err, reader.ErrHidden):
 			sessions[i].Warn(err)

@@ -2,6 +2,7 @@ package cache
 
 import (
 	"bytes"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -98,6 +99,11 @@ func TestAStampSettles(t *testing.T) {
 	}
 }
 
+type inMemory struct {
+	*bytes.Reader
+	io.Closer
+}
+
 // The values are made by reflection, so that a field that is added to them and not stored fails.
 func TestEntriesAndWarningsComeBackAsTheyWere(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
@@ -111,7 +117,8 @@ func TestEntriesAndWarningsComeBackAsTheyWere(t *testing.T) {
 		blobs, written := newRegion(), &head{}
 		blobs.addSkeleton(written, want, reader.Skeleton{Place: func(dst []byte, _ int) []byte { return dst }})
 		r := &row{events: want.Len(), head: blobs.add(written.encode())}
-		f := &file{mapped: blobs.Bytes()}
+		r.regionSize = blobs.offset
+		f := &file{disk: inMemory{bytes.NewReader(blobs.Bytes()), nil}}
 		h, err := f.head(r)
 		if err != nil || !slices.Equal(h.warnings, want.Warnings) {
 			t.Fatalf("got %v, %v", h.warnings, err)
@@ -140,10 +147,11 @@ func plainTrigrams(c *cutter, text string) (all []trigram) {
 }
 
 func TestTheCutterAgreesWithItsDefinition(t *testing.T) {
-	c := newCutter()
+	both := []*cutter{newCutter(false), newCutter(true)}
 	pieces := rapid.SampledFrom([]string{"a", "B", "z9", "the", " ", "_", "\x00", "\xff", "\uFFFD", "É", "é", "ſ", "K", "→", "重", "😀"})
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOf(pieces).Draw(t, "text"), "")
+		c := both[rapid.IntRange(0, 1).Draw(t, "sweeping")]
 		c.add(text)
 		if got, want := slices.Sorted(slices.Values(c.take(nil))), plainTrigrams(c, text); !slices.Equal(got, want) {
 			t.Fatalf("got %v, want %v", got, want)

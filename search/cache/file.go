@@ -17,16 +17,25 @@ type file struct {
 	byName map[uint64]*row
 	end    int64 // of the root; what follows was never committed
 	mapped mmap.MMap
+	disk   interface {
+		io.ReaderAt
+		io.Closer
+	}
 }
 
 // mapFile fails with fs.ErrNotExist, errOutdated, errDamaged, or the system's reason.
-func mapFile(path string, program uint64) (*file, error) {
+func mapFile(path string, program uint64) (_ *file, err error) {
 	// Without O_NONBLOCK, opening a named pipe waits for a writer.
 	disk, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, err
 	}
-	defer disk.Close()
+	f := &file{disk: disk}
+	defer func() {
+		if err != nil {
+			f.close()
+		}
+	}()
 	// The header is read before the file is mapped, so that its root lies within the mapping.
 	header := make([]byte, headerSize)
 	if _, err := disk.ReadAt(header, 0); err != nil && !errors.Is(err, io.EOF) {
@@ -36,7 +45,7 @@ func mapFile(path string, program uint64) (*file, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &file{end: at.end()}
+	f.end = at.end()
 	if f.mapped, err = mmap.Map(disk, mmap.RDONLY, 0); err != nil {
 		return nil, err
 	}
@@ -45,7 +54,6 @@ func mapFile(path string, program uint64) (*file, error) {
 		f.root, err = decodeRoot(data)
 	}
 	if err != nil {
-		f.close()
 		return nil, err
 	}
 	f.byName = make(map[uint64]*row, len(f.rows))
@@ -56,7 +64,10 @@ func mapFile(path string, program uint64) (*file, error) {
 }
 
 func (f *file) close() {
-	if f != nil && f.mapped != nil {
+	if f == nil {
+		return
+	}
+	if _ = f.disk.Close(); f.mapped != nil {
 		_ = f.mapped.Unmap()
 	}
 }
@@ -70,10 +81,17 @@ func (f *file) read(b blob) ([]byte, error) {
 	return data, err
 }
 
-// readIn returns a checked copy of a blob in a session's region.
+// readIn returns a checked copy of a blob in a session's region. These are small and far apart, so
+// through the mapping each would make many times its size resident.
 func (f *file) readIn(s *row, b blob) ([]byte, error) {
-	b.offset += s.region
-	return f.read(b)
+	if b.length < 0 || b.length > s.regionSize {
+		return nil, errDamaged
+	}
+	data := make([]byte, b.length)
+	if n, _ := f.disk.ReadAt(data, s.region+b.offset); n < len(data) || crc32.ChecksumIEEE(data) != b.sum {
+		return nil, errDamaged
+	}
+	return data, nil
 }
 
 // copy is all that touches the mapping, which faults if the file has been cut since.

@@ -8,7 +8,8 @@
 //	blobs     in the order in which they were written
 //
 // A blob is known by its offset, length and CRC-32, which whatever points to it holds. So a search
-// checks the few blobs that it touches and no others. Numbers are those of package wire.
+// checks the few blobs that it touches and no others. Regions are read with system calls, and the
+// rest through the mapping. Numbers are those of package wire.
 //
 //	root       the segments, then a row for each session
 //	segment    its number of docs, its bytes, its directory

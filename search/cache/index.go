@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"clew/reader"
@@ -33,20 +34,31 @@ type indexer struct {
 	about   head
 }
 
-type cutters [len(classes)]*cutter
+// cutters are what one worker reuses from session to session.
+type cutters struct {
+	byClass [len(classes)]*cutter
+	scratch [len(classes)][]trigram
+}
+
+func newCutters() *cutters {
+	c := &cutters{}
+	for i, class := range classes {
+		c.byClass[i] = newCutter(class.docs > 1)
+	}
+	return c
+}
 
 // index reads a session that was found after a moment. It fails on whatever a search would warn of
 // before it has a hit, so that such a session stays out of the cache and the warning is not lost.
+// After a failure the cutters may still hold some of its trigrams.
 func index(ctx context.Context, f *reader.Found, moment time.Time, c *cutters) (_ *indexed, err error) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			err = fmt.Errorf("a fault in clew's reader, please report it: %v", fault)
 		}
-		for _, cutter := range c {
-			cutter.take(nil)
-		}
 	}()
 	x := &indexer{found: f, cutters: c, blobs: newRegion()}
+	x.trigrams = c.scratch
 	// Stamps come first: a file that changes while it is read then has another when it is next used.
 	if err := x.stamp(ctx, moment); err != nil {
 		return nil, err
@@ -56,9 +68,15 @@ func index(ctx context.Context, f *reader.Found, moment time.Time, c *cutters) (
 	} else if errors.Is(err, reader.ErrNoSession) {
 		x.about.edges, err = 0, nil
 	}
+	if err != nil {
+		return nil, err
+	}
 	x.head = x.blobs.add(x.about.encode())
 	x.region = x.blobs.Bytes()
-	return &x.indexed, err
+	for i, all := range x.trigrams {
+		x.trigrams[i], c.scratch[i] = slices.Clone(all), all[:0]
+	}
+	return &x.indexed, nil
 }
 
 func (x *indexer) stamp(ctx context.Context, moment time.Time) (err error) {
@@ -144,13 +162,13 @@ func (x *indexer) addThread(ctx context.Context, t *thread.Thread) error {
 			}
 			for c, class := range classes {
 				for text := range class.fields.Texts(&event, thread.NoRole) {
-					x.cutters[c].add(text)
+					x.cutters.byClass[c].add(text)
 				}
 			}
 		}
 		for c, class := range classes {
 			if ref%class.docs == 0 {
-				x.trigrams[c] = x.cutters[c].take(x.trigrams[c])
+				x.trigrams[c] = x.cutters.byClass[c].take(x.trigrams[c])
 				x.ends[c] = append(x.ends[c], uint32(len(x.trigrams[c])))
 			}
 		}

@@ -15,7 +15,7 @@ type query [][]trigram
 
 // queryFor returns nil if trigrams rule nothing out.
 func queryFor(required search.Required) (q query) {
-	c := newCutter()
+	c := newCutter(false)
 	for _, words := range required {
 		for _, word := range words {
 			c.add(word)

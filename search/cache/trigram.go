@@ -1,6 +1,8 @@
 package cache
 
 import (
+	"encoding/binary"
+	"math/bits"
 	"unicode/utf8"
 
 	"clew/search/prefilter"
@@ -25,12 +27,16 @@ type cutter struct {
 	unseen [trigrams]uint8
 	found  [trigrams]trigram
 	count  uint16
+	// A sweeping cutter does not list trigrams as it meets them, but looks through all of unseen when
+	// they are taken, which is quicker after several kilobytes. blank is unseen before any text.
+	sweeping bool
+	blank    [trigrams]uint8
 
 	lastRune, lastFolded rune
 }
 
-func newCutter() *cutter {
-	c := &cutter{}
+func newCutter(sweeping bool) *cutter {
+	c := &cutter{sweeping: sweeping}
 	for i, letter := range "abcdefghijklmnopqrstuvwxyz0123456789" {
 		for _, r := range prefilter.Cases(letter) {
 			if r < utf8.RuneSelf {
@@ -43,6 +49,7 @@ func newCutter() *cutter {
 			c.unseen[t] = 1
 		}
 	}
+	c.blank = c.unseen
 	return c
 }
 
@@ -56,11 +63,14 @@ func (c *cutter) add(text string) {
 			}
 		}
 		r, size := utf8.DecodeRuneInString(text[at:])
-		if at += size; r != c.lastRune {
-			c.lastRune, c.lastFolded = r, prefilter.Fold(r)
-		}
+		at += size
 		var folded [utf8.UTFMax]byte
-		if size = 1; r != prefilter.Gap {
+		if size = 1; r < utf8.RuneSelf {
+			folded[0] = byte(r)
+		} else if r != prefilter.Gap {
+			if r != c.lastRune {
+				c.lastRune, c.lastFolded = r, prefilter.Fold(r)
+			}
 			size = utf8.EncodeRune(folded[:], c.lastFolded)
 		}
 		for _, z := range folded[:size] {
@@ -77,6 +87,13 @@ func (c *cutter) add(text string) {
 
 // addASCII is the loop of add, for as long as the text is ASCII.
 func (c *cutter) addASCII(text string, at int, x, y uint32) (int, uint32, uint32) {
+	if c.sweeping {
+		for ; at < len(text) && text[at] < utf8.RuneSelf; at++ {
+			z := uint32(c.symbol[text[at]%utf8.RuneSelf])
+			c.unseen[trigram(x*symbols*symbols+y*symbols+z)], x, y = 0, y, z
+		}
+		return at, x, y
+	}
 	count := c.count
 	for ; at < len(text) && text[at] < utf8.RuneSelf; at++ {
 		z := uint32(c.symbol[text[at]%utf8.RuneSelf])
@@ -102,10 +119,31 @@ func trigramOf(x, y, z uint32) trigram {
 
 // take appends the trigrams found so far, and forgets them.
 func (c *cutter) take(dst []trigram) []trigram {
+	if c.sweeping {
+		c.sweep()
+	}
 	found := c.found[:c.count]
 	for _, t := range found {
 		c.unseen[t] = 1
 	}
 	c.count = 0
 	return append(dst, found...)
+}
+
+// sweep lists all that has been seen, 64 trigrams at a time.
+func (c *cutter) sweep() {
+	const gather = 0x0102040810204080 // moves the lowest bit of each byte into the top byte
+	var count uint16
+	for first := 0; first < trigrams; first += 64 {
+		unseen, blank := (*[64]uint8)(c.unseen[first:]), (*[64]uint8)(c.blank[first:])
+		var seen uint64
+		for i := 0; i < 64; i += 8 {
+			seen = seen>>8 | (binary.LittleEndian.Uint64(unseen[i:])^binary.LittleEndian.Uint64(blank[i:]))*gather&(0xff<<56)
+		}
+		for ; seen != 0; seen &= seen - 1 {
+			c.found[count] = trigram(first + bits.TrailingZeros64(seen))
+			count++
+		}
+	}
+	c.count = count
 }
