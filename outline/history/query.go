@@ -61,7 +61,7 @@ func newScan(q Query) *scan {
 		for _, path := range q.Paths {
 			phrases = append(phrases, phrase(path))
 		}
-		s.filter = narrowed(q.Screen(phrases), phrases)
+		s.filter = q.Screen(phrases)
 	}
 	return s
 }

@@ -63,7 +63,7 @@ func managersOf(name string) string {
 // names the file's directory.
 func (s suspect) judge(script string, inProject bool) (worst effect) {
 	script = strings.ToLower(script)
-	if !inProject && !(strings.Contains(script, s.name) && strings.Contains(script, path.Base(path.Dir(s.path)))) {
+	if !inProject && (!strings.Contains(script, s.name) || !strings.Contains(script, path.Base(path.Dir(s.path)))) {
 		return spares
 	}
 	for _, command := range splitScript(script) {
