@@ -20,9 +20,9 @@ type Found struct {
 	Handle Handle
 	Stub   Stub
 	// An Archive sets these before the session is first read.
-	Archived bool                  // it is read from its copy
-	Amend    func(*thread.Session) // adds to its description what its files no longer tell
-	Warnings []thread.Warning      // are added to those of each thread
+	Archived    *thread.Session  // the description of a copy; nil for an original
+	ContinuedIn string           // a successor that its own store does not know of
+	Warnings    []thread.Warning // are added to those of each thread
 
 	catalog *Catalog
 	mutex   sync.Mutex
@@ -59,6 +59,9 @@ func (f *Found) Session(ctx context.Context) (*thread.Session, error) {
 
 // Recorded reads the description as the source gives it: without labels, masking or fallbacks.
 func (f *Found) Recorded(ctx context.Context) (s thread.Session, err error) {
+	if f.Archived != nil {
+		return *f.Archived, nil
+	}
 	err = guard(func() (err error) {
 		s, err = f.Handle.Describe(ctx)
 		return err
@@ -71,9 +74,7 @@ func (f *Found) describe(ctx context.Context) (*thread.Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.Archived = f.Archived; f.Amend != nil {
-		f.Amend(&s)
-	}
+	s.ContinuedIn = cmp.Or(s.ContinuedIn, f.ContinuedIn)
 	s.Source, s.HexID = f.Source.Name(), f.HexID()
 	s.ID, s.Transcript = cmp.Or(s.ID, f.Stub.ID), cmp.Or(s.Transcript, f.Stub.Path)
 	if mask := f.catalog.Mask; mask != nil {

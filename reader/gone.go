@@ -11,15 +11,27 @@ type Archive interface {
 	Join(ctx context.Context, c *Catalog, originals []*Found) []*Found
 }
 
-// withRemnants adds what the clients remember of the sessions that are gone or empty.
-func (c *Catalog) withRemnants(ctx context.Context, found []*Found) []*Found {
-	var remnants []*Found
+// HasRemnants reports whether Deleted would add a session.
+func (c *Catalog) HasRemnants(ctx context.Context) bool {
+	known := map[string]bool{}
+	for _, f := range c.All(ctx) {
+		known[f.key()] = true
+	}
+	return slices.ContainsFunc(c.remnants(ctx, Ignore), func(f *Found) bool { return !known[f.key()] })
+}
+
+func (c *Catalog) remnants(ctx context.Context, warn Warn) (remnants []*Found) {
 	for _, place := range c.Places() {
 		if rememberer, ok := place.Source.(Rememberer); ok {
-			remnants = append(remnants, c.Adopt(place.Source, rememberer.Remnants(ctx, place.Root, c.Warn))...)
+			remnants = append(remnants, c.Adopt(place.Source, rememberer.Remnants(ctx, place.Root, warn))...)
 		}
 	}
-	remnants = withoutCopies(remnants)
+	return withoutCopies(remnants)
+}
+
+// withRemnants adds what the clients remember of the sessions that are gone or empty.
+func (c *Catalog) withRemnants(ctx context.Context, found []*Found) []*Found {
+	remnants := c.remnants(ctx, c.Warn)
 	at := make(map[[2]string]int, len(found))
 	for i, f := range found {
 		at[[2]string{f.Source.Name(), f.key()}] = i

@@ -33,6 +33,14 @@ type Continuer interface {
 	Predecessors(ctx context.Context) []thread.Predecessor
 }
 
+// An Heir is a Continuer that can be told what an archive knows, before it is first read.
+type Heir interface {
+	// AssumeSuccessor gives the id of the session that continues it, or "", which spares a look at its end.
+	AssumeSuccessor(id string)
+	// Inherit gives another handle of the same session, whose earlier transcripts stand in for missing ones.
+	Inherit(twin Handle)
+}
+
 // An Aliased is a Handle whose client knows the session by a second id too.
 type Aliased interface {
 	// Alias returns that id, or "". It may be dear, and is asked only when nothing else matches.

@@ -121,7 +121,7 @@ func (s *archiveFlags) save(ctx context.Context, a *app, args []string) error {
 	if len(sessions) > 0 {
 		return nil
 	}
-	if named.found != nil && named.found.Archived || named.found == nil && hasSession(ctx, a.catalog, filter) {
+	if named.found != nil && named.found.Archived != nil || named.found == nil && hasSession(ctx, a.catalog, filter) {
 		a.note("Only the archive still holds what was asked for.")
 		return nil
 	}
@@ -137,11 +137,11 @@ func originalsOf(ctx context.Context, originals *reader.Catalog, named *reader.F
 		return sessions
 	}
 	for _, found := range originals.All(ctx) {
-		if found.Source.Name() == named.Source.Name() && found.HexID() == named.HexID() && (named.Archived || found.Stub.Path == named.Stub.Path) {
+		if found.Source.Name() == named.Source.Name() && found.HexID() == named.HexID() && (named.Archived != nil || found.Stub.Path == named.Stub.Path) {
 			return []*reader.Found{found}
 		}
 	}
-	if named.Archived {
+	if named.Archived != nil {
 		return nil
 	}
 	return []*reader.Found{named}

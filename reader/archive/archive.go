@@ -22,7 +22,6 @@ import (
 	"strings"
 	"sync"
 	"syscall"
-	"time"
 
 	"clew/reader/jsonl"
 	"clew/reader/ownfile"
@@ -56,13 +55,9 @@ type record struct {
 	HexID      string   `json:"hexId"`
 	Transcript string   `json:"transcript"`
 	Roots      []string `json:"roots"`
-	// The description is kept since a client may hold it in a database or index that is not copied.
-	Title        string    `json:"title,omitempty"`
-	Project      string    `json:"project,omitempty"`
-	Size         int64     `json:"size"`
-	LastActivity time.Time `json:"lastActivity,omitzero"`
-	ContinuedIn  string    `json:"continuedIn,omitempty"`
-	Files        []file    `json:"files"`
+	description
+	Continues []predecessor `json:"continues,omitempty"`
+	Files     []file        `json:"files"`
 }
 
 // A file is an original, as it was when it was copied.

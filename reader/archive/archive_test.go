@@ -94,7 +94,7 @@ func (w *world) contents() map[string]string {
 			continue
 		}
 		described := *session
-		described.Archived = false
+		described.Archived, described.Created, described.LastActivity = false, session.Created.UTC(), session.LastActivity.UTC()
 		c := content{Session: &described, Subagents: found.Subagents(w.Context())}
 		for i := range len(c.Subagents) + 1 {
 			var agent *thread.Subagent
@@ -133,7 +133,7 @@ func roundTrip(t *testing.T, fixture string) {
 	if again := w.save(); again != (archive.Summary{Unchanged: first.Added, Skipped: first.Skipped}) {
 		t.Errorf("the second run: %+v, after %+v", again, first)
 	}
-	if slices.ContainsFunc(w.catalog().All(t.Context()), func(f *reader.Found) bool { return f.Archived }) || len(w.catalog().All(t.Context())) != len(w.originals().All(t.Context())) {
+	if slices.ContainsFunc(w.catalog().All(t.Context()), func(f *reader.Found) bool { return f.Archived != nil }) || len(w.catalog().All(t.Context())) != len(w.originals().All(t.Context())) {
 		t.Error("copies are listed while their originals are whole")
 	}
 	must(t, os.RemoveAll(w.home))

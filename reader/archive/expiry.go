@@ -24,7 +24,7 @@ func (a *Archive) Expiring(ctx context.Context, c *reader.Catalog, by time.Time)
 	doomed := make([]bool, len(all))
 	reader.InParallel(len(all), func(i int) {
 		found := all[i]
-		if expirer, ok := found.Handle.(reader.Expirer); !ok || found.Archived || !expirer.ExpiresBy(ctx, by) {
+		if expirer, ok := found.Handle.(reader.Expirer); !ok || found.Archived != nil || !expirer.ExpiresBy(ctx, by) {
 			return
 		}
 		if info, err := os.Stat(found.Stub.Path); err == nil && stampOf(info) != copied[found.Stub.Path].stamp {

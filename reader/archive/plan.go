@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -43,18 +44,14 @@ func (p *planner) withPredecessors(ctx context.Context, sessions []*reader.Found
 		}
 	}
 	for _, found := range sessions {
-		if add(found); isA[reader.Continuer](found.Handle) {
+		add(found)
+		if _, continues := found.Handle.(reader.Continuer); continues {
 			for _, path := range found.Handle.Files(ctx, reader.Scope{}) {
 				add(p.owners[path])
 			}
 		}
 	}
 	return all
-}
-
-func isA[T any](value any) bool {
-	_, is := value.(T)
-	return is
 }
 
 // plan returns the record of a session as it stands, with the sizes of its files. It is nil for a
@@ -67,10 +64,8 @@ func (p *planner) plan(ctx context.Context, found *reader.Found) (*record, error
 	if isShared(found.Source, found.Stub.Path) {
 		return nil, nil
 	}
-	r := &record{
-		Source: found.Source.Name(), ID: found.Stub.ID, HexID: found.HexID(), Transcript: found.Stub.Path,
-		Title: session.Title, Project: session.Project, Size: session.Size, LastActivity: session.LastActivity, ContinuedIn: session.ContinuedIn,
-	}
+	r := &record{Source: found.Source.Name(), ID: found.Stub.ID, HexID: found.HexID(), Transcript: found.Stub.Path}
+	r.describe(session)
 	if p.rootOf(r.Source, r.Transcript) == "" {
 		return nil, errors.New("it is in no store; name its store with --root")
 	}
@@ -107,7 +102,7 @@ func isShared(source reader.Source, path string) bool {
 	if sharer, ok := source.(reader.Sharer); ok && sharer.Shares(path) {
 		return true
 	}
-	return !strings.Contains(path[max(len(path)-len(".jsonl"), 0):], ".json") && sqlite.Is(strings.TrimSuffix(path, "-wal"))
+	return !strings.HasPrefix(filepath.Ext(path), ".json") && sqlite.Is(strings.TrimSuffix(path, "-wal"))
 }
 
 // isHidden reports whether a file that a session builds on is the transcript of a hidden one.

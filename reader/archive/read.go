@@ -1,19 +1,16 @@
 package archive
 
 import (
-	"cmp"
 	"context"
-	"os"
 	"slices"
 
 	"clew/reader"
-	"clew/reader/jsonl"
 	"clew/thread"
 )
 
 // Join implements reader.Archive. An original is read for as long as it holds all that its copy
 // does, or anything newer.
-func (a *Archive) Join(ctx context.Context, c *reader.Catalog, originals []*reader.Found) []*reader.Found {
+func (a *Archive) Join(ctx context.Context, c *reader.Catalog, originals []*reader.Found) (all []*reader.Found) {
 	records, err := a.listed()
 	if err != nil {
 		c.Warn(reader.Unreadable(a.indexPath(), err))
@@ -21,45 +18,44 @@ func (a *Archive) Join(ctx context.Context, c *reader.Catalog, originals []*read
 	if len(records) == 0 {
 		return originals
 	}
-	wanted := bestOf(slices.DeleteFunc(slices.Clone(records), func(r *record) bool {
-		return len(c.Roots) > 0 && !slices.ContainsFunc(c.Roots, func(root string) bool { return thread.Within(r.Transcript, root) })
-	}))
-	recordOf, sound := make([]*record, len(originals)), make([]bool, len(originals))
-	reader.InParallel(len(originals), func(i int) {
-		recordOf[i] = wanted[identityOf(originals[i])]
-		sound[i] = recordOf[i] == nil || recordOf[i].yieldsTo(ctx, originals[i])
-	})
-	for i, r := range recordOf {
-		if r != nil && sound[i] {
-			delete(wanted, r.identity())
+	wanted := bestOf(slices.DeleteFunc(slices.Clone(records), func(r *record) bool { return !r.isFor(c) }))
+	pairs := make([]pair, len(originals))
+	reader.InParallel(len(pairs), func(i int) { pairs[i] = pairUp(ctx, originals[i], wanted[identityOf(originals[i])]) })
+	for _, p := range pairs {
+		if p.record != nil && !p.outdone && len(p.lacking) == 0 {
+			delete(wanted, p.record.identity())
 		}
 	}
-	copies := a.find(ctx, c, wanted)
-	var all []*reader.Found
-	successors := map[string]bool{}
-	for _, r := range records {
-		if found := copies[r]; found != nil {
-			found.Archived, found.Amend, successors[r.ID] = true, r.amend, true
-			all = append(all, found)
-		} else if wanted[r.identity()] == r && c.Source(r.Source) != nil && ctx.Err() == nil {
+	copies := a.find(ctx, c, records, wanted)
+	for _, r := range wanted {
+		if copies[r] == nil && ctx.Err() == nil {
 			c.Warn(thread.Warning{Code: thread.WarnUnreadable, Path: a.copyOf(r.Files[0]), Message: "the archived copy of session " + r.HexID + " is gone or damaged"})
 		}
 	}
-	for i, r := range recordOf {
-		if r != nil && successors[r.ContinuedIn] {
-			originals[i].Amend = r.amendPredecessor
-		}
-		if copies[r] == nil {
-			all = append(all, originals[i])
+	for _, p := range pairs {
+		if p.complete(copies[p.record], records); !p.outdone || copies[p.record] == nil {
+			all = append(all, p.original)
+			delete(copies, p.record)
 		}
 	}
+	for _, r := range records {
+		if found := copies[r]; found != nil {
+			found.Archived, all = a.session(r), append(all, found)
+		}
+	}
+	markPredecessors(ctx, all, records)
 	return all
 }
 
 func identityOf(f *reader.Found) identity { return identity{f.Source.Name(), f.HexID()} }
 
-// find has each source look for the copies of its sessions.
-func (a *Archive) find(ctx context.Context, c *reader.Catalog, wanted map[identity]*record) map[*record]*reader.Found {
+// isFor reports whether the session was archived from a store that the catalog stands for.
+func (r *record) isFor(c *reader.Catalog) bool {
+	return c.Source(r.Source) != nil && (len(c.Roots) == 0 || slices.ContainsFunc(c.Roots, func(root string) bool { return thread.Within(r.Transcript, root) }))
+}
+
+// find has each source look for the copies of the wanted sessions.
+func (a *Archive) find(ctx context.Context, c *reader.Catalog, records []*record, wanted map[identity]*record) map[*record]*reader.Found {
 	roots := map[string][]string{}
 	for _, r := range wanted {
 		for _, root := range r.Roots {
@@ -68,6 +64,10 @@ func (a *Archive) find(ctx context.Context, c *reader.Catalog, wanted map[identi
 			}
 		}
 	}
+	byCopy := map[string]*record{}
+	for i := 0; i < len(records) && len(wanted) > 0; i++ {
+		byCopy[a.copyOf(records[i].Files[0])] = records[i]
+	}
 	copies := map[*record]*reader.Found{}
 	for _, source := range c.Sources {
 		var mirrors []string
@@ -75,8 +75,11 @@ func (a *Archive) find(ctx context.Context, c *reader.Catalog, wanted map[identi
 			mirrors = append(mirrors, a.mirror(filesFolder, root))
 		}
 		for _, found := range c.FindIn(ctx, source, mirrors) {
-			r := wanted[identityOf(found)]
-			if r != nil && (copies[r] == nil || samePath(found.Stub.Path, a.mirror(filesFolder, r.Transcript))) {
+			own := byCopy[found.Stub.Path]
+			if heir, ok := found.Handle.(reader.Heir); ok && own != nil {
+				heir.AssumeSuccessor(own.ContinuedIn)
+			}
+			if r := wanted[identityOf(found)]; r != nil && (copies[r] == nil || r == own) {
 				copies[r] = found
 			}
 		}
@@ -84,60 +87,24 @@ func (a *Archive) find(ctx context.Context, c *reader.Catalog, wanted map[identi
 	return copies
 }
 
-func (r *record) amend(s *thread.Session) {
-	s.Title, s.Project, s.Size = cmp.Or(r.Title, s.Title), cmp.Or(r.Project, s.Project), r.Size
-}
-
-// amendPredecessor keeps an original from being listed beside the archived session that carries it on.
-func (r *record) amendPredecessor(s *thread.Session) {
-	if !s.LastActivity.After(r.LastActivity) {
-		s.ContinuedIn = r.ContinuedIn
+// markPredecessors keeps a session from being listed beside the one that carries it on, where
+// either of them is a copy.
+func markPredecessors(ctx context.Context, all []*reader.Found, records []*record) {
+	byID := make(map[[2]string]*reader.Found, len(all))
+	for _, found := range all {
+		byID[[2]string{found.Source.Name(), found.Stub.ID}] = found
 	}
-}
-
-// yieldsTo reports whether the original is to be read. As a rule that takes a stat of each file.
-func (r *record) yieldsTo(ctx context.Context, original *reader.Found) bool {
-	moved := !samePath(original.Stub.Path, r.Transcript)
-	state := r.survey()
-	if !moved && !state.lacksEvents && !state.lacksSidecar {
-		return true
-	}
-	session, err := original.Recorded(ctx)
-	switch newer := session.LastActivity.After(r.LastActivity) || session.LastActivity.IsZero() && state.grown; {
-	case err != nil:
-		return false
-	case moved:
-		return !session.LastActivity.Before(r.LastActivity)
-	case newer && state.lacksEvents:
-		original.Warnings = []thread.Warning{{
-			Code: thread.WarnMissingHistory, Path: original.Stub.Path,
-			Message: "it has gone on since it was archived, but lacks something that the archive holds; run `clew archive " + r.HexID + "`",
-		}}
-		return true
-	default:
-		return newer
-	}
-}
-
-// A state is how a session's originals stand to their copies.
-type state struct{ lacksEvents, lacksSidecar, grown bool }
-
-func (r *record) survey() (s state) {
-	for _, f := range r.Files {
-		info, err := os.Stat(f.Path)
-		if err != nil {
-			if _, repacked := jsonl.Locate(jsonl.PlainName(f.Path)); repacked {
-				continue
+	for _, r := range records {
+		switch earlier, later := byID[[2]string{r.Source, r.ID}], byID[[2]string{r.Source, r.ContinuedIn}]; {
+		case r.ContinuedIn == "", earlier == nil, later == nil:
+		case earlier.Archived != nil:
+			if !earlier.Archived.LastActivity.After(r.LastActivity) {
+				earlier.ContinuedIn = r.ContinuedIn
+			}
+		case later.Archived != nil:
+			if s, err := earlier.Recorded(ctx); err == nil && !s.LastActivity.After(r.LastActivity) {
+				earlier.ContinuedIn = r.ContinuedIn
 			}
 		}
-		switch worse := err != nil || stampOf(info) == f.Refused; {
-		case f.Sidecar:
-			s.lacksSidecar = s.lacksSidecar || worse || info.Size() == 0 && f.Size > 0
-		case worse || info.Size() < f.Size:
-			s.lacksEvents = true
-		case info.Size() > f.Size:
-			s.grown = true
-		}
 	}
-	return s
 }

@@ -44,16 +44,21 @@ func (s *saver) enter(r *record, o outcome) {
 func (r *record) inherit(old *record, stale bool) (differs bool) {
 	r.include(old.Files)
 	r.Roots = slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.Roots, old.Roots))))
-	r.Title, r.Project, r.ContinuedIn = cmp.Or(r.Title, old.Title), cmp.Or(r.Project, old.Project), cmp.Or(r.ContinuedIn, old.ContinuedIn)
+	r.Title, r.Project = cmp.Or(r.Title, old.Title), cmp.Or(r.Project, old.Project)
+	if !r.LastActivity.After(old.LastActivity) {
+		r.ContinuedIn = cmp.Or(r.ContinuedIn, old.ContinuedIn)
+	}
+	if len(r.Continues) < len(old.Continues) {
+		r.Continues = old.Continues
+	}
 	if stale {
-		r.Title, r.Project, r.Size, r.LastActivity = old.Title, old.Project, old.Size, old.LastActivity
+		r.description = old.description
 	}
 	was := make(map[file]bool, len(old.Files))
 	for _, f := range old.Files {
 		was[f] = true
 	}
-	return r.Title != old.Title || r.Project != old.Project || r.ContinuedIn != old.ContinuedIn ||
-		slices.ContainsFunc(r.Files, func(f file) bool { return !was[f] })
+	return r.description != old.description || slices.ContainsFunc(r.Files, func(f file) bool { return !was[f] })
 }
 
 // include adds the files that the record does not have.
@@ -76,13 +81,18 @@ func (s *saver) confirm(ctx context.Context) {
 	for _, f := range s.known {
 		byCopy[s.copyOf(f)] = f
 	}
-	copies := s.find(ctx, s.catalog, s.changed)
+	copies := s.find(ctx, s.catalog, s.records, s.changed)
 	for _, r := range s.changed {
 		found := copies[r]
 		if found == nil {
 			s.summary.Failed++
 			s.catalog.Warn(reader.Unreadable(s.copyOf(r.Files[0]), fmt.Errorf("the reader for %s does not find this copy", r.Source)))
 			continue
+		}
+		if r.Files[0].Refused != (stamp{}) { // after a kill, the copy may be ahead of its description
+			if own, err := found.Recorded(ctx); err == nil && own.LastActivity.After(r.LastActivity) {
+				r.LastActivity, r.Size = storable(own.LastActivity), r.Files[0].Size
+			}
 		}
 		var earlier []file
 		for _, path := range found.Handle.Files(ctx, eventScope) {

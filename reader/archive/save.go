@@ -134,7 +134,7 @@ func (s *saver) save(ctx context.Context, r *record) error {
 		}
 		r.Files = append(r.Files, result.file)
 		kept := result.Refused != stamp{}
-		o.written, o.kept, o.stale = o.written || result.written, o.kept || kept, o.stale || kept && !wanted.Sidecar
+		o.written, o.kept, o.stale = o.written || result.written, o.kept || kept, o.stale || kept && samePath(wanted.Path, r.Transcript)
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()

@@ -20,7 +20,7 @@ func (s *session) Stamp() reader.Stamp { return s.stamp }
 
 func (s *session) Memo(ctx context.Context) []byte {
 	var w wire.Writer
-	p := probeFile(ctx, s.path)
+	p := probeFile(ctx, s.path, true)
 	w.Text(p.successor)
 	w.Bool(p.background)
 	return w

@@ -35,18 +35,32 @@ type lineage struct {
 	predecessor     *session
 	startOnce       sync.Once
 	start           time.Time
+
+	assumed *string // the successor, if it is known without a probe
+	twin    *session
 }
 
 var probeBuffers = sync.Pool{New: func() any { return new([probeSize]byte) }}
 
 func (s *session) probe(ctx context.Context) probe {
 	// The answer is kept, so it must not depend on one caller's patience.
-	s.probeOnce.Do(func() { s.probed = probeFile(context.WithoutCancel(ctx), s.path) })
+	s.probeOnce.Do(func() { s.probed = probeFile(context.WithoutCancel(ctx), s.path, s.lineage.assumed == nil) })
 	return s.probed
 }
 
+func (s *session) AssumeSuccessor(id string) { s.lineage.assumed = &id }
+
+func (s *session) Inherit(twin reader.Handle) { s.lineage.twin, _ = twin.(*session) }
+
+func (s *session) successor(ctx context.Context) string {
+	if s.lineage.assumed != nil {
+		return *s.lineage.assumed
+	}
+	return s.probe(ctx).successor
+}
+
 // probeFile leaves it to Describe and Open to report a file that cannot be read.
-func probeFile(ctx context.Context, path string) (p probe) {
+func probeFile(ctx context.Context, path string, withEnd bool) (p probe) {
 	f, err := jsonl.Open(path)
 	if err != nil {
 		return p
@@ -58,6 +72,9 @@ func probeFile(ctx context.Context, path string) (p probe) {
 
 	n, _ := f.ReadAt(buffer[:], 0)
 	p.background = has(n, `"bg"`) && (has(n, `Kind":"bg"`) || has(n, `Kind": "bg"`))
+	if !withEnd {
+		return p
+	}
 	if !f.Packed() {
 		n, _ = f.ReadAt(buffer[:], max(f.Size-probeSize, 0))
 		// Nearly every file ends in a record of the chain and a few side records.
@@ -88,9 +105,9 @@ func (s *session) started(ctx context.Context) time.Time {
 func (st *store) linkAll(ctx context.Context) {
 	st.linksOnce.Do(func() {
 		links := map[string][]*session{}
-		reader.InParallel(len(st.sessions), func(i int) { st.sessions[i].probe(ctx) })
+		reader.InParallel(len(st.sessions), func(i int) { st.sessions[i].successor(ctx) })
 		for _, s := range st.sessions {
-			if id := s.probe(ctx).successor; id != "" {
+			if id := s.successor(ctx); id != "" {
 				links[id] = append(links[id], s)
 			}
 		}
@@ -122,6 +139,9 @@ func (s *session) predecessor(ctx context.Context) *session {
 		if s.lineage.predecessor = s.endsInThis(ctx); s.lineage.predecessor == nil && s.probe(ctx).background {
 			s.lineage.predecessor = s.wentOnAfterThis(ctx)
 		}
+		if s.lineage.predecessor == nil && s.lineage.twin != nil {
+			s.lineage.predecessor = s.lineage.twin.predecessor(ctx)
+		}
 	})
 	return s.lineage.predecessor
 }
@@ -139,7 +159,7 @@ func (s *session) endsInThis(ctx context.Context) *session {
 	if len(s.store.sessions) > smallStore && !s.probe(ctx).background {
 		since = s.earliestPredecessor(ctx)
 	}
-	return s.firstOf(candidates, since, func(other *session) bool { return other.probe(ctx).successor == s.id })
+	return s.firstOf(candidates, since, func(other *session) bool { return other.successor(ctx) == s.id })
 }
 
 // earliestPredecessor returns a time before which no file that s continues was last written.
@@ -187,7 +207,7 @@ func (s *session) firstOf(sessions []*session, since time.Time, test func(*sessi
 func (s *session) carriedOnBy(ctx context.Context, id string) bool {
 	successor := s.store.byID(id)
 	var line []*session
-	for next := successor; next != nil && !slices.Contains(line, next); next = s.store.byID(next.probe(ctx).successor) {
+	for next := successor; next != nil && !slices.Contains(line, next); next = s.store.byID(next.successor(ctx)) {
 		if line = append(line, next); next.id == s.id {
 			return false
 		}
