@@ -51,9 +51,7 @@ func (r *resumeFlags) run(ctx context.Context, a *app, args []string) error {
 	if session.ContinuedIn != "" {
 		a.note("This session was continued as %s, which holds all of it and what came after.", session.ContinuedIn)
 	}
-	if session.Archived {
-		a.note("This is the archived copy, which %s cannot see. `clew archive --unpack %s --output DIR` gives its files back, and `clew handoff` carries on without them.", command.Args[0], session.HexID)
-	} else if len(a.catalog.Roots) > 0 || !slices.Contains(a.catalog.All(ctx), named.found) {
+	if len(a.catalog.Roots) > 0 || !slices.Contains(a.catalog.All(ctx), named.found) {
 		a.note("%s finds the session only if it is in its own store.", command.Args[0])
 	}
 	return a.launch(a.printable(ctx, named.found, session), command, r.exec)
