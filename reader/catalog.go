@@ -85,7 +85,7 @@ func (c *Catalog) All(ctx context.Context) []*Found {
 			}
 			found = append(found, c.FindIn(ctx, source, roots)...)
 		}
-		slices.SortStableFunc(found, byModified)
+		sortByModified(found)
 		if c.found = withoutCopies(found); c.Archive != nil {
 			c.found = c.Archive.Join(ctx, c, c.found)
 		}
@@ -93,10 +93,32 @@ func (c *Catalog) All(ctx context.Context) []*Found {
 			c.found = c.withRemnants(ctx, c.found)
 		}
 		if !slices.IsSortedFunc(c.found, byModified) {
-			slices.SortStableFunc(c.found, byModified)
+			sortByModified(c.found)
 		}
 	})
 	return c.found
+}
+
+// sortByModified is a stable sort by byModified. Every command waits for it, and sorting small keys
+// is several times faster than the library's stable sort of the sessions themselves.
+func sortByModified(found []*Found) {
+	type key struct {
+		micros int64
+		index  int
+	}
+	keys, given := make([]key, len(found)), slices.Clone(found)
+	for i, f := range found {
+		keys[i] = key{f.Stub.Modified.UnixMicro(), i}
+	}
+	slices.SortFunc(keys, func(a, b key) int {
+		if a.micros != b.micros {
+			return cmp.Compare(b.micros, a.micros)
+		}
+		return cmp.Or(byModified(given[a.index], given[b.index]), a.index-b.index)
+	})
+	for i, k := range keys {
+		found[i] = given[k.index]
+	}
 }
 
 func byModified(a, b *Found) int {

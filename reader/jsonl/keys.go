@@ -37,14 +37,14 @@ func KeysOf(names ...string) *Keys {
 
 func keyEnding(word uint64) byte { return byte(word>>40)*37 + byte(word>>48) }
 
-// Pick sets values[i] to the member of an object that has the ith key, if there is one. It is a
+// Pick sets values[i] to the first member of an object that has the ith key. values starts out zero. It is a
 // loop over Fields, but tells most keys apart by their last eight bytes without finding their start.
 func (v Value) Pick(keys *Keys, values []Value) {
 	if !v.IsObject() {
 		return
 	}
 	text, marks := v.record.text, v.record.marks
-	for mark := v.mark + 1; ; mark++ {
+	for mark, missing := v.mark+1, len(keys.names); missing > 0; mark++ {
 		at := int(marks[mark])
 		if c := text[at]; c != ':' {
 			if nesting[c] < 0 {
@@ -63,8 +63,8 @@ func (v Value) Pick(keys *Keys, values []Value) {
 		if candidate == 0 && byte(word>>56) == '"' && byte(word>>8) != '\\' && byte(word) != '\\' {
 			continue
 		}
-		if i := keys.index(text, at, word, candidate); i >= 0 {
-			if text[at+1] > ' ' {
+		if i := keys.index(text, at, word, candidate); i >= 0 && values[i].record == nil {
+			if missing--; text[at+1] > ' ' {
 				values[i] = Value{record: v.record, at: at + 1, mark: mark + 1}
 			} else {
 				values[i] = (&Fields{record: v.record, mark: mark}).Value()

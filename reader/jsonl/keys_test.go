@@ -26,7 +26,7 @@ func TestPickAgreesWithFields(t *testing.T) {
 		s := newSplitter(Options{}, func(r *Record) bool {
 			got, want := make([]Value, len(names)), make([]Value, len(names))
 			for f := r.Root().Fields(); f.Next(); {
-				if i := slices.Index(names, string(f.Key)); i >= 0 {
+				if i := slices.Index(names, string(f.Key)); i >= 0 && want[i] == (Value{}) {
 					want[i] = f.Value()
 				}
 			}
