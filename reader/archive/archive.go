@@ -13,15 +13,12 @@ package archive
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
-	"syscall"
 
 	"clew/reader/jsonl"
 	"clew/reader/ownfile"
@@ -41,11 +38,6 @@ type Archive struct {
 	once    sync.Once
 	records []*record
 	err     error
-}
-
-type index struct {
-	Version  int       `json:"version"`
-	Sessions []*record `json:"sessions"`
 }
 
 // A record is one session, as it stood at one path. All of its paths are those of the originals.
@@ -123,35 +115,6 @@ func (f file) suffix() string {
 func (a *Archive) listed() ([]*record, error) {
 	a.once.Do(func() { a.records, a.err = a.readIndex() })
 	return a.records, a.err
-}
-
-func (a *Archive) readIndex() ([]*record, error) {
-	content, err := jsonl.ReadAll(a.indexPath())
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	var all index
-	err = json.Unmarshal(content, &all)
-	if all.Version > version {
-		return nil, fmt.Errorf("the archive has version %d, which needs a newer clew", all.Version)
-	}
-	for _, r := range all.Sessions {
-		if err == nil && (r == nil || len(r.Files) == 0) {
-			err = errors.New("a session has no files")
-		}
-	}
-	if err != nil {
-		return nil, fmt.Errorf("the archive's index is damaged (%w); --root reads the copies below %s without it", err, filepath.Join(a.Dir, filesFolder))
-	}
-	return all.Sessions, nil
-}
-
-func (a *Archive) writeIndex(records []*record) error {
-	return ownfile.Replace(a.indexPath(), func(out *os.File) error {
-		return json.NewEncoder(out).Encode(index{version, append([]*record{}, records...)})
-	})
 }
 
 // edit runs change on the records as they now stand, while no other process changes the archive.

@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"time"
@@ -21,20 +22,22 @@ func (a *Archive) Expiring(ctx context.Context, c *reader.Catalog, by time.Time)
 		}
 	}
 	all := c.All(ctx)
-	doomed := make([]bool, len(all))
+	doomed := make([]string, len(all)) // the id under which it is listed
 	reader.InParallel(len(all), func(i int) {
 		found := all[i]
 		if expirer, ok := found.Handle.(reader.Expirer); !ok || found.Archived != nil || !expirer.ExpiresBy(ctx, by) {
 			return
 		}
 		if info, err := os.Stat(found.Stub.Path); err == nil && stampOf(info) != copied[found.Stub.Path].stamp {
-			_, err = found.Session(ctx)
-			doomed[i] = err == nil
+			if session, err := found.Session(ctx); err == nil {
+				doomed[i] = cmp.Or(session.ContinuedIn, session.ID)
+			}
 		}
 	})
-	counts := map[string]int{}
+	counts, counted := map[string]int{}, map[string]bool{"": true}
 	for i, found := range all {
-		if doomed[i] {
+		if !counted[doomed[i]] {
+			counted[doomed[i]] = true
 			counts[found.Source.Name()]++
 		}
 	}

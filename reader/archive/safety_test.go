@@ -145,6 +145,9 @@ func TestALostSubagentIsReadFromTheCopy(t *testing.T) {
 
 func TestAContinuedSessionKeepsItsEarlierFile(t *testing.T) {
 	w := claudeWorld(t, said("", "a", "b")+goesOn, said("b", "c"))
+	if got := w.archive().Expiring(t.Context(), w.catalog(), time.Now().AddDate(1, 0, 0)); got["claude-code"] != 1 {
+		t.Errorf("expiring: %v", got)
+	}
 	if summary := w.save(); summary.Added != 1 || summary.Files != 2 {
 		t.Errorf("%+v", summary)
 	}

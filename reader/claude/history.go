@@ -90,7 +90,7 @@ func (m *remnant) Open(context.Context, reader.Options) (*thread.Thread, error) 
 	t := thread.FromEvents(events)
 	t.Warnings = []thread.Warning{{
 		Code: thread.WarnMissingHistory, Path: m.stub.Path,
-		Message: "only the prompts of session " + thread.HexID(m.stub.ID) + " survive; `clew read` needs --deleted for them",
+		Message: "only the prompts of session " + thread.HexID(m.stub.ID) + " survive, and only --deleted reaches them",
 	}}
 	return t, nil
 }
