@@ -74,15 +74,35 @@ func maskJSON(value json.RawMessage) json.RawMessage {
 	if len(value) == 0 {
 		return value
 	}
-	return outline.RewriteMembers(value, func(key, text string) string {
-		member := assignment{name: key, value: text, quoted: true}
-		if kind := secrecyOf(key); kind == header {
-			return Mask("Authorization: " + text)[len("Authorization: "):]
-		} else if kind != public && member.isSecret(kind) {
-			return Redacted
-		}
-		return Mask(text)
-	})
+	return outline.RewriteMembers(value, maskMember)
+}
+
+func maskMember(key, text string) string {
+	member := assignment{name: key, value: text, quoted: true}
+	if kind := secrecyOf(key); kind == header {
+		return Mask("Authorization: " + text)[len("Authorization: "):]
+	} else if kind != public && member.isSecret(kind) {
+		return Redacted
+	}
+	return Mask(text)
+}
+
+// MaskWithin returns Mask for the texts of one event. It also knows the values in a call's input
+// that are secret only by their keys.
+func MaskWithin(e *thread.Event) func(string) string {
+	if e.Tool == nil {
+		return Mask
+	}
+	return func(text string) string {
+		masked := Mask(text)
+		outline.RewriteMembers(e.Tool.Input, func(key, value string) string {
+			if value == text && maskMember(key, value) != Mask(value) {
+				masked = maskMember(key, value)
+			}
+			return ""
+		})
+		return masked
+	}
 }
 
 // MaskRuns masks workflow runs in place.

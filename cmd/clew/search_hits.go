@@ -23,7 +23,7 @@ type searchRun struct {
 func (r *searchRun) printable(ctx context.Context, hit *search.Hit, previous *format.Hit) *format.Hit {
 	out := &format.Hit{Hit: *hit, Name: hit.Session.HexID, Count: 1}
 	if r.app.masks() {
-		out.Event, out.Snippet = format.MaskEvent(hit.Event), hit.Snippet.Masked(format.Mask, format.Redacted)
+		out.Event, out.Snippet = format.MaskEvent(hit.Event), hit.Snippet.Masked(format.MaskWithin(&hit.Event), format.Redacted)
 	}
 	if previous != nil && previous.Found == hit.Found {
 		out.Session, out.Name = previous.Session, previous.Name
