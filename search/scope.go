@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"hash/maphash"
 	"iter"
@@ -170,10 +171,11 @@ func isPrompt(e *thread.Entry) bool { return e.Kind == thread.Message && e.Role 
 // identity is equal for the copies of an event in forks, and 0 for one that cannot be told again.
 // One record may hold several events, so its id is not enough.
 func (s *scan) identity(e *thread.Event) uint64 {
-	if e.UUID == "" {
+	id := cmp.Or(e.Birth, e.UUID)
+	if id == "" {
 		return 0
 	}
-	parts := [...]string{e.UUID, e.Name, e.Text, ""}
+	parts := [...]string{id, e.Name, e.Text, ""}
 	if e.Tool != nil {
 		parts[3] = e.Tool.CallID
 	}

@@ -71,7 +71,10 @@ type Event struct {
 	Text string
 	// UUID is the client's id for the record. Copies of the event in forks share it where the
 	// client allows, and unrelated events never do: leave out an id that is only a counter.
-	UUID      string
+	UUID string
+	// Birth stands in for UUID in telling copies, where a fork gives them new ids. With the event's
+	// name and words it is equal for the copies.
+	Birth     string
 	Time      time.Time // zero if not recorded
 	Origin    Origin
 	Abandoned bool   // its turn was rewound

@@ -58,7 +58,7 @@ func (f *family) open(ctx context.Context, session listing, options reader.Optio
 		b.thread.Warnings = append(b.thread.Warnings, reader.NotUnderstood(session.path))
 	}
 	b.thread.Unknown = b.unknown
-	b.thread.Loader = &loader{ctx: context.WithoutCancel(ctx), family: f, entries: b.thread.Entries, keys: b.keys, places: b.places}
+	b.thread.Loader = &loader{ctx: context.WithoutCancel(ctx), family: f, entries: b.thread.Entries, keys: b.keys, places: b.places, forkable: session.parent == ""}
 	return &b.thread, nil
 }
 
@@ -142,6 +142,8 @@ type loader struct {
 	entries []thread.Entry
 	keys    []key
 	places  []place
+	// forkable is false for subagents, several of which may be given one task in one instant.
+	forkable bool
 
 	held    []event
 	heldKey key
@@ -160,7 +162,9 @@ func (l *loader) Load(ref int, detail thread.Detail) (thread.Event, error) {
 		return thread.Event{}, jsonl.ErrChanged
 	}
 	e := l.held[at.event].Event
-	at.apply(&e)
+	if at.apply(&e); l.forkable && !e.Time.IsZero() {
+		e.Birth = fmt.Sprint(e.Time.UnixMilli(), ".", at.event) // a fork keeps only the times
+	}
 	return e, nil
 }
 
