@@ -159,7 +159,7 @@ func (c *Chain) indexOf(id uint64) int32 {
 // Branches is what a chain's records come to. Its numbers are their indexes.
 type Branches struct {
 	Abandoned []bool
-	Gaps      []int // the records whose parent was never recorded, in order
+	Gaps      []int // the records whose parent was never recorded or closes a loop, in order
 	// Tangled says that there are branches which no rewind explains, as two writers leave them.
 	Tangled bool
 }
@@ -186,12 +186,25 @@ func (c *Chain) Branches() Branches {
 			b.Abandoned[i], replacedBy[i] = true, heir
 		}
 	}
+	b.Gaps = c.gaps()
+	return b
+}
+
+// gaps returns the nodes whose parent is nowhere, or closes a loop. One that is only written after
+// its child leaves no gap.
+func (c *Chain) gaps() (gaps []int) {
+	steps := 4 * len(c.nodes) // keeps the time linear where nearly every link points forward
 	for _, m := range c.missing {
-		if c.indexOf(m.id) == none {
-			b.Gaps = append(b.Gaps, int(m.node))
+		parent := c.indexOf(m.id)
+		at := parent
+		for ; at > m.node && steps > 0; steps-- {
+			at = c.nodes[at].parent
+		}
+		if parent == none || at == m.node {
+			gaps = append(gaps, int(m.node))
 		}
 	}
-	return b
+	return gaps
 }
 
 // spine walks back from the last node that decides, and returns for each node on the way the one

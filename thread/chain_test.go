@@ -91,7 +91,8 @@ func TestChain(t *testing.T) {
 		{"p1<a0 a1", "p1 a1"},
 		{"p1 a1 p2<a9 a2 p3 p4<a2", "p1 a1 ~p2 a2 (p3) p4"},
 		{"p1 x2<x1 x1<p1 a1<x2", "p1 x2 x1 a1"},
-		{"p1 a1<a1 p2<a2 a2", "p1 a1 p2 a2"},
+		{"p1 a1<a1 p2<a2 a2", "p1 ~a1 ~p2 a2"},
+		{"p1 a1 p2<a3 a2 p3 a3", "p1 a1 ~p2 a2 p3 a3"},
 		{"p1 a1 b1< a2 b2<a9 a3 b3<a4 a4", "p1 a1 b1 a2 b2 a3 b3 a4"},
 
 		// Copies, under the same ids and under new ones.
