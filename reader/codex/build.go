@@ -103,12 +103,12 @@ func holds(items []item, wanted func(*record) bool) bool {
 
 func (b *builder) addSegment(seg *segment, items []item) {
 	b.meter.previous, b.settings.cwd = nil, cmp.Or(seg.head.cwd, b.settings.cwd)
-	echoesOnly := !holds(items, func(r *record) bool { return r.kind == textEvent && r.event == thread.Message })
+	needed := neededEchoes(items)
 	ownStart := endOfCopy(seg, items)
 	for i := range items {
 		r, copied := &items[i].Value, i < ownStart
 		b.follow(r, !seg.inherited && !copied)
-		if copied && seg.head.subagent || r.kind == echo && !echoesOnly {
+		if copied && seg.head.subagent || r.kind == echo && !needed[i] {
 			continue
 		}
 		b.add(placed{r, seg.rollout, items[i].Span.Line}, !seg.live.keeps(r.ordinal, items[i].Span.Offset))

@@ -11,6 +11,9 @@ import (
 // maxHeaderLines bounds the search for the end of a header.
 const maxHeaderLines = 12
 
+// aborted opens a line in the output of a call that the person stopped.
+const aborted = "aborted by user"
+
 // An outcome is what the text of an output says of its call. No output has an error flag.
 type outcome struct {
 	text           string // without the header's bookkeeping, but with its status
@@ -44,7 +47,8 @@ func parseOutput(text string) outcome {
 		}
 	}
 	firstLine, _, _ := strings.Cut(text, "\n")
-	failed := text == "aborted" || hasAnyPrefix(text, "aborted by user") || hasAnyPrefix(text, failures[:]...)
+	header, _, _ := strings.Cut(text, "Output:")
+	failed := text == "aborted" || strings.HasPrefix(text, aborted) || strings.Contains(header, "\n"+aborted) || hasAnyPrefix(text, failures[:]...)
 	return outcome{text: text, failed: failed, denied: failed && strings.Contains(firstLine, "rejected by user")}
 }
 
@@ -83,7 +87,7 @@ func (o *outcome) readStatus(line string) bool {
 		o.failed = o.failed || o.exitCode != 0
 	case hasAnyPrefix(line, "Process running with session ID ", "Script running with cell ID "):
 		o.task = rest
-	case hasAnyPrefix(line, "Script failed", "aborted by user"):
+	case hasAnyPrefix(line, "Script failed", aborted):
 		o.failed = true
 	default:
 		return hasAnyPrefix(line, "Script completed", "Script terminated")

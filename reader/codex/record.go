@@ -35,15 +35,16 @@ var bulk = []string{"replacement_history", "replacement_history_metadata", "reta
 // A record is what the skeleton keeps of a line, or of one of the events on it. Its text stays in
 // the file.
 type record struct {
-	kind     recordKind
-	event    thread.Kind
-	role     thread.Role
-	action   thread.Action
-	fact     factKind
-	screened bool
-	failed   bool // a fact says so; an output does not rule it out
-	running  bool // an output says that the work with the id in link goes on
-	count    int32
+	kind      recordKind
+	event     thread.Kind
+	role      thread.Role
+	action    thread.Action
+	fact      factKind
+	screened  bool
+	failed    bool // a fact says so; an output does not rule it out
+	running   bool // an output says that the work with the id in link goes on
+	completed bool // an echo is an item_completed event
+	count     int32
 
 	ordinal, millis int64
 	name, id, turn  string

@@ -79,7 +79,7 @@ func (d *decoder) completedItem(item jsonl.Value) {
 
 func (d *decoder) echo(role thread.Role, pieces []piece) {
 	if len(pieces) > 0 {
-		d.emit(record{kind: echo, event: thread.Message, role: role, pieces: pieces})
+		d.emit(record{kind: echo, event: thread.Message, role: role, pieces: pieces, completed: d.payload.Get("item").Exists()})
 	}
 }
 
