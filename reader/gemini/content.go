@@ -145,16 +145,21 @@ func snapshotIn(text string) (summary string, found bool) {
 	return strings.TrimSpace(summary), found
 }
 
-// leadingMessage returns the first message of $set.messages that is more than injected context.
-// After a compression it is the summary.
-func leadingMessage(set gjson.Result) (message gjson.Result, text string) {
+// summaryMessage returns the message of $set.messages that a compression wrote, if there is one:
+// the first prompt if it has a snapshot anywhere, or else the first that opens with one. The rest
+// are kept messages, which may only speak of the tag.
+func summaryMessage(set gjson.Result) (message gjson.Result) {
+	leading := true
 	set.Get("messages").ForEach(func(_, m gjson.Result) bool {
-		message = m
-		text, _ = splitPrompt(m.Get)
-		return text == "" && m.Get("type").Str == "user"
+		if m.Get("type").Str != "user" {
+			return true
+		}
+		text, _ := splitPrompt(m.Get)
+		if leading && strings.Contains(text, snapshotOpen) || strings.HasPrefix(text, snapshotOpen) && strings.Contains(text, snapshotClose) {
+			message = m
+		}
+		leading = leading && text == ""
+		return !message.Exists()
 	})
-	if message.Get("type").Str != "user" {
-		return message, ""
-	}
-	return message, text
+	return message
 }

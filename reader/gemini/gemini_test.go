@@ -64,6 +64,7 @@ func TestEvents(t *testing.T) {
 		{turns + compressed + rewindTo("k3"), "user: go | assistant: A | ~user: go | ~assistant: B | compaction: S"},
 		{turns + compressed + rewindTo("k1"), "~user: go | ~assistant: A | ~user: go | ~assistant: B | compaction: S"},
 		{say("u", "user", "hi") + rewindTo("lost"), "user: hi | !gap"},
+		{say("u", "user", "Hi") + setContext(say("x", "user", "We are setting up the context."), say("y", "gemini", "Got it."), say("z", "user", "<state_snapshot>S</state_snapshot>")), "user: Hi | compaction: S"},
 		{say("u", "user", "what is <state_snapshot>?") + setContext(say("u", "user", "what is <state_snapshot>?")), "user: what is <state_snapshot>?"},
 		// What the client adds to a prompt.
 		{say("u", "user", "<hook_context>h</hook_context>\n\nhi"), "user: hi | extra context: <hook_context>h</hook_context>"},

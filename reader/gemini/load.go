@@ -43,7 +43,7 @@ func (l *loader) Load(ref int, detail thread.Detail) (thread.Event, error) {
 		_, event.Text = splitPrompt(record.Get)
 	case entry.Kind == thread.Compaction:
 		if classify(record.Get) == setRecord {
-			record, _ = leadingMessage(record.Get("$set"))
+			record = summaryMessage(record.Get("$set"))
 		}
 		event.Text, _ = snapshotIn(textOf(record.Get("content")))
 	case entry.Role == thread.User:

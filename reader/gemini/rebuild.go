@@ -179,8 +179,8 @@ func (b *builder) addSet(get fields, at place, screened bool) {
 		return
 	}
 	b.contexts = append(b.contexts, contextRecord{at, len(b.standing)})
-	first, text := leadingMessage(set)
-	if id := first.Get("id").Str; !b.met[id] && strings.Contains(text, snapshotOpen) {
+	first := summaryMessage(set)
+	if id := first.Get("id").Str; first.Exists() && !b.met[id] {
 		millis := reader.ParseMillis(first.Get("timestamp").Str)
 		b.put(b.message(id), step{at, textSlot}, thread.Entry{Kind: thread.Compaction, UnixMilli: millis, Screened: screened})
 	}
