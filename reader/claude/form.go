@@ -105,6 +105,9 @@ func formOfText(text string) form {
 		if !strings.HasPrefix(said, known.prefix) {
 			continue
 		}
+		if (known.form == command || known.form == shellLine) && !strings.Contains(said, "</"+known.prefix[1:]) {
+			return prompt // the person is asking about the tag
+		}
 		if (known.form == commandOutput || known.form == shellOutput) && outputOf(said) == "" {
 			return injected
 		}

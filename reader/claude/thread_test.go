@@ -39,6 +39,7 @@ var threadCases = []threadCase{
 	of("extra meta: <system-reminder>a</system-reminder> | extra meta: Body", user("<system-reminder>a</system-reminder>"), user("Body")+meta),
 	of("user: Read\nlog\nplease", user("Read \n\n<pasted_content id=\"a\">\nlog\n</pasted_content id=\"a\">\nplease")),
 	of("command: /tidy all | command: Done", user("<command-message>tidy</command-message>\n<command-name>/tidy</command-name><command-args>all</command-args>"), user("<local-command-stdout>Done</local-command-stdout>")),
+	of("user: <command-name> is what? | user: <bash-input> too", user("<command-name> is what?"), user("<bash-input> too")),
 	of("command: /cd x", `"type":"system","subtype":"local_command","content":"<command-name>/cd</command-name><command-args>x</command-args>"`),
 	of("shell: ls | shell_output: a\nb", user("<bash-input>ls</bash-input>"), user("<bash-stdout>a</bash-stdout><bash-stderr>b</bash-stderr>")),
 	of("interrupt: [Request interrupted by user]", user("[Request interrupted by user]")),

@@ -64,7 +64,7 @@ func TestEvents(t *testing.T) {
 		{call("a", "str_replace_editor", `{"command":"create","path":"/a","file_text":"x"}`), "str_replace_editor write:/a"},
 		{call("a", "view", `{"path":"/x"}`) + done("a", "a.go", `,"toolTelemetry":{"properties":{"viewType":"directory"}}`), "view -> ok: a.go"},
 		// Notices, and records that are no events.
-		{hello + line("session.error", `"message":"400"`) + line("abort", `"reason":"user_initiated"`) + line("hook.start", ""), "user: hi | notice api_error: 400 | notice interrupt: user initiated"},
+		{hello + line("session.error", `"message":"400"`) + line("abort", `"reason":"user_initiated"`) + line("hook.start", ""), "user: hi | notice api_error: 400 | notice interrupt: user_initiated"},
 		{hello + line("session.compaction_complete", `"success":false,"error":"timed out"`), "user: hi | extra session.compaction_complete: timed out"},
 		{hello + line("session.compaction_complete", `"success":true,"summaryContent":"<overview>\nGist</overview>\n<next_steps>Go</next_steps>"`), "user: hi | compaction: Gist\n<next_steps>Go</next_steps>"},
 		// Damage.

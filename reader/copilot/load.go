@@ -91,7 +91,7 @@ func textOf(part part, data, record gjson.Result) string {
 		// The summary opens with its gist; the tags of the other sections serve as their headings.
 		return strings.TrimSpace(strings.NewReplacer("<overview>", " ", "</overview>", "").Replace(data.Get("summaryContent").Str))
 	case abort:
-		return strings.ReplaceAll(data.Get("reason").Str, "_", " ")
+		return data.Get("reason").Str
 	case notification:
 		text := strings.TrimPrefix(strings.TrimSpace(data.Get("content").Str), "<system_notification>")
 		return strings.TrimSpace(strings.TrimSuffix(text, "</system_notification>"))
