@@ -50,7 +50,9 @@ func (v *viewFlags) view(ctx context.Context, a *app, c *reader.Conversation, fo
 		window = outline.Around(refs, focus, v.context)
 	}
 	view := v.whole(ctx, a, c)
-	if view.Page = window.Page(refs); len(view.Page.Refs) == 0 {
+	if view.Page = window.Page(refs); c.Len() == 0 {
+		a.note("The thread has no events.")
+	} else if len(view.Page.Refs) == 0 {
 		a.note("No event matches. The thread has %s in all; --thinking, --extra and --abandoned show the hidden ones.", format.Plural(c.Len(), "event"))
 	}
 	return view, nil
