@@ -130,7 +130,8 @@ func (r *pager) load(ref int) (*heldEvent, error) {
 	if err != nil {
 		return nil, err
 	}
-	held := &heldEvent{Shown: Shown{Event: &event, Dirs: r.dirs, InFull: r.how.Results || ref == r.how.Focus}}
+	inFull := r.how.Results || ref == r.how.Focus || outline.RowCutsUserWords(&event)
+	held := &heldEvent{Shown: Shown{Event: &event, Dirs: r.dirs, InFull: inFull}}
 	if r.Budget > 0 {
 		if r.held[ref] = held; r.hasBody(held) {
 			r.excerpt(held, held.body().Shorten(r.mostChars())) // keeps trials of a huge event cheap

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 
@@ -84,6 +85,11 @@ func Label(e *thread.Event) string {
 }
 
 func gist(text string) string { return thread.OneLine(text, gistLength) }
+
+// RowCutsUserWords reports whether the person said more in a call than its row has room for.
+func RowCutsUserWords(e *thread.Event) bool {
+	return e.Tool != nil && utf8.RuneCountInString(e.Tool.UserWords) > gistLength
+}
 
 func (row *Row) setEnding(tool *thread.Tool) {
 	result := tool.Result
