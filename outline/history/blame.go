@@ -3,8 +3,10 @@ package history
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"clew/reader"
 	"clew/thread"
@@ -30,22 +32,20 @@ type Prompt struct {
 // Blame returns the sessions that touched a file, by the time of Latest, newest first, and at most
 // limit of them unless that is 0. namesakes are the other paths seen that end in the same name.
 func Blame(ctx context.Context, catalog *reader.Catalog, filter reader.Filter, q Query, limit int) (touches []Touch, namesakes []string, err error) {
-	s, name := newScan(q), baseName(q.Paths[0])
+	s, others := newScan(q), namesakeSet{name: baseName(q.Paths[0]), paths: map[string]bool{}}
 	var made originals
 	for _, v := range s.visits(ctx, catalog, filter, func(op *thread.FileOp) bool {
-		return s.matches(op) || q.Ops.has(op.Op) && strings.EqualFold(baseName(op.Path), name)
+		matches := s.matches(op)
+		if !matches && q.Ops.has(op.Op) {
+			others.note(op.Path)
+		}
+		return matches
 	}) {
 		touch := Touch{Found: v.found, Session: v.session}
 		for _, op := range v.ops {
-			if s.matches(&op.FileOp) {
-				touch.add(op, made.of(&op))
-			} else {
-				namesakes = append(namesakes, op.Path)
-			}
+			touch.add(op, made.of(&op))
 		}
-		if touch.Ops != nil {
-			touches = append(touches, touch)
-		}
+		touches = append(touches, touch)
 	}
 	slices.SortStableFunc(touches, func(a, b Touch) int { return cmp.Compare(b.Latest.when.at, a.Latest.when.at) })
 	touches = touches[:min(len(touches), cmp.Or(limit, len(touches)))]
@@ -55,8 +55,29 @@ func Blame(ctx context.Context, catalog *reader.Catalog, filter reader.Filter, q
 			touches[i].Found.Warn(err)
 		}
 	})
-	slices.Sort(namesakes)
-	return touches, slices.Compact(namesakes), ctx.Err()
+	return touches, others.sorted(), ctx.Err()
+}
+
+// A namesakeSet gathers the paths that end in a name. It keeps none of their operations, of which
+// a store has very many for a name like main.go. It is safe for concurrent use.
+type namesakeSet struct {
+	name  string
+	mu    sync.Mutex
+	paths map[string]bool
+}
+
+func (n *namesakeSet) note(path string) {
+	if strings.EqualFold(baseName(path), n.name) {
+		n.mu.Lock()
+		defer n.mu.Unlock()
+		n.paths[path] = true
+	}
+}
+
+func (n *namesakeSet) sorted() []string {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	return slices.Sorted(maps.Keys(n.paths))
 }
 
 func (t *Touch) add(op Operation, original thread.Address) {
