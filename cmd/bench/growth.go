@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"clew/cmd/bench/corpus"
@@ -84,6 +85,11 @@ func benchGrowth(b *bench) error {
 // grow races each command on the larger store against itself on the usual one.
 func (b *bench) grow(d dimension) error {
 	n := max(4, int(float64(d.usual)*b.scale))
+	figure := func(name string) string { return fmt.Sprintf("%d %s: %s", growthFactor*n, d.name, name) }
+	names := slices.DeleteFunc(strings.Fields(d.commands), func(name string) bool { return !b.wants(figure(name)) })
+	if len(names) == 0 {
+		return nil
+	}
 	var sides [2]map[string]command
 	for i, size := range []int{n, growthFactor * n} {
 		s, err := b.shapedStore(fmt.Sprintf("growth-%s-%d", strings.Fields(d.name)[0], size), d.shape(size))
@@ -92,9 +98,9 @@ func (b *bench) grow(d dimension) error {
 		}
 		sides[i] = b.growthCommands(s, d.shape(size))
 	}
-	for name := range strings.FieldsSeq(d.commands) {
+	for _, name := range names {
 		r := race{
-			name: fmt.Sprintf("%d %s: %s", growthFactor*n, d.name, name), ours: sides[1][name],
+			name: figure(name), ours: sides[1][name],
 			peer: "a tenth", peers: []command{sides[0][name]}, target: growthFactor * (1 + noise), memory: d.memory,
 			memoryRatio: growthFactor,
 		}
