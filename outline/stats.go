@@ -127,7 +127,7 @@ func (r *reading) read(ctx context.Context, found *reader.Found, warn reader.War
 			found.Warn(err)
 			continue
 		}
-		if r.usage = slices.Concat(r.usage, c.Usage); agent != nil {
+		if r.usage = append(r.usage, c.Usage...); agent != nil {
 			r.at("", 0).Subagents++
 		} else if err := r.count(c.Thread); err != nil {
 			found.Warn(err)
