@@ -26,6 +26,8 @@ func neededEchoes(items []item) []bool {
 		switch {
 		case r.isMessageItem():
 			start, prompted = -1, r.role == thread.User
+		case r.name == thread.NoticeCommand && r.event == thread.Notice:
+			prompted = true // the echo after the request for a review is the reviewer's task
 		case r.kind != echo:
 		case r.role != thread.User:
 			prompted, answered = false, true

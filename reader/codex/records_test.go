@@ -62,6 +62,8 @@ func TestMessages(t *testing.T) {
 			turn(2), completed("UserMessage", `"content":[{"type":"text","text":"3"}]`), completed("AgentMessage", `"content":[{"type":"Text","text":"4"}]`),
 			event("user_message", `"message":"5"`), user("5"), message("assistant", part("6")), turn(3), event("agent_message", `"message":"Compact task completed"`)},
 			list{"user 1", "assistant 2", "user 3", "assistant 4", "user 5", "assistant 6"}},
+		{"a review under way", list{user("1"), message("assistant", part("2")), event("entered_review_mode", `"user_facing_hint":"all"`), event("user_message", `"message":"Review all."`)},
+			list{"user 1", "assistant 2", "notice command [review] all"}},
 		{"encrypted thinking", list{user("Hi"), response("reasoning", `"summary":[],"encrypted_content":"gAAAA"`)}, list{"user Hi"}},
 		{"interruption", list{user("<turn_aborted>x</turn_aborted>"), event("turn_aborted", `"reason":"interrupted"`)}, list{"extra turn_aborted", "notice interrupt interrupted"}},
 		{"refused request", list{turn(2), event("error", `"message":"Too long."`), event("task_complete", `"error":{"message":"Too long."}`),
