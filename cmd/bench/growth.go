@@ -62,7 +62,7 @@ func (b *bench) growthCommands(s *store[corpus.Summary], shape corpus.Shape) map
 		"cached":        cached(marked, corpus.Marker),
 		"common":        clew(common, "search", corpus.Commonest, "--all"),
 		"context":       clew(repeats(corpus.Commonest, shape.Hits), "search", corpus.Commonest, "--all", "--context", "2"),
-		"common-json":   clew(counts("matches.0.messages.#", shape.Hits), "search", corpus.Commonest, "--all", "--format", "json"),
+		"common-json":   clew(counts("matches.#.messages|@flatten|#", shape.Hits), "search", corpus.Commonest, "--all", "--format", "json"),
 		"common-rank":   clew(lists(1, newest.ID), "search", corpus.Commonest, "--all", "--rank"),
 		"common-cached": cached(common, corpus.Commonest),
 		"recap":         clew(last, "recap", newest.ID),
