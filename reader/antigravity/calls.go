@@ -55,7 +55,7 @@ func (s *skeleton) encodesTwice(args gjson.Result) bool {
 	}
 	quoted := isClipped(s.file.Path)
 	for _, value := range args.Map() {
-		quoted = quoted || strings.HasPrefix(value.Str, `"`) && gjson.Valid(value.Str)
+		quoted = quoted || strings.HasPrefix(value.Str, `"`) && jsonl.Valid(value.Str)
 	}
 	return quoted
 }
@@ -66,7 +66,7 @@ func decodeArgs(args gjson.Result) (input string, whole bool) {
 	whole = true
 	for key, value := range args.ForEach {
 		raw := value.Raw
-		if value.Type == gjson.String && gjson.Valid(value.Str) {
+		if value.Type == gjson.String && jsonl.Valid(value.Str) {
 			raw = value.Str
 		} else if value.Type == gjson.String {
 			whole = false

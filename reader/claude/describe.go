@@ -102,7 +102,7 @@ func readDocument(plainPath string, warn reader.Warn) (document gjson.Result, pa
 	content, err := jsonl.ReadAll(path)
 	if err != nil {
 		warn(reader.Unreadable(path, err))
-	} else if !gjson.ValidBytes(content) {
+	} else if !jsonl.Valid(string(content)) {
 		warn(thread.Warning{Code: thread.WarnDamaged, Path: path, Message: "skipped it, since it is not valid JSON"})
 	} else {
 		document = gjson.ParseBytes(content)

@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"clew/reader"
+	"clew/reader/jsonl"
 	"clew/reader/tools"
 	"clew/thread"
 )
@@ -63,5 +64,5 @@ func holdsNoTalk(line []byte) bool {
 		return true
 	}
 	blocks := content.Array()
-	return content.IsArray() && len(blocks) == 1 && !mayTalk(blocks[0]) && gjson.Valid(record.Raw)
+	return content.IsArray() && len(blocks) == 1 && !mayTalk(blocks[0]) && jsonl.Valid(record.Raw)
 }

@@ -51,7 +51,7 @@ func describeMessages(doc gjson.Result, s *thread.Session) (listed bool) {
 		switch id := message.Get("id").Str; {
 		case strings.HasPrefix(id, "divider-"):
 			s.Mode = cmp.Or(strings.ToLower(message.Get("blocks.0.mode").Str), s.Mode)
-		case strings.HasPrefix(id, "sys-") || !message.IsObject() || !listed && !gjson.Valid(message.Raw):
+		case strings.HasPrefix(id, "sys-") || !message.IsObject() || !listed && !jsonl.Valid(message.Raw):
 		default:
 			listed = true
 			if sent := timeOf(id); sent.After(s.LastActivity) {

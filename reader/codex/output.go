@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"clew/reader/jsonl"
 )
 
 // maxHeaderLines bounds the search for the end of a header.
@@ -41,7 +43,7 @@ func parseOutput(text string) outcome {
 	if o, ok := parseHeader(text); ok {
 		return o
 	}
-	if strings.HasPrefix(text, "{") && gjson.Valid(text) {
+	if strings.HasPrefix(text, "{") && jsonl.Valid(text) {
 		if output, code := gjson.Get(text, "output"), gjson.Get(text, "metadata.exit_code"); output.Type == gjson.String && code.Exists() {
 			return outcome{text: output.Str, failed: code.Int() != 0, exitCode: int(code.Int())}
 		}

@@ -126,7 +126,7 @@ func (f form) unwrap(text string) string {
 		return parseOutput(between(text, "<result>", "</result>")).text
 	case errorText:
 		// A refusal holds the body of the service's answer.
-		if gjson.Valid(text) {
+		if jsonl.Valid(text) {
 			return cmp.Or(gjson.Get(text, "error.message").Str, text)
 		}
 	case reviewText:

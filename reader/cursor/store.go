@@ -14,6 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"clew/reader"
+	"clew/reader/jsonl"
 	"clew/reader/sqlite"
 	"clew/thread"
 )
@@ -60,7 +61,7 @@ func readHead(tx *sqlite.Tx) (h head, err error) {
 		return h, cmp.Or(err, reader.ErrNoSession)
 	}
 	meta, err := hex.DecodeString(rows[0].Text(0))
-	if err != nil || !gjson.ValidBytes(meta) {
+	if err != nil || !jsonl.Valid(string(meta)) {
 		return h, errors.New("its meta row is not hex-encoded JSON")
 	}
 	h.meta = gjson.ParseBytes(meta)

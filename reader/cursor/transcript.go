@@ -111,7 +111,7 @@ func (p promptList) open(context.Context, reader.Options) (*thread.Thread, error
 	}
 	var events []thread.Event
 	for _, prompt := range list.Array() {
-		if prompt.Str != "" && gjson.Valid(prompt.Raw) {
+		if prompt.Str != "" && jsonl.Valid(prompt.Raw) {
 			events = append(events, thread.Event{Kind: thread.Message, Role: thread.User, Text: prompt.Str, Origin: thread.Origin{Path: p.path()}})
 		}
 	}

@@ -38,7 +38,7 @@ func readHeader(ctx context.Context, path string) (*header, error) {
 	h := &header{path: path, size: file.Size, modified: file.ModTime}
 	head := strings.TrimPrefix(string(buffer[:n]), "\ufeff")
 	first, rest, _ := strings.Cut(head, "\n")
-	if h.document = gjson.Get(head, "messages").IsArray() && (!gjson.Valid(first) || strings.TrimSpace(rest) == ""); h.document {
+	if h.document = gjson.Get(head, "messages").IsArray() && (!jsonl.Valid(first) || strings.TrimSpace(rest) == ""); h.document {
 		if !h.take(gjson.Parse(head).Get) {
 			var whole gjson.Result // saved again with its keys in another order
 			whole, _, err = jsonl.ReadDocument(path)
@@ -103,7 +103,7 @@ func (t *transcript) each(ctx context.Context, options jsonl.Options, visit func
 	members := document.Map()
 	visit(func(key string) gjson.Result { return members[key] }, place{held: document.Raw}, false)
 	members["messages"].ForEach(func(_, message gjson.Result) bool {
-		if message.IsObject() && (warnings == nil || gjson.Valid(message.Raw)) {
+		if message.IsObject() && (warnings == nil || jsonl.Valid(message.Raw)) {
 			visit(message.Get, place{held: message.Raw}, false)
 		}
 		return ctx.Err() == nil

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"strconv"
 
-	"github.com/tidwall/gjson"
-
 	"clew/reader"
 	"clew/reader/jsonl"
 	"clew/thread"
@@ -33,7 +31,7 @@ func (l *loader) Load(ref int, detail thread.Detail) (thread.Event, error) {
 	case step.slot >= firstCall:
 		call := record.Get("toolCalls." + strconv.Itoa(int(step.slot-firstCall)))
 		// In a malformed record whose brackets balance, gjson may miss what the scanner saw.
-		if !call.Exists() && gjson.Valid(record.Raw) {
+		if !call.Exists() && jsonl.Valid(record.Raw) {
 			return event, jsonl.ErrChanged
 		}
 		event.Tool, event.Subagent = newTool(entry.Name, call, detail), call.Get("agentId").Str

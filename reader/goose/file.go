@@ -123,7 +123,7 @@ func (h *file) Open(ctx context.Context, options reader.Options) (*thread.Thread
 	report, err := f.Each(ctx, jsonl.Options{Tuning: options.Tuning}, func(r *jsonl.Record) bool {
 		line := r.JSON()
 		switch m := messageOf(line, r.Span); {
-		case !gjson.Valid(line.Raw):
+		case !jsonl.Valid(line.Raw):
 			malformed.Damaged, malformed.FirstDamaged = malformed.Damaged+1, cmp.Or(malformed.FirstDamaged, int(r.Span.Line))
 		case m != nil:
 			b.add(m)

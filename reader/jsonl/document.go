@@ -51,7 +51,8 @@ func readDocument(path, openers string) (gjson.Result, []thread.Warning, error) 
 	return gjson.Parse(borrow(content)), warnings, nil
 }
 
-// Valid is gjson.Valid for text from a database, which may be nested past MaxDepth and is then refused.
+// Valid is gjson.Valid that refuses text nested past MaxDepth. Readers use no other, since gjson
+// recurses, and no check of a record sees the JSON that is inside its strings.
 func Valid(text string) bool {
 	if strings.Count(text, "[")+strings.Count(text, "{") > MaxDepth {
 		if _, tooDeep := balancedAtStart([]byte(strings.TrimLeft(text, blank))); tooDeep {

@@ -32,15 +32,35 @@ func Fuzz(f *testing.F, source reader.Source, home string, files ...string) {
 
 		// The handles are used directly, since the catalog would turn a panic into an error.
 		handles, _ := source.Detect(t.Context(), path)
-		for _, root := range source.Roots(reader.Env{Home: copied, OS: "linux"}) {
-			if _, err := os.Stat(root); err == nil {
-				handles = append(handles, source.Find(t.Context(), root, reader.Ignore)...)
-			}
-		}
-		for _, handle := range handles {
+		for _, handle := range append(handles, handlesIn(t, source, copied)...) {
 			readAll(t, handle)
 		}
 	})
+}
+
+// FuzzRows is Fuzz for a home that has databases. store puts the fuzzer's bytes in the row that
+// which chooses, and the seeds are what those rows usually hold.
+func FuzzRows(f *testing.F, source reader.Source, home string, store func(t *testing.T, which int, content string), seeds ...string) {
+	for i, seed := range seeds {
+		f.Add(uint8(i), seed)
+	}
+	f.Fuzz(func(t *testing.T, which uint8, content string) {
+		i := int(which) % len(seeds)
+		store(t, i, content)
+		defer store(t, i, seeds[i])
+		for _, handle := range handlesIn(t, source, home) {
+			readAll(t, handle)
+		}
+	})
+}
+
+func handlesIn(t *testing.T, source reader.Source, home string) (handles []reader.Handle) {
+	for _, root := range source.Roots(reader.Env{Home: home, OS: "linux"}) {
+		if _, err := os.Stat(root); err == nil {
+			handles = append(handles, source.Find(t.Context(), root, reader.Ignore)...)
+		}
+	}
+	return handles
 }
 
 func readAll(t *testing.T, handle reader.Handle) {

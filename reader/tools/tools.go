@@ -10,6 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"clew/reader/jsonl"
 	"clew/thread"
 )
 
@@ -53,7 +54,7 @@ func validJSON(input string) json.RawMessage {
 	if strings.TrimSpace(input) == "" {
 		return json.RawMessage("{}")
 	}
-	if gjson.Valid(input) {
+	if jsonl.Valid(input) {
 		return json.RawMessage(input)
 	}
 	return gjson.AppendJSONString(nil, input)

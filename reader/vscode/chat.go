@@ -32,7 +32,7 @@ func readDocument(file *jsonl.File) (*chat, error) {
 	document, warnings, err := jsonl.ReadDocument(file.Path)
 	c := &chat{root: &node{raw: document.Raw}, warnings: warnings}
 	for _, n := range c.root.member("requests").elements() {
-		if warnings != nil && !gjson.Valid(n.raw) {
+		if warnings != nil && !jsonl.Valid(n.raw) {
 			n = wholeMembers(n)
 		}
 		c.requests = append(c.requests, &request{node: n})
@@ -44,7 +44,7 @@ func readDocument(file *jsonl.File) (*chat, error) {
 func wholeMembers(n *node) *node {
 	n.open()
 	for key, member := range n.members {
-		if !gjson.Valid(member.raw) {
+		if !jsonl.Valid(member.raw) {
 			delete(n.members, key)
 		}
 	}
