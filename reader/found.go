@@ -63,7 +63,7 @@ func (f *Found) Recorded(ctx context.Context) (s thread.Session, err error) {
 		return *f.Archived, nil
 	}
 	err = guard(func() (err error) {
-		s, err = f.Handle.Describe(ctx)
+		s, err = f.Handle.Describe(f.Reporting(ctx))
 		return err
 	})
 	return s, err
@@ -149,9 +149,9 @@ func (f *Found) Open(ctx context.Context, subagent *thread.Subagent, options Opt
 	c := &Conversation{Found: f, Session: session, Subagent: subagent}
 	err = guard(func() (err error) {
 		if subagent == nil {
-			c.Thread, err = f.Handle.Open(ctx, options)
+			c.Thread, err = f.Handle.Open(f.Reporting(ctx), options)
 		} else {
-			c.Thread, err = f.Handle.(Spawner).OpenSubagent(ctx, *subagent, options)
+			c.Thread, err = f.Handle.(Spawner).OpenSubagent(f.Reporting(ctx), *subagent, options)
 		}
 		return err
 	})

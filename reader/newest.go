@@ -26,7 +26,8 @@ const (
 // activity, newest first. found is in the order of Catalog.All.
 //
 // A result is yielded as soon as no session still unread can be newer, which file times tell. Work
-// stops when the consumer does. The order does not depend on the number of workers.
+// stops when the consumer does. The order does not depend on the number of workers. A panic
+// in work costs that session, and is reported.
 func Newest[T any](ctx context.Context, found []*Found, work func(context.Context, *Found) (result T, keep bool)) iter.Seq2[*Found, T] {
 	return func(yield func(*Found, T) bool) {
 		ctx, cancel := context.WithCancel(ctx)
@@ -39,9 +40,15 @@ func Newest[T any](ctx context.Context, found []*Found, work func(context.Contex
 			workers.Go(func() {
 				for i := m.take(ctx); i >= 0; i = m.take(ctx) {
 					done := &outcome[T]{found: m.found[i]}
-					var keep bool
-					if done.result, keep = work(ctx, done.found); keep {
-						done.session, _ = done.found.Session(ctx)
+					err := guard(func() error {
+						var keep bool
+						if done.result, keep = work(ctx, done.found); keep {
+							done.session, _ = done.found.Session(ctx)
+						}
+						return nil
+					})
+					if err != nil {
+						done.found.Warn(err)
 					}
 					m.finish(i, done)
 				}
@@ -169,10 +176,17 @@ func DescribeAll(ctx context.Context, found []*Found) {
 	})
 }
 
-// InParallel calls work for each number below n, on all cores, and waits for them.
+// InParallel calls work for each number below n, on all cores, and waits for them. A panic in
+// work is raised again where the caller can recover it.
 func InParallel(n int, work func(i int)) {
 	var taken atomic.Int64
+	var fault atomic.Pointer[any]
 	run := func() {
+		defer func() {
+			if raised := recover(); raised != nil {
+				fault.Store(&raised)
+			}
+		}()
 		for i := int(taken.Add(1)) - 1; i < n; i = int(taken.Add(1)) - 1 {
 			work(i)
 		}
@@ -183,4 +197,7 @@ func InParallel(n int, work func(i int)) {
 	}
 	run()
 	others.Wait()
+	if raised := fault.Load(); raised != nil {
+		panic(*raised)
+	}
 }

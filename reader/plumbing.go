@@ -43,9 +43,8 @@ func FileStub(id, path string) (Stub, int64) {
 
 // WorkspaceDir returns the directory of a folder in the workspaceStorage of VS Code or an editor
 // made from it: the window's folder, or that of its .code-workspace file. It is "" if unknown.
-func WorkspaceDir(storage string) string {
-	path, _ := jsonl.Locate(filepath.Join(storage, "workspace.json"))
-	workspace, _, _ := jsonl.ReadDocument(path)
+func WorkspaceDir(storage string, warn Warn) string {
+	workspace, _ := Sidecar(filepath.Join(storage, "workspace.json"), warn)
 	if folder := workspace.Get("folder").Str; folder != "" {
 		return PathOfURL(folder)
 	}

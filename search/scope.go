@@ -28,6 +28,9 @@ type Scope struct {
 	Subagents bool
 	// Caller, if set, is the session whose current turn is left out.
 	Caller *reader.Found
+	// Unsearched, if set, is told of what was past a limit or unreadable in the threads that were
+	// opened, with hits or without. Which those are depends on the sieve.
+	Unsearched reader.Warn
 
 	// The rest changes only the time taken.
 	Sieve  Sieve // RawSieve by default
@@ -122,6 +125,11 @@ func (s *scan) eachThread(ctx context.Context, f *reader.Found, candidates []Can
 		if err != nil {
 			f.Warn(err)
 			continue
+		}
+		for _, w := range open.Warnings {
+			if s.Unsearched != nil && w.Unread() {
+				s.Unsearched(w)
+			}
 		}
 		ownTurn := math.MaxInt
 		if calling && c.Subagent == nil {

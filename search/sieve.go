@@ -46,7 +46,7 @@ func (RawSieve) Sift(ctx context.Context, session *reader.Found, want *Want) []C
 	if screener, ok := session.Handle.(reader.Screener); ok && want.Filter != nil {
 		scope := reader.Scope{Subagents: want.Subagents, Spilled: want.Options().Spilled, OnlyTalk: want.Fields&^DefaultFields == 0}
 		// What cannot be screened is opened, which salvages it or says what is wrong.
-		if may, err := screener.MayMatch(ctx, want.Filter, scope); !may && err == nil {
+		if may, err := screener.MayMatch(session.Reporting(ctx), want.Filter, scope); !may && err == nil {
 			return nil
 		}
 	}

@@ -27,6 +27,11 @@ const (
 	WarnNoCaller       = "no_caller"       // the environment names a calling session that is in no store
 )
 
+// Unread reports whether the warning is of content that may be sound, and was not read.
+func (w Warning) Unread() bool {
+	return w.Code == WarnUnreadable || w.Code == WarnBusy || w.Code == WarnLimit
+}
+
 // WarningOrder orders warnings by path.
 func WarningOrder(a, b Warning) int {
 	return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Code, b.Code), cmp.Compare(a.Message, b.Message))

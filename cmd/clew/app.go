@@ -42,8 +42,8 @@ type app struct {
 
 	mutex    sync.Mutex
 	warnings []thread.Warning
-	warned   map[thread.Warning]bool
-	reported int // how many of the warnings standard error has had
+	warned   map[thread.Warning]bool // whether JSON output has it too
+	reported int                     // how many of the warnings standard error has had
 }
 
 func newApp(proc process) *app {
@@ -78,12 +78,25 @@ func terminalWidth(stream io.Writer) int {
 }
 
 // warn collects a warning, once, for standard error and for JSON output.
-func (a *app) warn(w thread.Warning) {
+func (a *app) warn(w thread.Warning) { a.collect(w, true) }
+
+// warnAside is warn for standard error alone, where the output must not depend on the warning.
+func (a *app) warnAside(w thread.Warning) { a.collect(w, false) }
+
+func (a *app) collect(w thread.Warning, inJSON bool) {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
-	if !a.warned[w] {
-		a.warned[w], a.warnings = true, append(a.warnings, w)
+	already, seen := a.warned[w]
+	if a.warned[w] = already || inJSON; !seen {
+		a.warnings = append(a.warnings, w)
 	}
+}
+
+// leftUnread reports whether any warning tells of something that could not be read.
+func (a *app) leftUnread() bool {
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	return slices.ContainsFunc(a.warnings, thread.Warning.Unread)
 }
 
 func (a *app) warnAll(warnings []thread.Warning) {
@@ -96,7 +109,8 @@ func (a *app) warnAll(warnings []thread.Warning) {
 func (a *app) sortedWarnings() []thread.Warning {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
-	return slices.SortedFunc(slices.Values(a.warnings), thread.WarningOrder)
+	sorted := slices.SortedFunc(slices.Values(a.warnings), thread.WarningOrder)
+	return slices.DeleteFunc(sorted, func(w thread.Warning) bool { return !a.warned[w] })
 }
 
 // flush writes out what has been printed, and then the new warnings.

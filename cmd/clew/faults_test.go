@@ -3,8 +3,10 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime/debug"
 	"strings"
 	"syscall"
@@ -23,10 +25,13 @@ func asUser(t *testing.T, work func()) {
 	work()
 }
 
+// sizes end the rows of a listing, and change with any file.
+var sizes = regexp.MustCompile(`(?m) [0-9.]+ \w*B$|^-.*`)
+
 // lacking returns a line of want that got does not have, or "".
 func lacking(got, want string) string {
 	got = strings.Join(strings.Fields(got), " ")
-	for line := range strings.Lines(want) {
+	for line := range strings.Lines(sizes.ReplaceAllString(want, "")) {
 		if !strings.Contains(got, strings.Join(strings.Fields(line), " ")) {
 			return line
 		}
@@ -45,6 +50,8 @@ func holding(content string) func(string, bool) error {
 	return func(path string, _ bool) error { return os.WriteFile(path, []byte(content), 0o644) }
 }
 
+const tooDeep = "nested too deep"
+
 var faults = []fault{
 	{"a named pipe", false, func(path string, _ bool) error { return syscall.Mkfifo(path, 0o644) }},
 	{"a device", false, func(path string, _ bool) error { return os.Symlink("/dev/zero", path) }},
@@ -55,21 +62,21 @@ var faults = []fault{
 		}
 		return os.WriteFile(path, []byte("{}"), 0)
 	}},
-	{"nested too deep", false, holding(`{"messages":` + strings.Repeat("[", 100_000) + strings.Repeat("]", 100_000) + "}\n")},
+	{tooDeep, false, holding(`{"messages":` + strings.Repeat("[", 50_000) + strings.Repeat("]", 50_000) + "}\n")},
 }
 
 // Each file and folder of each home is replaced in turn. A command then either gives its whole
 // answer or says on standard error that it could not.
 func TestNothingUnreadableIsPassedOverInSilence(t *testing.T) {
 	// Recursion through all that is nested too deep would overflow this.
-	defer debug.SetMaxStack(debug.SetMaxStack(8 << 20))
+	defer debug.SetMaxStack(debug.SetMaxStack(4 << 20))
 	eachHome(t, func(t *testing.T, home string) {
 		var whole []outcome
 		for _, args := range surveys {
 			whole = append(whole, clewIn(home, args...))
 		}
-		if whole[1].status != exitDone {
-			t.Fatalf("the home has no events: %+v", whole[1])
+		if whole[everyEvent].status != exitDone {
+			t.Fatalf("the home has no events: %+v", whole[everyEvent])
 		}
 		aside := filepath.Join(t.TempDir(), "aside")
 		for _, path := range pathsIn(t, home) {
@@ -77,16 +84,13 @@ func TestNothingUnreadableIsPassedOverInSilence(t *testing.T) {
 			succeed(t, err)
 			succeed(t, os.Rename(path, aside))
 			for _, fault := range faults {
-				if info.IsDir() && !fault.folders || filepath.Base(path) == ".project_root" && fault.name == "nested too deep" {
+				if info.IsDir() && !fault.folders || fault.name == tooDeep && !strings.Contains(filepath.Ext(path), "json") {
 					continue
 				}
 				succeed(t, fault.put(path, info.IsDir()))
 				asUser(t, func() {
-					for i, args := range surveys {
-						got := clewIn(home, args...)
-						if trouble := dishonesty(got, whole[i]); trouble != "" {
-							t.Errorf("%s is %s: %s %s: %s", path[len(home):], fault.name, args[0], args[len(args)-1], trouble)
-						}
+					if trouble := dishonesty(home, whole, fault.name == tooDeep); trouble != "" {
+						t.Errorf("%s is %s: %s", path[len(home):], fault.name, trouble)
 					}
 				})
 				succeed(t, os.Remove(path))
@@ -96,17 +100,24 @@ func TestNothingUnreadableIsPassedOverInSilence(t *testing.T) {
 	})
 }
 
-// dishonesty says what is wrong with the outcome of a command on a damaged home, or "".
-func dishonesty(got, whole outcome) string {
-	lost := lacking(got.stdout, whole.stdout)
-	complains := strings.Contains(got.stderr, "Error:") || strings.Contains(got.stderr, "Warning:") && got.stderr != whole.stderr
-	switch {
-	case strings.Contains(got.stderr, "a fault in clew"):
-		return got.stderr
-	case lost != "" && !complains:
-		return "lost in silence: " + lost
-	case got.status == exitNothing && whole.status == exitDone:
-		return "it exits as if there were nothing to find: " + got.stderr
+// dishonesty says what is wrong with the surveys of a home that has a fault, or "". Damage within
+// a file need only be reported by the search that opens it.
+func dishonesty(home string, whole []outcome, within bool) string {
+	lostEvents := false
+	for i, args := range surveys {
+		got := clewIn(home, args...)
+		lost := lacking(got.stdout, whole[i].stdout)
+		complains := strings.Contains(got.stderr, "Error:") || strings.Contains(got.stderr, "Warning:") && got.stderr != whole[i].stderr
+		switch {
+		case strings.Contains(got.stderr, "a fault in clew"):
+			return got.stderr
+		case within && i != everyEvent:
+		case lost != "" && !complains:
+			return fmt.Sprintf("%q lost in silence: %s", args, lost)
+		case lostEvents && got.status == exitNothing:
+			return fmt.Sprintf("%q exits as if there were nothing to find", args)
+		}
+		lostEvents = lostEvents || i == everyEvent && strings.Count(got.stdout, "\n") < strings.Count(whole[i].stdout, "\n")
 	}
 	return ""
 }

@@ -74,4 +74,7 @@ func searchEverywhere(query ...string) []string {
 }
 
 // surveys are commands that between them read all of a home, with and without the prefilter.
-var surveys = [][]string{{"sessions", "--all"}, searchEverywhere("--regex", "."), searchEverywhere("the")}
+var surveys = [][]string{{"sessions", "--all"}, searchEverywhere("--regex", "."), searchEverywhere("xyzzy")}
+
+// everyEvent is the survey that prints a line for each.
+const everyEvent = 1

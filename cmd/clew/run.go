@@ -81,6 +81,9 @@ func run(ctx context.Context, proc process) int {
 	}
 	if code != "" {
 		a.note("Error: %s", err)
+	} else if status == exitNothing && a.leftUnread() {
+		a.note("Error: nothing was found, but not everything could be read; see the warnings above.")
+		status = exitError
 	}
 	if code == "usage" && a.command.name != "" {
 		a.note("See `clew help %s`.", a.command.name)
@@ -114,7 +117,13 @@ func isClosedPipe(err error) bool {
 	return errors.Is(err, syscall.EPIPE) || errors.Is(err, windowsNoData)
 }
 
-func (a *app) dispatch(ctx context.Context) error {
+func (a *app) dispatch(ctx context.Context) (err error) {
+	defer func() {
+		// The MCP server must outlive one command, and the hook must not fail its agent.
+		if fault := recover(); fault != nil {
+			err = fmt.Errorf("a fault in clew, please report it: %v", fault)
+		}
+	}()
 	a.out.Format = requestedFormat(a.args)
 	name, args := splitCommand(a.args)
 	if name == "" {

@@ -158,6 +158,7 @@ func queryText(args []string) string {
 
 func (s *searchFlags) resolveScope(ctx context.Context, a *app) (err error) {
 	scope := &s.options.Scope
+	scope.Unsearched = a.warnAside
 	if !s.self {
 		scope.Caller = a.catalog.Calling(ctx)
 	}

@@ -78,6 +78,9 @@ func decodeArgs(args gjson.Result) (input string, whole bool) {
 
 func setResult(tool *thread.Tool, step gjson.Result) {
 	code := int(step.Get("exit_code").Int())
+	if code != 0 && !jsonl.Valid(step.Raw) { // gjson guesses at a malformed field, which the scan did not count
+		code = 0
+	}
 	tool.Result = &thread.Result{
 		Text: output(step), ExitCode: code, Error: code != 0 || step.Get("type").Str == errorType,
 		Time: reader.ParseTime(step.Get("created_at").Str),

@@ -53,7 +53,7 @@ func (c *conversation) Describe(ctx context.Context) (thread.Session, error) {
 	if err != nil {
 		return s, err
 	}
-	if report.Records+report.Damaged == 0 {
+	if report.Records == 0 && !report.Skipped() {
 		return s, reader.ErrNoSession
 	}
 	err = f.Backward(ctx, func(r *jsonl.Record) bool {

@@ -37,7 +37,7 @@ func (s *session) Describe(ctx context.Context) (thread.Session, error) {
 	case h.messageEnd > 0:
 	case report.Records > 0 && !h.understood:
 		return d, nil // it is listed, so that opening it says why it is empty
-	case report.Damaged > 0 || report.OverLimit > 0 || report.Stopped != nil:
+	case report.Skipped():
 		return d, errOnlyDamage
 	default:
 		return d, reader.ErrNoSession

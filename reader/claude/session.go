@@ -55,7 +55,7 @@ func (s *session) Files(ctx context.Context, scope reader.Scope) (paths []string
 		if !part.hasFolder || scope == (reader.Scope{}) {
 			continue
 		}
-		for _, path := range filesBelow(part.folder(), reader.Ignore) {
+		for _, path := range filesBelow(part.folder(), reader.WarnIn(ctx)) {
 			below, _, _ := strings.Cut(path[len(part.folder())+1:], string(filepath.Separator))
 			wanted := scope.Sidecars && !part.isSubagent
 			if below == spillFolder {
@@ -79,11 +79,25 @@ func filesBelow(dir string, warn reader.Warn) (paths []string) {
 		path := filepath.Join(dir, entry.Name())
 		if entry.IsDir() {
 			paths = append(paths, filesBelow(path, warn)...)
-		} else if name := jsonl.PlainName(entry.Name()); !plain[name] && entry.Type()&^fs.ModeSymlink == 0 {
+		} else if name := jsonl.PlainName(entry.Name()); !plain[name] && isFile(path, entry, warn) {
 			paths, plain[name] = append(paths, path), true
 		}
 	}
 	return paths
+}
+
+// isFile reports whether an entry is a regular file or a link to one. What cannot be read is reported.
+func isFile(path string, entry fs.DirEntry, warn reader.Warn) bool {
+	if entry.Type().IsRegular() {
+		return true
+	}
+	f, err := jsonl.Open(path)
+	if err != nil {
+		warn(reader.Unreadable(path, err))
+		return false
+	}
+	_ = f.Close()
+	return true
 }
 
 func (s *session) Open(ctx context.Context, options reader.Options) (*thread.Thread, error) {

@@ -123,7 +123,7 @@ func (c *chat) MayMatch(ctx context.Context, filter reader.Prefilter, _ reader.S
 	return jsonl.Contains(ctx, c.stub.Path, filter)
 }
 
-func (c *chat) Describe(context.Context) (thread.Session, error) {
+func (c *chat) Describe(ctx context.Context) (thread.Session, error) {
 	doc, warnings, err := jsonl.ReadValue(c.stub.Path)
 	if err != nil {
 		return thread.Session{}, err
@@ -139,7 +139,7 @@ func (c *chat) Describe(context.Context) (thread.Session, error) {
 		}
 		return s, reader.ErrNoSession
 	}
-	state := c.runState().Get("sessionState")
+	state := c.runState(reader.WarnIn(ctx)).Get("sessionState")
 	for _, key := range []string{"fileContext.projectRoot", "fileContext.cwd", "projectRoot", "cwd"} {
 		if s.Project = strings.Clone(state.Get(key).Str); s.Project != "" {
 			break
@@ -150,13 +150,12 @@ func (c *chat) Describe(context.Context) (thread.Session, error) {
 }
 
 // runState returns run-state.json, or nothing: a chat is whole without it.
-func (c *chat) runState() gjson.Result {
-	path, _ := jsonl.Locate(c.beside("run-state.json"))
-	state, _, _ := jsonl.ReadDocument(path)
+func (c *chat) runState(warn reader.Warn) gjson.Result {
+	state, _ := reader.Sidecar(c.beside("run-state.json"), warn)
 	return state
 }
 
-func (c *chat) Alias() string { return c.runState().Get("traceSessionId").Str }
+func (c *chat) Alias() string { return c.runState(reader.Ignore).Get("traceSessionId").Str }
 
 func (c *chat) decode() (*decoder, error) {
 	doc, warnings, err := jsonl.ReadValue(c.stub.Path)

@@ -93,7 +93,7 @@ func (g *glance) readStart(ctx context.Context, seg *segment) error {
 	if err != nil {
 		return err
 	}
-	g.hasSomething = g.hasSomething || report.Damaged+report.OverLimit > 0 || report.Stopped != nil
+	g.hasSomething = g.hasSomething || report.Skipped()
 	g.prompt, err = fetchText(f, prompt)
 	return err
 }

@@ -55,7 +55,7 @@ func (h *handle) Files(ctx context.Context, scope reader.Scope) []string {
 	}
 	paths := history.paths()
 	if scope.Subagents {
-		for _, agent := range h.Subagents(ctx, reader.Ignore) {
+		for _, agent := range h.Subagents(ctx, reader.WarnIn(ctx)) {
 			for _, file := range h.store.threads[agent.ID] {
 				paths = append(paths, file.path)
 			}

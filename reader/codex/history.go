@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"clew/reader"
 	"clew/reader/jsonl"
 	"clew/thread"
 )
@@ -47,7 +48,8 @@ func (s *store) history(ctx context.Context, files []*rollout, inherit bool) (*h
 			if len(h.segments) == 0 {
 				return nil, err
 			}
-			continue // reported as missing by the file that continues it
+			reader.WarnIn(ctx)(reader.Unreadable(file.path, err))
+			continue
 		}
 		h.segments, seen[file.id] = append(h.segments, segment{rollout: file, head: head, end: uncut}), true
 	}
@@ -59,6 +61,7 @@ func (s *store) history(ctx context.Context, files []*rollout, inherit bool) (*h
 		file := s.rollouts[base.rolloutID]
 		head, err := file.head(ctx)
 		if err != nil {
+			reader.WarnIn(ctx)(reader.Unreadable(file.path, err))
 			break
 		}
 		h.segments, seen[file.id] = append(h.segments, segment{rollout: file, head: head, end: *base, inherited: true}), true

@@ -25,7 +25,7 @@ func (s session) Describe(ctx context.Context) (thread.Session, error) {
 		return thread.Session{}, err
 	}
 	// A file that is damaged or not understood is listed, so that opening it says so.
-	if !d.spoken && !d.strange && report.Damaged == 0 {
+	if !d.spoken && !d.strange && !report.Skipped() {
 		return thread.Session{}, reader.ErrNoSession
 	}
 	if err := file.Backward(ctx, d.fromTail); err != nil {
@@ -34,7 +34,7 @@ func (s session) Describe(ctx context.Context) (thread.Session, error) {
 	if d.LastActivity.Before(d.Created) {
 		d.LastActivity = d.Created
 	}
-	w := readWorkspace(file.Path)
+	w := readWorkspace(file.Path, reader.WarnIn(ctx))
 	d.Project, d.Branch = cmp.Or(d.Project, w.Cwd), cmp.Or(w.Branch, d.Branch)
 	if title := strings.TrimSpace(cmp.Or(w.Name, w.Summary)); w.UserNamed || title != d.FirstPrompt {
 		d.Title = title
@@ -120,15 +120,14 @@ type workspace struct {
 
 // readWorkspace returns what it can of workspace.yaml. Only the title is recorded nowhere else,
 // and the first prompt stands in for that.
-func readWorkspace(transcript string) (w workspace) {
+func readWorkspace(transcript string, warn reader.Warn) (w workspace) {
 	dir, ok := folderOf(transcript)
 	if !ok {
 		return w
 	}
-	if path, found := jsonl.Locate(filepath.Join(dir, workspaceFile)); found {
-		if content, err := jsonl.ReadAll(path); err == nil {
-			_ = yaml.Unmarshal(content, &w)
-		}
+	content, path := reader.SidecarText(filepath.Join(dir, workspaceFile), warn)
+	if err := yaml.Unmarshal(content, &w); err != nil {
+		warn(thread.Warning{Code: thread.WarnDamaged, Path: path, Message: "the title may be missing: " + thread.OneLine(err.Error(), 200)})
 	}
 	return w
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -12,7 +13,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"clew/reader"
-	"clew/reader/jsonl"
 	"clew/reader/sqlite"
 	"clew/thread"
 )
@@ -63,8 +63,12 @@ type choice struct {
 
 func (c *chat) touch(paths ...string) {
 	for _, path := range paths {
-		if stub, _ := reader.FileStub("", path); stub.Modified.After(c.modified) {
-			c.modified = stub.Modified
+		info, err := os.Stat(path)
+		if err != nil {
+			info, err = os.Lstat(path) // a broken link is a chat too, and reading it says what is wrong
+		}
+		if err == nil && info.ModTime().After(c.modified) {
+			c.modified = info.ModTime()
 		}
 	}
 }
@@ -97,7 +101,7 @@ func (c *chat) choose(ctx context.Context) (*choice, error) {
 	var failure error
 	var warnings []thread.Warning
 	for kind, f := range c.forms {
-		if f == nil || c.chosen != nil || kind == promptsForm && c.readMeta().Get("hasConversation").Type == gjson.False {
+		if f == nil || c.chosen != nil || kind == promptsForm && c.readMeta(ctx).Get("hasConversation").Type == gjson.False {
 			continue
 		}
 		switch session, err := f.describe(ctx); {
@@ -119,12 +123,12 @@ func (c *chat) choose(ctx context.Context) (*choice, error) {
 }
 
 // readMeta returns meta.json, or nothing: older chats have none, and an empty one is normal.
-func (c *chat) readMeta() gjson.Result {
+func (c *chat) readMeta(ctx context.Context) gjson.Result {
 	if c.meta == "" {
 		return gjson.Result{}
 	}
-	meta, warnings, _ := jsonl.ReadDocument(c.meta)
-	if len(warnings) > 0 {
+	meta, whole := reader.Sidecar(c.meta, reader.WarnIn(ctx))
+	if !whole {
 		return gjson.Result{}
 	}
 	return meta
@@ -138,7 +142,7 @@ func (c *chat) Describe(ctx context.Context) (thread.Session, error) {
 	if err != nil {
 		return thread.Session{}, err
 	}
-	s, meta := chosen.session, c.readMeta()
+	s, meta := chosen.session, c.readMeta(ctx)
 	s.ID, s.Transcript = c.id, chosen.path()
 	s.Title = cmp.Or(named(meta.Get("title").Str), s.Title)
 	s.Created = cmp.Or(reader.FromMillis(meta.Get("createdAtMs").Int()), s.Created)

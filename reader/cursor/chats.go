@@ -75,7 +75,7 @@ func (all *chats) learn(ctx context.Context) {
 	var dirs []string
 	editors := map[*editor]bool{}
 	for _, c := range all.inOrder {
-		dir := c.readMeta().Get("cwd").Str
+		dir := c.readMeta(ctx).Get("cwd").Str
 		if s, ok := c.forms[storeForm].(*store); ok && dir == "" {
 			head, _ := s.head(ctx)
 			dir = head.project

@@ -49,8 +49,8 @@ func (e *editor) workspaces() string {
 
 // directories returns those of all the workspaces.
 func (e *editor) directories() (dirs []string) {
-	for _, entry := range reader.ReadDir(e.workspaces(), reader.Ignore) {
-		dirs = append(dirs, reader.WorkspaceDir(filepath.Join(e.workspaces(), entry.Name())))
+	for _, entry := range reader.ReadDir(e.workspaces(), e.warn) {
+		dirs = append(dirs, reader.WorkspaceDir(filepath.Join(e.workspaces(), entry.Name()), e.warn))
 	}
 	return dirs
 }
@@ -72,7 +72,7 @@ func (e *editor) directoryOf(ctx context.Context, id string) string {
 	if workspace != filepath.Base(workspace) || !filepath.IsLocal(workspace) {
 		return ""
 	}
-	return reader.WorkspaceDir(filepath.Join(e.workspaces(), workspace))
+	return reader.WorkspaceDir(filepath.Join(e.workspaces(), workspace), e.warn)
 }
 
 // readHeaders returns the workspace of each chat, as Cursor 3 records it.

@@ -52,7 +52,7 @@ func (l logTranscript) describe(ctx context.Context) (s thread.Session, err erro
 	switch {
 	case err != nil:
 		return s, err
-	case !events && report.Damaged > 0:
+	case !events && report.Skipped():
 		return s, errors.New("none of its lines is a whole record")
 	case !events:
 		return s, reader.ErrNoSession

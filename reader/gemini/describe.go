@@ -14,7 +14,7 @@ import (
 )
 
 func (s *session) Describe(ctx context.Context) (thread.Session, error) {
-	sum, err := summarise(ctx, s.main(), s.project())
+	sum, err := summarise(ctx, s.main(), s.project(reader.WarnIn(ctx)))
 	// A file that is damaged or not understood is listed, so that opening it says so.
 	if err == nil && !sum.spoken && !sum.doubtful {
 		err = reader.ErrNoSession
@@ -23,9 +23,9 @@ func (s *session) Describe(ctx context.Context) (thread.Session, error) {
 }
 
 // project returns the directory that the store records for any of the session's files.
-func (s *session) project() string {
+func (s *session) project(warn reader.Warn) string {
 	for _, h := range s.copies {
-		if dir := readProjectRoot(h.projectDir()); dir != "" {
+		if dir := readProjectRoot(h.projectDir(), warn); dir != "" {
 			return dir
 		}
 	}

@@ -73,7 +73,7 @@ func (source) Find(ctx context.Context, root string, warn reader.Warn) (handles 
 		}
 		copies[h.id] = append(copies[h.id], h)
 	}
-	known := newProjects(root)
+	known := newProjects(root, warn)
 	handles = make([]reader.Handle, len(ids))
 	reader.InParallel(len(ids), func(i int) {
 		handles[i] = &session{copies: fullestFirst(ctx, copies[ids[i]]), projects: known}
@@ -86,7 +86,7 @@ func (source) Detect(ctx context.Context, path string) ([]reader.Handle, error) 
 	if err != nil || !h.recognised {
 		return nil, err
 	}
-	return []reader.Handle{&session{copies: []*header{h}, projects: newProjects(filepath.Dir(filepath.Dir(h.projectDir())))}}, nil
+	return []reader.Handle{&session{copies: []*header{h}, projects: newProjects(filepath.Dir(filepath.Dir(h.projectDir())), reader.Ignore)}}, nil
 }
 
 // transcriptsIn lists the logs and documents in a folder. Of a plain and a packed one, the plain wins.

@@ -10,7 +10,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"clew/reader"
-	"clew/reader/jsonl"
 )
 
 const projectRootFile = ".project_root"
@@ -18,18 +17,16 @@ const projectRootFile = ".project_root"
 // projects gives the directories that a store knows, by the name of their folder and by their hash.
 type projects func() map[string]string
 
-func newProjects(root string) projects {
+func newProjects(root string, warn reader.Warn) projects {
 	return sync.OnceValue(func() map[string]string {
 		known := map[string]string{}
-		if path, found := jsonl.Locate(filepath.Join(root, "projects.json")); found {
-			index, _, _ := jsonl.ReadDocument(path)
-			index.Get("projects").ForEach(func(dir, folder gjson.Result) bool {
-				known[folder.Str], known[hashOf(dir.Str)] = dir.Str, dir.Str
-				return true
-			})
-		}
+		index, _ := reader.Sidecar(filepath.Join(root, "projects.json"), warn)
+		index.Get("projects").ForEach(func(dir, folder gjson.Result) bool {
+			known[folder.Str], known[hashOf(dir.Str)] = dir.Str, dir.Str
+			return true
+		})
 		for _, folder := range reader.ReadDir(filepath.Join(root, "tmp"), reader.Ignore) {
-			if dir := readProjectRoot(filepath.Join(root, "tmp", folder.Name())); dir != "" {
+			if dir := readProjectRoot(filepath.Join(root, "tmp", folder.Name()), reader.Ignore); dir != "" {
 				known[hashOf(dir)] = dir
 			}
 		}
@@ -38,12 +35,8 @@ func newProjects(root string) projects {
 	})
 }
 
-func readProjectRoot(projectDir string) string {
-	path, found := jsonl.Locate(filepath.Join(projectDir, projectRootFile))
-	if !found {
-		return ""
-	}
-	content, _ := jsonl.ReadAll(path)
+func readProjectRoot(projectDir string, warn reader.Warn) string {
+	content, _ := reader.SidecarText(filepath.Join(projectDir, projectRootFile), warn)
 	return strings.TrimSpace(string(content))
 }
 

@@ -23,10 +23,10 @@ func (s *session) Stub() reader.Stub {
 	return reader.Stub{ID: s.main().id, Path: s.main().path, Modified: s.main().modified}
 }
 
-func (s *session) Files(_ context.Context, scope reader.Scope) []string {
+func (s *session) Files(ctx context.Context, scope reader.Scope) []string {
 	files := []string{s.main().path}
 	if scope.Subagents {
-		files = append(files, s.subagentFiles(reader.Ignore)...)
+		files = append(files, s.subagentFiles(reader.WarnIn(ctx))...)
 	}
 	if !scope.Sidecars {
 		return files

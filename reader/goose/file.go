@@ -3,6 +3,7 @@ package goose
 import (
 	"cmp"
 	"context"
+	"errors"
 	"path/filepath"
 	"strings"
 
@@ -53,7 +54,7 @@ func findFile(ctx context.Context, path string) (found *file, err error) {
 	}
 	defer f.Close()
 	tries := 3
-	_, err = f.Each(ctx, jsonl.Options{}, func(r *jsonl.Record) bool {
+	report, err := f.Each(ctx, jsonl.Options{}, func(r *jsonl.Record) bool {
 		if r.Get("role").IsString() && r.Get("created").Peek().Type == gjson.Number && r.Get("content").IsArray() {
 			id := strings.TrimSuffix(jsonl.PlainName(filepath.Base(path)), ".jsonl")
 			key := keyOf(id, parseTime(r.Get("created").Peek().String()))
@@ -62,6 +63,9 @@ func findFile(ctx context.Context, path string) (found *file, err error) {
 		tries--
 		return found == nil && tries > 0
 	})
+	if found == nil && err == nil && report.OverLimit > 0 {
+		err = errors.New(report.Warnings(path)[0].Message)
+	}
 	return found, err
 }
 

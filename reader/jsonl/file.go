@@ -17,6 +17,7 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -146,9 +147,10 @@ func PlainName(name string) string {
 }
 
 // Locate returns the path under which a file exists, plain if it can be and else packed.
+// One that is out of reach counts as found, so that reading it says what is wrong.
 func Locate(plainPath string) (path string, found bool) {
 	for _, suffix := range append([]string{""}, PackedSuffixes...) {
-		if _, err := os.Stat(plainPath + suffix); err == nil {
+		if _, err := os.Stat(plainPath + suffix); err == nil || errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ELOOP) || errors.Is(err, syscall.EIO) {
 			return plainPath + suffix, true
 		}
 	}

@@ -32,6 +32,9 @@ func (r *Report) Append(next Report) {
 	}
 }
 
+// Skipped reports whether more than an incomplete last line went unread.
+func (r Report) Skipped() bool { return r.Damaged+r.OverLimit > 0 || r.Stopped != nil }
+
 // Warnings returns one warning for each kind of damage in the file at path.
 func (r Report) Warnings(path string) []thread.Warning {
 	var warnings []thread.Warning

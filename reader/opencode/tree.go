@@ -108,9 +108,16 @@ type folders struct {
 // same for a folder.
 func (f folders) readBelow(folder, id string) ([]record, error) {
 	var unreadable []record
-	files := f.below(folder, id, func(w thread.Warning) { unreadable = append(unreadable, record{path: w.Path}) })
+	warn := reader.WarnIn(f.ctx)
+	files := f.below(folder, id, func(w thread.Warning) {
+		warn(w)
+		unreadable = append(unreadable, record{path: w.Path})
+	})
 	for i := range files {
-		data, _ := jsonl.ReadAll(files[i].path)
+		data, err := jsonl.ReadAll(files[i].path)
+		if err != nil {
+			warn(reader.Unreadable(files[i].path, err))
+		}
 		files[i].data = string(data)
 	}
 	return append(files, unreadable...), f.ctx.Err()

@@ -45,7 +45,7 @@ func (s session) Describe(ctx context.Context) (thread.Session, error) {
 		return thread.Session{}, reader.ErrNoSession
 	}
 	d := thread.Session{
-		ID: s.stub.ID, Transcript: s.stub.Path, Size: c.size, Project: s.project(),
+		ID: s.stub.ID, Transcript: s.stub.Path, Size: c.size, Project: s.project(reader.WarnIn(ctx)),
 		Title:   cmp.Or(c.root.get("customTitle").Str, c.root.get("computedTitle").Str),
 		Mode:    c.root.get("inputState").Get("mode.id").Str,
 		Created: reader.FromMillis(c.root.get("creationDate").Int()),
@@ -77,12 +77,12 @@ func (s session) workspaceFile() (path string, found bool) {
 }
 
 // project returns the window's folder, or that of its .code-workspace file.
-func (s session) project() string {
+func (s session) project(warn reader.Warn) string {
 	path, found := s.workspaceFile()
 	if !found {
 		return ""
 	}
-	return reader.WorkspaceDir(filepath.Dir(path))
+	return reader.WorkspaceDir(filepath.Dir(path), warn)
 }
 
 func (s session) Files(_ context.Context, scope reader.Scope) []string {
