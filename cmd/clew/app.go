@@ -39,6 +39,8 @@ type app struct {
 	agents   []reader.Source // likewise, the sources themselves
 
 	buffer *bufio.Writer
+	// interrupted silences notes and warnings, which would then tell of work that was cut short.
+	interrupted func() bool
 
 	mutex    sync.Mutex
 	warnings []thread.Warning
@@ -48,6 +50,7 @@ type app struct {
 
 func newApp(proc process) *app {
 	a := &app{process: proc, buffer: bufio.NewWriterSize(proc.stdout, 32<<10), warned: map[thread.Warning]bool{}}
+	a.interrupted = func() bool { return false }
 	a.env = reader.Env{Home: proc.getenv("HOME"), OS: runtime.GOOS, Vars: proc.getenv}
 	if runtime.GOOS == "windows" {
 		a.env.Home = cmp.Or(proc.getenv("USERPROFILE"), a.env.Home)
@@ -116,6 +119,9 @@ func (a *app) sortedWarnings() []thread.Warning {
 // flush writes out what has been printed, and then the new warnings.
 func (a *app) flush() error {
 	err := a.buffer.Flush()
+	if a.interrupted() {
+		return err
+	}
 	a.mutex.Lock()
 	fresh := slices.SortedFunc(slices.Values(a.warnings[a.reported:]), thread.WarningOrder)
 	a.reported = len(a.warnings)

@@ -25,13 +25,13 @@ func asUser(t *testing.T, work func()) {
 	work()
 }
 
-// sizes end the rows of a listing, and change with any file.
-var sizes = regexp.MustCompile(`(?m) [0-9.]+ \w*B$|^-.*`)
+// Times and sizes end the rows of a listing, and change with any file.
+var rowEnds = regexp.MustCompile(`(?m) [0-9-]{10} [0-9:]{5} +[0-9.]+ \w*B$|^-.*`)
 
 // lacking returns a line of want that got does not have, or "".
 func lacking(got, want string) string {
 	got = strings.Join(strings.Fields(got), " ")
-	for line := range strings.Lines(sizes.ReplaceAllString(want, "")) {
+	for line := range strings.Lines(rowEnds.ReplaceAllString(want, "")) {
 		if !strings.Contains(got, strings.Join(strings.Fields(line), " ")) {
 			return line
 		}

@@ -16,6 +16,7 @@ const cleanUpTime = 2 * time.Second
 
 func main() {
 	paceCollector()
+	boundWorkers()
 	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, func() {
 		time.Sleep(cleanUpTime)

@@ -22,7 +22,11 @@ import (
 func busyTranscript(session, prompts int) []byte {
 	var text bytes.Buffer
 	for i := range prompts {
-		fmt.Fprintf(&text, `{"type":"user","uuid":"%d-%d","sessionId":"s%[1]d","cwd":"/srv","timestamp":"2026-01-02T03:04:05Z",`+
+		parent := "null"
+		if i > 0 {
+			parent = fmt.Sprintf(`"%d-%d"`, session, i-1)
+		}
+		fmt.Fprintf(&text, `{"parentUuid":`+parent+`,"type":"user","uuid":"%d-%d","sessionId":"s%[1]d","cwd":"/srv","timestamp":"2026-01-02T03:04:05Z",`+
 			`"message":{"role":"user","content":"bell %[2]d %s"}}`+"\n", session, i, strings.Repeat("ding ", 60))
 	}
 	return text.Bytes()
@@ -191,7 +195,7 @@ func TestReadingWhileFilesChange(t *testing.T) {
 	for line := range strings.Lines(clewIn(home, "search", "--all", "bell").stdout) {
 		possible[line] = true
 	}
-	still := clewIn(home, "search", "--session", busyPath(home, 0), "bell").stdout
+	still := clewIn(home, "search", "--session", "00000000-0000-4000-8000-000000000000", "bell").stdout
 	changes := []func(path string, content []byte){
 		func(path string, content []byte) { // cut and appended to, in pieces that split lines
 			f, _ := os.Create(path)
@@ -227,7 +231,7 @@ func TestReadingWhileFilesChange(t *testing.T) {
 	}
 	for round := range 24 {
 		got := clewIn(home, "search", "--all", "bell", []string{"--no-cache", "--cache"}[round%2])
-		if !strings.Contains(got.stdout, still) || len(still) == 0 || strings.Contains(got.stderr, "a fault in clew") {
+		if !strings.Contains(got.stdout, still) || strings.Count(still, "\n") != prompts || strings.Contains(got.stderr, "a fault in clew") {
 			t.Fatalf("status %d, %d bytes\n%s", got.status, len(got.stdout), got.stderr)
 		}
 		for line := range strings.Lines(got.stdout) {

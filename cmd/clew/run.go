@@ -60,6 +60,7 @@ func usagef(format string, args ...any) error { return usageError(fmt.Sprintf(fo
 // run runs one command line and returns its exit status.
 func run(ctx context.Context, proc process) int {
 	a := newApp(proc)
+	a.interrupted = func() bool { return ctx.Err() != nil && !a.command.neverFail }
 	err := a.dispatch(ctx)
 	if a.command.neverFail {
 		if err = cmp.Or(err, a.flush()); err != nil {
