@@ -142,7 +142,9 @@ func (a *app) flush() error {
 // note writes a line to standard error, after all that has been printed.
 func (a *app) note(layout string, args ...any) {
 	_ = a.flush() // the last flush reports a failure
-	fmt.Fprintln(a.stderr, format.Framed(fmt.Sprintf(layout, args...)))
+	if !a.interrupted() {
+		fmt.Fprintln(a.stderr, format.Framed(fmt.Sprintf(layout, args...)))
+	}
 }
 
 // progress returns a bar on standard error, or nil if that is not a terminal.
