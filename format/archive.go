@@ -1,6 +1,10 @@
 package format
 
-import "clew/reader/archive"
+import (
+	"clew/reader/archive"
+
+	"clew/thread"
+)
 
 // Archived prints what `clew archive` did.
 func (p *Printer) Archived(path string, s archive.Summary) {
@@ -20,13 +24,13 @@ func (p *Printer) Archived(path string, s archive.Summary) {
 	}
 	p.Printf("path      %s\nsessions  %d added, %d updated, %d unchanged\n", Line(path), s.Added, s.Updated, s.Unchanged)
 	if s.Kept > 0 {
-		p.Printf("kept      %s whose copy is better than the original\n", Plural(s.Kept, "session"))
+		p.Printf("kept      %s whose copy is better than the original\n", thread.Plural(s.Kept, "session"))
 	}
 	if s.Skipped > 0 {
-		p.Printf("skipped   %s in a database or shared file\n", Plural(s.Skipped, "session"))
+		p.Printf("skipped   %s in a database or shared file\n", thread.Plural(s.Skipped, "session"))
 	}
 	if s.Files > 0 {
-		p.Printf("written   %s, %s packed into %s\n", Plural(s.Files, "file"), Size(s.Bytes), Size(s.Stored))
+		p.Printf("written   %s, %s packed into %s\n", thread.Plural(s.Files, "file"), Size(s.Bytes), Size(s.Stored))
 	}
 }
 

@@ -82,7 +82,7 @@ func countOps(ops []history.Operation) string {
 	var parts []string
 	for _, op := range []thread.Op{thread.OpWrite, thread.OpEdit, thread.OpDelete, thread.OpRead} {
 		if counts[op] > 0 {
-			parts = append(parts, Plural(counts[op], string(op)))
+			parts = append(parts, thread.Plural(counts[op], string(op)))
 		}
 	}
 	return strings.Join(parts, ", ")

@@ -100,7 +100,7 @@ func (p *Printer) report(r *doctor.Report) {
 	}
 	p.fact("versions", versionList(r.Versions))
 	if c := r.Contents; c != nil && r.Sessions > 0 {
-		p.fact("read", Plural(c.Events, "event")+", "+Plural(c.Subagents, "subagent")+", "+Plural(c.Damaged, "damaged line")+", "+Plural(len(c.Unknown), "unknown record type"))
+		p.fact("read", thread.Plural(c.Events, "event")+", "+thread.Plural(c.Subagents, "subagent")+", "+thread.Plural(c.Damaged, "damaged line")+", "+thread.Plural(len(c.Unknown), "unknown record type"))
 		for _, name := range slices.Sorted(maps.Keys(c.Unknown)) {
 			p.fact("unknown", fmt.Sprintf("%s (%d)", Squeeze(name, leanTitleLength), c.Unknown[name]))
 		}
@@ -117,7 +117,7 @@ func (p *Printer) report(r *doctor.Report) {
 func summary(r *doctor.Report) string {
 	text := "no sessions"
 	if r.Sessions > 0 {
-		text = Plural(r.Sessions, "session") + ", " + Size(r.Bytes)
+		text = thread.Plural(r.Sessions, "session") + ", " + Size(r.Bytes)
 	}
 	if !r.LastActivity.IsZero() {
 		text += ", last active " + Minute(r.LastActivity)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"clew/reader/manifest"
+	"clew/thread"
 )
 
 type draftJSON struct {
@@ -31,7 +32,7 @@ func (p *Printer) Drafts(drafts []manifest.Draft, written string) {
 		if i > 0 {
 			p.Print("\n")
 		}
-		p.Printf("%s: %s in %s\n", draft.Manifest.ID, Plural(draft.Sessions, "session"), Line(p.fromHome(draft.Root)))
+		p.Printf("%s: %s in %s\n", draft.Manifest.ID, thread.Plural(draft.Sessions, "session"), Line(p.fromHome(draft.Root)))
 		if files := draft.Manifest.JSONL; files != nil {
 			p.fact("files", files.Glob)
 			p.fact("id", files.Generic.IDFrom)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"clew/reader/doctor"
+	"clew/thread"
 )
 
 type schemaJSON struct {
@@ -54,7 +55,7 @@ func (p *Printer) Schemas(build string, schemas []doctor.Schema) {
 }
 
 func (p *Printer) schema(s *doctor.Schema) {
-	p.Printf("\n%s: %s read\n", Line(s.Source), Plural(s.Sessions, "session"))
+	p.Printf("\n%s: %s read\n", Line(s.Source), thread.Plural(s.Sessions, "session"))
 	p.fact("versions", versionList(s.Versions))
 	for _, code := range slices.Sorted(maps.Keys(s.Problems)) {
 		p.fact("problem", fmt.Sprintf("%s (%d)", code, s.Problems[code]))

@@ -124,7 +124,7 @@ func (w *hitWriter) addText(h *Hit) {
 	snippet := h.Snippet.Clip(w.clip.snippet)
 	line += Clean(snippet.Before) + w.styled(matchStyle, Clean(snippet.Match)) + Clean(snippet.After)
 	if h.Forks > 0 {
-		line += " [+" + Plural(h.Forks, "fork") + "]"
+		line += " [+" + thread.Plural(h.Forks, "fork") + "]"
 	}
 	if s := h.Score; s != nil && w.Scores {
 		line += fmt.Sprintf(" [score %.2f = (text %.2f + title %.2f) × recency %.2f]", s.Total, s.Text, s.Title, s.Recency)

@@ -39,10 +39,10 @@ func (p *Printer) pageJSON(v *View, page outline.Page) pageJSON {
 // omissions returns the lines that go above and below a page in text.
 func (v *View) omissions(page outline.Page) (above, below string) {
 	if page.OmittedBefore > 0 {
-		above = "… " + Plural(page.OmittedBefore, "earlier activity event") + " omitted\n"
+		above = "… " + thread.Plural(page.OmittedBefore, "earlier activity event") + " omitted\n"
 	}
 	if page.OmittedAfter > 0 {
-		below = "… " + Plural(page.OmittedAfter, "later activity event") + " omitted\n"
+		below = "… " + thread.Plural(page.OmittedAfter, "later activity event") + " omitted\n"
 	}
 	if next := v.next(page); next != "" && page.Forward() {
 		below += continueLine(next)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"clew/outline/history"
+	"clew/thread"
 )
 
 // mostDoubtsShown keeps a long run of edits that do not apply from burying the first cause.
@@ -57,7 +58,7 @@ func (p *Printer) Versions(file *history.File) {
 	for _, v := range file.Versions {
 		size, remark := missing, ""
 		if v.Known {
-			size = Plural(v.Lines, "line")
+			size = thread.Plural(v.Lines, "line")
 		}
 		if fresh := slices.IndexFunc(v.Doubts, func(d history.Doubt) bool { return !slices.Contains(earlier.Doubts, d) }); fresh >= 0 {
 			remark = v.Doubts[fresh].Reason
@@ -113,7 +114,7 @@ func Verdict(file *history.File) string {
 		lines = append(lines, Line("It "+v.Gone+"; this is its last text."))
 	}
 	if v.Exact() && file.Opaque > 0 {
-		lines = append(lines, "This assumes that "+Plural(file.Opaque, "later command")+" with no sign of changing it left it alone.")
+		lines = append(lines, "This assumes that "+thread.Plural(file.Opaque, "later command")+" with no sign of changing it left it alone.")
 	}
 	for _, earlier := range slices.Backward(file.Versions) {
 		if !v.Exact() && earlier.Exact() {

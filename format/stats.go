@@ -88,7 +88,7 @@ func (p *Printer) Stats(s *outline.Stats, rows int) {
 			p.groupTable(g.by, shown, s.Total)
 		}
 		if more := len(g.groups) - len(shown); more > 0 {
-			p.Printf("… %s omitted (--limit)\n", Plural(more, "more "+g.by))
+			p.Printf("… %s omitted (--limit)\n", thread.Plural(more, "more "+g.by))
 		}
 	}
 }
@@ -101,7 +101,7 @@ func dollars(cost float64) string {
 }
 
 func (p *Printer) totals(t outline.Tally) {
-	p.Printf("Sessions     %d, with %s\n", t.Sessions, Plural(t.Subagents, "subagent"))
+	p.Printf("Sessions     %d, with %s\n", t.Sessions, thread.Plural(t.Subagents, "subagent"))
 	p.Printf("Messages     %d\nActive time  %s\nCompactions  %d\n", t.Messages, Duration(t.Active), t.Compactions)
 	p.Printf("Tool calls   %d, of which %d failed\n", t.ToolCalls, t.ToolFailures)
 	if t.Tokens() > 0 {

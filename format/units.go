@@ -63,11 +63,3 @@ func Count(n int64) string {
 	}
 	return fmt.Sprintf("%.2fG", float64(n)/1e9)
 }
-
-// Plural returns a number with its noun, which takes an "s" unless the number is 1.
-func Plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
-}

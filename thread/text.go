@@ -1,6 +1,7 @@
 package thread
 
 import (
+	"fmt"
 	"strings"
 	"unicode"
 )
@@ -26,4 +27,12 @@ func OneLine(text string, limit int) string {
 		}
 	}
 	return string(line)
+}
+
+// Plural returns a number with its noun, which takes an "s" unless the number is 1.
+func Plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
 }

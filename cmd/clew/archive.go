@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"clew/format"
 	"clew/reader"
 	"clew/reader/archive"
 	"clew/reader/ownfile"
@@ -115,7 +114,7 @@ func (s *archiveFlags) save(ctx context.Context, a *app, args []string) error {
 		return fmt.Errorf("cannot write the archive: %w. What it held is unharmed, and XDG_DATA_HOME moves it", err)
 	}
 	if summary.Failed > 0 {
-		return fmt.Errorf("%s could not be archived in full, as the warnings say; the others were", format.Plural(summary.Failed, "session"))
+		return fmt.Errorf("%s could not be archived in full, as the warnings say; the others were", thread.Plural(summary.Failed, "session"))
 	}
 	a.out.Archived(a.archive.Dir, summary)
 	if len(sessions) > 0 {
@@ -191,7 +190,7 @@ func (a *app) warnOfExpiry(ctx context.Context) {
 	for source, count := range a.archive.Expiring(ctx, a.catalog, time.Now().AddDate(0, 0, 7)) {
 		a.warn(thread.Warning{
 			Code:    thread.WarnExpiring,
-			Message: fmt.Sprintf("%s will delete %s within a week; `clew archive --all` keeps a copy", source, format.Plural(count, "session")),
+			Message: fmt.Sprintf("%s will delete %s within a week; `clew archive --all` keeps a copy", source, thread.Plural(count, "session")),
 		})
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"clew/cmd/clew/completion"
 	"clew/format"
 	"clew/reader"
+	"clew/thread"
 )
 
 // mostSessionsOffered keeps a list of sessions quick to make and to read.
@@ -142,7 +143,7 @@ func (a *app) valueCandidates(ctx context.Context, what string, choices []string
 		return plainCandidates(slices.Compact(tags))
 	case "PROJECT":
 		for _, project := range a.catalog.Projects(ctx, reader.Filter{}) {
-			candidates = append(candidates, candidate{project.Path, format.Plural(project.Sessions, "session")})
+			candidates = append(candidates, candidate{project.Path, thread.Plural(project.Sessions, "session")})
 		}
 	case "SESSION", "UNPACK", "REMOVE":
 		return a.sessionCandidates(ctx, typed)

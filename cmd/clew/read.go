@@ -59,6 +59,9 @@ func (r *readFlags) run(ctx context.Context, a *app, args []string) error {
 		return err
 	}
 	ref := cmp.Or(r.entry, target.ref)
+	if target.ref > 0 && ref != target.ref {
+		return usagef("The address names #%d and --entry names #%d. Give one of them.", target.ref, ref)
+	}
 	if ref == 0 && (r.spans != nil || r.context > 0) {
 		return usagef("--offset and --context need an event: give an address such as HEX#12, or --entry.")
 	}

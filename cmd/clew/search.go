@@ -137,7 +137,7 @@ func (s *searchFlags) run(ctx context.Context, a *app, args []string) error {
 	}
 	s.budget.noteCut(a, next)
 	if run.ownTurn > 0 {
-		a.note("Left out %s in this session's current turn; --self includes it.", format.Plural(run.ownTurn, "hit"))
+		a.note("Left out %s in this session's current turn; --self includes it.", thread.Plural(run.ownTurn, "hit"))
 	}
 	if !found {
 		return s.nothingFound(ctx, a, text)

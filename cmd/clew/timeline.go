@@ -6,6 +6,7 @@ import (
 	"clew/cmd/clew/git"
 	"clew/format"
 	"clew/outline/history"
+	"clew/thread"
 )
 
 func timelineCommand() command {
@@ -44,7 +45,7 @@ func (s *historyFlags) timeline(ctx context.Context, a *app, args []string) erro
 		view.GitError = err.Error()
 	}
 	if a.out.Timeline(view); view.Omitted > 0 {
-		a.note("--limit left out %s.", format.Plural(view.Omitted, "earlier operation"))
+		a.note("--limit left out %s.", thread.Plural(view.Omitted, "earlier operation"))
 	}
 	switch {
 	case view.GitError != "":

@@ -53,7 +53,7 @@ func (v *viewFlags) view(ctx context.Context, a *app, c *reader.Conversation, fo
 	if view.Page = window.Page(refs); c.Len() == 0 {
 		a.note("The thread has no events.")
 	} else if len(view.Page.Refs) == 0 {
-		a.note("No event matches. The thread has %s in all; --thinking, --extra and --abandoned show the hidden ones.", format.Plural(c.Len(), "event"))
+		a.note("No event matches. The thread has %s in all; --thinking, --extra and --abandoned show the hidden ones.", thread.Plural(c.Len(), "event"))
 	}
 	return view, nil
 }

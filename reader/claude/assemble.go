@@ -238,7 +238,7 @@ func (a *assembler) finish() {
 			count++
 		}
 		if count > 0 {
-			a.warn(thread.WarnGap, file, fmt.Sprintf("records are missing in %d place(s); the thread goes on from the record before", count))
+			a.warn(thread.WarnGap, file, fmt.Sprintf("records are missing in %s; the thread goes on from the record before", thread.Plural(count, "place")))
 		}
 	}
 	if branches.Tangled {

@@ -253,7 +253,7 @@ func missingRows(path string, count int) []thread.Warning {
 	if count == 0 {
 		return nil
 	}
-	return []thread.Warning{{Code: thread.WarnGap, Path: path, Message: fmt.Sprintf("%d row(s) of the thread are missing or damaged", count)}}
+	return []thread.Warning{{Code: thread.WarnGap, Path: path, Message: fmt.Sprintf("the thread has %s missing or damaged", thread.Plural(count, "row"))}}
 }
 
 func (s *store) mayMatch(ctx context.Context, filter reader.Prefilter) (bool, error) {

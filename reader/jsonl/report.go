@@ -47,7 +47,7 @@ func (r Report) Warnings(path string) []thread.Warning {
 		add(thread.WarnDamaged, r.Damaged, "skipped damaged text on %d lines, first on line %d", r.Damaged, r.FirstDamaged)
 	}
 	if r.OverLimit > 0 {
-		add(thread.WarnLimit, r.OverLimit, "skipped %d line(s) longer than 1 GiB or nested deeper than %d", r.OverLimit, MaxDepth)
+		add(thread.WarnLimit, r.OverLimit, "skipped %s longer than 1 GiB or nested deeper than %d", thread.Plural(r.OverLimit, "line"), MaxDepth)
 	}
 	if r.CutTail {
 		add(thread.WarnCutTail, 1, "the last line is incomplete (cut, or still being written)")

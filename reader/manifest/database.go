@@ -123,7 +123,7 @@ func (d *databases) list(ctx context.Context, path string, warn reader.Warn) ([]
 		return nil
 	})
 	if found.withoutID > 0 {
-		message := fmt.Sprintf("field sqlite.sessions: skipped %d row(s) whose id is blank or not text; select CAST(id AS TEXT) AS id", found.withoutID)
+		message := fmt.Sprintf("field sqlite.sessions: skipped %s whose id is blank or not text; select CAST(id AS TEXT) AS id", thread.Plural(found.withoutID, "row"))
 		warn(thread.Warning{Code: thread.WarnManifest, Path: d.manifest, Message: message})
 	}
 	if err != nil && !sqlite.IsCorrupt(err) {

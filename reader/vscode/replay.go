@@ -51,7 +51,7 @@ func replay(ctx context.Context, file *jsonl.File, tuning jsonl.Tuning, headOnly
 	}
 	r.warnings = report.Warnings(file.Path)
 	if r.skipped > 0 {
-		r.warnings = append(r.warnings, thread.Warning{Code: thread.WarnGap, Path: file.Path, Message: fmt.Sprintf("skipped %d change(s) to a request that is not in the file", r.skipped)})
+		r.warnings = append(r.warnings, thread.Warning{Code: thread.WarnGap, Path: file.Path, Message: fmt.Sprintf("skipped %s to a request that is not in the file", thread.Plural(r.skipped, "change"))})
 	}
 	if report.Records > 0 && !r.applied {
 		r.warnings = append(r.warnings, reader.NotUnderstood(file.Path))

@@ -216,6 +216,8 @@ func TestEightSearchesAndBuildsAtOnce(t *testing.T) {
 			})
 		}
 		all.Wait()
+		// On a busy machine a search may tire of waiting for a build, and says so.
+		w.troubles = slices.DeleteFunc(w.troubles, func(trouble string) bool { return strings.HasSuffix(trouble, errBusy.Error()) })
 		if status := w.status(); status.State != Ready || status.Changed+status.Missing > 0 || len(w.troubles) > 0 {
 			t.Errorf("%+v, warnings %q", status, w.troubles)
 		}

@@ -12,8 +12,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"clew/format"
 	"clew/outline"
+	"clew/thread"
 )
 
 const (
@@ -84,7 +84,7 @@ func (t tool) page(output string, input reflect.Value, budget int) string {
 	}
 	more := func(n int) string {
 		if left := len(rows) - skip - n; left > 0 {
-			return fmt.Sprintf("… %s omitted; continue with the same call and skip=%d\n", format.Plural(left, "more line"), skip+n)
+			return fmt.Sprintf("… %s omitted; continue with the same call and skip=%d\n", thread.Plural(left, "more line"), skip+n)
 		}
 		return ""
 	}
