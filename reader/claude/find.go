@@ -31,6 +31,7 @@ type store struct {
 	retentionOnce sync.Once
 	retentionDays int
 
+	searches  atomic.Int32 // for a predecessor
 	linksOnce sync.Once
 	links     atomic.Pointer[map[string][]*session] // by the id that their last records say they are continued in
 }

@@ -20,6 +20,8 @@ const (
 	probeSize = 4 << 10
 	// In a store of up to this many sessions, file times are not used to spare a look.
 	smallStore = 64
+	// mostSearches is how many sessions look for their own predecessor before all are linked.
+	mostSearches = 64
 	// clockSlack allows for a file system whose clock is not the client's.
 	clockSlack = time.Hour
 )
@@ -148,6 +150,10 @@ func (s *session) predecessor(ctx context.Context) *session {
 
 // endsInThis returns the session whose last records say that it is continued in s.
 func (s *session) endsInThis(ctx context.Context) *session {
+	// Each search goes through the whole store, so a command over many sessions links them all instead.
+	if s.store.searches.Add(1) > mostSearches {
+		s.store.linkAll(ctx)
+	}
 	candidates := s.store.sessions
 	if links := s.store.links.Load(); links != nil {
 		candidates = (*links)[s.id]

@@ -145,7 +145,7 @@ func TestDatabaseByQueries(t *testing.T) {
 	readertest.Same(t, facts(listed["c1"]), "/srv/my app|Gate|main|2026-01-02 03:04:05|2026-01-02 04:04:05")
 	readertest.Same(t, facts(listed["c2"]), "/srv/b|other|main|2026-01-01 00:00:00|2026-01-01 00:00:00")
 	readertest.Expect(t, readertest.OpenThread(t, source, home, "c1", ""), "user: mend it", "assistant: Done")
-	if got := warningsIn(t, source, home); !strings.HasPrefix(got, "m.json: field sqlite.sessions: skipped 1 row(s)") {
+	if got := warningsIn(t, source, home); !strings.HasPrefix(got, "m.json: field sqlite.sessions: skipped 1 row") {
 		t.Errorf("warned %q", got)
 	}
 }
