@@ -44,7 +44,7 @@ func (a *Archive) readIndex() ([]*record, error) {
 	sessions := all.Get("sessions").Array()
 	records := make([]*record, len(sessions))
 	reader.InParallel(len(records), func(i int) { records[i] = decodeRecord(sessions[i]) })
-	if found != version || !gjson.ValidBytes(content) || slices.ContainsFunc(records, func(r *record) bool { return len(r.Files) == 0 }) {
+	if found != version || !jsonl.Valid(string(content)) || slices.ContainsFunc(records, func(r *record) bool { return len(r.Files) == 0 }) {
 		return nil, fmt.Errorf("the archive's index is damaged; --root reads a home below %s without it", filepath.Join(a.Dir, filesFolder))
 	}
 	return records, nil

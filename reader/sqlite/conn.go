@@ -26,6 +26,8 @@ type conn struct {
 	filter   reader.Prefilter
 	trusted  bool // the running statement is one of this package's own
 	broken   bool
+	// faulted says that SQLite was left in mid-step by a fault on its mapping, so that no call is safe.
+	faulted bool
 
 	descriptor *descriptor // nil for a private copy
 }
@@ -49,10 +51,12 @@ func newConn(uri string, how access, found files) (*conn, error) {
 
 // close has nothing to report, since nothing was written.
 func (c *conn) close() {
-	for _, statement := range c.prepared {
-		_ = statement.Close()
+	if !c.faulted {
+		for _, statement := range c.prepared {
+			_ = statement.Close()
+		}
+		_ = c.raw.Close()
 	}
-	_ = c.raw.Close()
 	if c.descriptor != nil {
 		c.descriptor.release()
 	}
@@ -97,7 +101,7 @@ func (c *conn) transact(ctx context.Context, read func(*Tx) error) error {
 	stop := c.interruptOn(ctx)
 	defer func() {
 		stop()
-		c.broken = c.control("ROLLBACK") != nil
+		c.broken = c.faulted || c.control("ROLLBACK") != nil
 	}()
 	return read(&Tx{ctx: ctx, conn: c})
 }

@@ -93,7 +93,7 @@ func (tx *Tx) mappedRows(query string, args ...any) (rows []Row, err error) {
 		case nil:
 			err = errors.Join(err, tx.conn.control("PRAGMA mmap_size=0"))
 		case interface{ Addr() uintptr }:
-			rows, err = nil, errChanged
+			rows, err, tx.conn.faulted = nil, errChanged, true
 		default:
 			panic(fault)
 		}
