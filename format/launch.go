@@ -12,8 +12,8 @@ type launchCommandJSON struct {
 	Verified bool     `json:"verified"`
 }
 
-// launchLine returns the command for a POSIX shell. A prompt keeps its line breaks, to be read.
-func launchLine(l thread.Command) string {
+// LaunchLine returns the command for a POSIX shell. A prompt keeps its line breaks, to be read.
+func LaunchLine(l thread.Command) string {
 	line := Command("cd", l.Dir) + " &&"
 	for _, arg := range l.Args {
 		if strings.Contains(arg, "\n") && Clean(arg) == arg {
@@ -28,14 +28,14 @@ func launchLine(l thread.Command) string {
 // Launch prints a command that carries a session on.
 func (p *Printer) Launch(session *thread.Session, l thread.Command) {
 	if p.Format == Text {
-		p.Print(launchLine(l) + "\n")
+		p.Print(LaunchLine(l) + "\n")
 		return
 	}
 	p.Object(struct {
 		ofSession
 		launchCommandJSON
 		Command string `json:"command"`
-	}{ofSession{p.SessionJSON(session)}, launchCommandJSON(l), launchLine(l)}, "")
+	}{ofSession{p.SessionJSON(session)}, launchCommandJSON(l), LaunchLine(l)}, "")
 }
 
 // The values of handoff's --intent.

@@ -69,7 +69,7 @@ func (p *Printer) SessionJSON(s *thread.Session) SessionJSON {
 		Mode: s.Mode, Cost: s.Cost, ForkedFrom: s.ForkedFrom, ContinuedIn: s.ContinuedIn, Archived: s.Archived,
 	}
 	if p.Room == Ample && s.Resume != nil {
-		facts.Resume = launchLine(*s.Resume)
+		facts.Resume = LaunchLine(*s.Resume)
 	}
 	for _, earlier := range s.Continues {
 		facts.Continues = append(facts.Continues, predecessorJSON(earlier))

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -165,6 +166,21 @@ func (m *merger[T]) next(ctx context.Context) *outcome[T] {
 // ByActivity orders sessions newest first, and by Hex ID where they tie.
 func ByActivity(a, b *thread.Session) int {
 	return cmp.Or(b.LastActivity.Compare(a.LastActivity), cmp.Compare(a.HexID, b.HexID))
+}
+
+// SessionOrder returns the order named activity, start, size or title, or else nil.
+func SessionOrder(name string) func(a, b *thread.Session) int {
+	switch name {
+	case "activity":
+		return ByActivity
+	case "start":
+		return func(a, b *thread.Session) int { return b.Created.Compare(a.Created) }
+	case "size":
+		return func(a, b *thread.Session) int { return cmp.Compare(b.Size, a.Size) }
+	case "title":
+		return func(a, b *thread.Session) int { return cmp.Compare(strings.ToLower(a.Title), strings.ToLower(b.Title)) }
+	}
+	return nil
 }
 
 // DescribeAll describes sessions on all cores, so that their Session calls return at once.

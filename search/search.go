@@ -27,6 +27,8 @@ type Options struct {
 	After thread.Address
 	// RefsOnly leaves out the snippet of each hit, and all of its event but the ref.
 	RefsOnly bool
+	// Copies yields an event that forks share under each of them, not only the newest.
+	Copies bool
 }
 
 // A Hit is an event that matches, or one that is shown beside it.
@@ -123,7 +125,7 @@ func (s *Search) yieldThread(ctx context.Context, t *threadHits, inSession *int,
 		if !m.tested && !t.test(ctx, m) {
 			continue
 		}
-		if _, shown := s.shown[m.identity]; shown {
+		if _, shown := s.shown[m.identity]; shown && !s.options.Copies {
 			continue
 		}
 		if *inSession++; m.identity != 0 {

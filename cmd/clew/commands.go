@@ -43,6 +43,7 @@ func commandTable() []group {
 			projectsCommand(),
 			sessionsCommand(),
 			searchCommand(),
+			pickCommand(),
 		}},
 		{"read", []command{
 			outlineCommand(),

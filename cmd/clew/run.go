@@ -136,7 +136,7 @@ func (a *app) dispatch(ctx context.Context) (err error) {
 			printGuide(a.out)
 			return nil
 		}
-		name = "sessions"
+		name = a.defaultCommand(args)
 	}
 	var known bool
 	if a.command, known = commandNamed(name); !known {

@@ -34,13 +34,6 @@ type sessionsFlags struct {
 	order   string
 }
 
-var sessionOrders = map[string]func(a, b *thread.Session) int{
-	"activity": reader.ByActivity,
-	"start":    func(a, b *thread.Session) int { return b.Created.Compare(a.Created) },
-	"size":     func(a, b *thread.Session) int { return cmp.Compare(b.Size, a.Size) },
-	"title":    func(a, b *thread.Session) int { return cmp.Compare(strings.ToLower(a.Title), strings.ToLower(b.Title)) },
-}
-
 func (s *sessionsFlags) run(ctx context.Context, a *app, args []string) error {
 	filter, err := s.filters.resolve(ctx, a)
 	if err != nil {
@@ -58,7 +51,7 @@ func (s *sessionsFlags) run(ctx context.Context, a *app, args []string) error {
 	if words != "" {
 		found = reader.MatchTitles(ctx, found, words)
 	}
-	if order := sessionOrders[s.order]; order != nil {
+	if order := reader.SessionOrder(s.order); order != nil {
 		slices.SortStableFunc(found, func(a, b *reader.Found) int { return order(described[a], described[b]) })
 	}
 	sessions := make([]*thread.Session, min(len(found), cmp.Or(s.limit, len(found))))

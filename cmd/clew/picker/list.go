@@ -1,0 +1,304 @@
+package picker
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"clew/cmd/clew/settings"
+	"clew/reader"
+	"clew/search"
+	"clew/thread"
+)
+
+// typingPause is how long after a key the search of content begins.
+const typingPause = 80 * time.Millisecond
+
+// A row is one session.
+type row struct {
+	found   *reader.Found
+	session *thread.Session // replaced, never changed, when its tags change
+	preview *preview        // nil until it has been read
+}
+
+func (r *row) bookmarked() bool { return slices.Contains(r.session.Tags, settings.Bookmark) }
+
+func (r *row) address() thread.Address { return thread.Address{Session: r.session.HexID} }
+
+// The list is the first screen: the sessions that pass the filters and match the query.
+type list struct {
+	*model
+	loaded  []*row // newest first
+	rowOf   map[*reader.Found]*row
+	here    reader.Filter // only its Project and Trees
+	all     bool
+	filters filters
+	order   int // in orders
+	family  *family
+
+	query    string
+	admitted []*row // by the scope and filters, in order
+	titled   []*row // those of them whose title matches
+	passages map[*reader.Found]*passage
+	shown    []*row
+
+	cursor, first int
+	moved         bool // the cursor stays with its session while rows arrive
+	page          int  // rows on the screen
+	previewed     *row
+	stale         bool   // the search of content is yet to start
+	emptiness     string // why the stores hold no session
+
+	loading, searching, previewing, sifting, tracing job
+}
+
+func newList(m *model) *list {
+	return &list{
+		model: m, rowOf: map[*reader.Found]*row{}, all: m.All, query: m.Query, stale: true,
+		here: reader.Filter{Project: m.Filter.Project, Trees: m.Filter.Trees},
+	}
+}
+
+// load starts to list the sessions of all projects.
+func (m *model) load() {
+	l, filter := m.list, m.Filter
+	filter.Project, filter.Trees = "", nil
+	m.start(&l.loading, 0, func(ctx context.Context, apply applier) error {
+		var dirs []string
+		if m.Filter.Project == "" && len(m.Filter.Trees) == 0 && m.Catalog.Dir != "" {
+			dirs = reader.Spellings(m.Catalog.Dir)
+		}
+		gather(func(yield func(*row) bool) {
+			for found, session := range m.Catalog.Sessions(ctx, filter) {
+				yield(&row{found: found, session: session})
+			}
+		}, apply, func(rows []*row) { l.add(rows, dirs) })
+		if len(m.Catalog.All(ctx)) == 0 {
+			emptiness := m.Catalog.Emptiness()
+			apply(func() { l.emptiness = emptiness })
+		}
+		return nil
+	})
+}
+
+// add takes in rows. The current project is the longest so far that holds one of dirs, since to
+// wait for Catalog.CurrentProject can be to wait for every session.
+func (l *list) add(rows []*row, dirs []string) {
+	for _, r := range rows {
+		l.loaded, l.rowOf[r.found] = append(l.loaded, r), r
+		project := r.session.Project
+		if len(project) > len(l.here.Project) && slices.ContainsFunc(dirs, func(dir string) bool { return thread.Within(dir, project) }) {
+			l.here.Project = project
+		}
+	}
+	l.admit()
+}
+
+func (l *list) hasProject() bool { return l.here.Project != "" || len(l.here.Trees) > 0 }
+
+func (l *list) narrowed() bool { return l.hasProject() && !l.all }
+
+// inScope returns the rows of the project, or of all.
+func (l *list) inScope() []*row {
+	if !l.narrowed() {
+		return slices.Clone(l.loaded)
+	}
+	return slices.DeleteFunc(slices.Clone(l.loaded), func(r *row) bool { return !l.here.AdmitsDescription(r.session) })
+}
+
+// admit applies the scope, the filters and the order, and matches the titles.
+func (l *list) admit() {
+	l.admitted = slices.DeleteFunc(l.inScope(), func(r *row) bool { return !l.filters.admit(r) })
+	order := l.order > 0
+	if order {
+		compare := reader.SessionOrder(orders[l.order])
+		slices.SortStableFunc(l.admitted, func(a, b *row) int { return compare(a.session, b.session) })
+	}
+	l.titled = l.admitted
+	if words := strings.TrimSpace(l.query); words != "" {
+		l.titled = nil
+		for _, found := range reader.MatchTitles(l.ctx, foundOf(l.admitted), words) {
+			l.titled = append(l.titled, l.rowOf[found])
+		}
+		if order {
+			isTitled := setOf(l.titled)
+			l.titled = slices.DeleteFunc(slices.Clone(l.admitted), func(r *row) bool { return !isTitled[r.found] })
+		}
+		l.titled = append(l.withID(words), l.titled...)
+	}
+	l.show()
+}
+
+// withID returns the rows, other than those matched by title, with an id that begins with text.
+func (l *list) withID(text string) (rows []*row) {
+	const leastPrefix = 6
+	for _, r := range l.admitted {
+		if len(text) >= leastPrefix && (strings.HasPrefix(r.session.HexID, text) || strings.HasPrefix(r.session.ID, text)) && !slices.Contains(l.titled, r) {
+			rows = append(rows, r)
+		}
+	}
+	return rows
+}
+
+// show lists the matches by title, and after them those by content.
+func (l *list) show() {
+	selected := l.selected()
+	if l.shown = slices.Clone(l.titled); l.family != nil {
+		l.shown = l.family.rows
+	} else if len(l.passages) > 0 {
+		isTitled := setOf(l.titled)
+		for _, r := range l.admitted {
+			if l.passages[r.found] != nil && !isTitled[r.found] {
+				l.shown = append(l.shown, r)
+			}
+		}
+	}
+	if at := slices.Index(l.shown, selected); !l.moved {
+		l.cursor = 0
+	} else if at >= 0 {
+		l.cursor = at
+	}
+	l.cursor = within(l.cursor, len(l.shown))
+}
+
+// refresh follows a change of the query, scope or filters.
+func (l *list) refresh() {
+	l.searching.stop()
+	l.tracing.stop()
+	l.family, l.stale = nil, true
+	l.admit()
+}
+
+func (l *list) selected() *row {
+	if l.cursor < len(l.shown) {
+		return l.shown[l.cursor]
+	}
+	return nil
+}
+
+// keepUp starts the jobs that the state of the list calls for.
+func (l *list) keepUp() {
+	if l.stale && !l.loading.running() && !l.sifting.running() {
+		l.stale = false
+		l.searchContent()
+	}
+	if r := l.selected(); r != l.previewed {
+		l.previewed = r
+		l.loadPreview(r)
+	}
+}
+
+func (l *list) searchContent() {
+	query := literal(l.query)
+	if query == nil || len(l.admitted) == 0 {
+		return
+	}
+	options := search.Options{Scope: search.Scope{Sieve: among(setOf(l.admitted))}, MaxCount: 1, Copies: true}
+	l.start(&l.searching, typingPause, func(ctx context.Context, apply applier) error {
+		running := search.New(l.Catalog, query, options)
+		gather(func(yield func(*passage) bool) {
+			for hit := range running.Hits(ctx) {
+				yield(l.passageOf(hit, query))
+			}
+		}, apply, l.addPassages)
+		return running.Err
+	})
+}
+
+func (l *list) addPassages(passages []*passage) {
+	if l.passages == nil {
+		l.passages = map[*reader.Found]*passage{}
+	}
+	for _, p := range passages {
+		l.passages[p.found] = p
+	}
+	l.show()
+}
+
+// among is a sieve that looks only at some sessions.
+type among map[*reader.Found]bool
+
+// Sift implements search.Sieve.
+func (a among) Sift(ctx context.Context, session *reader.Found, want *search.Want) []search.Candidate {
+	if !a[session] {
+		return nil
+	}
+	return search.RawSieve{}.Sift(ctx, session, want)
+}
+
+func foundOf(rows []*row) []*reader.Found {
+	found := make([]*reader.Found, len(rows))
+	for i, r := range rows {
+		found[i] = r.found
+	}
+	return found
+}
+
+func setOf(rows []*row) map[*reader.Found]bool {
+	set := make(map[*reader.Found]bool, len(rows))
+	for _, r := range rows {
+		set[r.found] = true
+	}
+	return set
+}
+
+func (l *list) insert(text string) { l.retype(l.query + text) }
+
+func (l *list) retype(query string) {
+	changed := strings.TrimSpace(query) != strings.TrimSpace(l.query)
+	if l.query = query; changed {
+		l.moved, l.passages = false, nil
+		l.refresh()
+	}
+}
+
+func (l *list) press(key tea.Key) {
+	name, r := key.String(), l.selected()
+	switch by := motion(name, l.page); {
+	case by != 0:
+		l.cursor, l.moved = within(l.cursor+by, len(l.shown)), true
+	case l.family != nil && (name == "esc" || name == "ctrl+l" || name == "left"):
+		l.leaveFamily()
+	case name == "esc":
+		l.quit(Choice{})
+	case name == "f1" || name == "?" && l.query == "":
+		l.showKeys()
+	case name == "tab" && !l.hasProject():
+		l.say("This directory is in no project, so all of them are listed.")
+	case name == "tab":
+		l.all = !l.all
+		l.refresh()
+	case name == "ctrl+f":
+		l.chooseFilter()
+	case name == "ctrl+o":
+		l.order, l.moved = (l.order+1)%len(orders), false
+		l.admit()
+	case name == "ctrl+t":
+		l.showStatistics(l.shown)
+	case r == nil || !l.pressOn(r, name):
+		l.retype(edit(l.query, key))
+	}
+}
+
+// pressOn handles the keys that act on the selected session, and reports whether name is one.
+func (l *list) pressOn(r *row, name string) bool {
+	switch {
+	case name == "enter" && l.Print:
+		l.quit(Choice{Action: Print, Address: r.address()})
+	case name == "enter" || name == "right":
+		opening := cmp.Or(l.passages[r.found], &passage{})
+		l.read(r, nil, opening.ref, opening.query)
+	case name == "ctrl+l":
+		l.traceFamily(r)
+	default:
+		if !l.act(r, name) {
+			return false
+		}
+	}
+	l.moved = true
+	return true
+}
