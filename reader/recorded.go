@@ -5,14 +5,12 @@ import (
 	"strings"
 	"time"
 
+	"clew/reader/jsonl"
 	"clew/thread"
 )
 
 // ParseTime returns a time that is recorded in RFC 3339, in UTC, and the zero time for other text.
-func ParseTime(text string) time.Time {
-	t, _ := time.Parse(time.RFC3339Nano, text)
-	return t.UTC()
-}
+func ParseTime(text string) time.Time { return jsonl.ParseTime(text) }
 
 // ParseDate is ParseTime that also takes SQLite's form: a space for the T, and no zone for UTC.
 func ParseDate(text string) time.Time {

@@ -76,11 +76,10 @@ func (e *envelope) isMessage() bool {
 
 // parseTime returns the zero time for what is not a time.
 func parseTime(text []byte) time.Time {
-	var t time.Time
-	if len(text) == 0 || t.UnmarshalText(text) != nil || t.UnixMilli() == 0 {
-		return time.Time{}
+	if t := jsonl.ParseTime(string(text)); t.UnixMilli() != 0 {
+		return t
 	}
-	return t.UTC()
+	return time.Time{}
 }
 
 // hash returns 0 for no text. Among the ids of one thread, 64 bits do not collide.

@@ -16,7 +16,7 @@ import (
 func (l *loader) loadCall(e *thread.Event, p *place, block fetchedBlock, detail thread.Detail) error {
 	input := block.input
 	e.Name = cmp.Or(block.Get("name").Str, unnamedTool)
-	if action := tools.ActionOf(e.Name); l.transient && (action == thread.Edit || action == thread.Write || action == thread.Read) && gjson.Valid(input.Raw) {
+	if action := tools.ActionOf(e.Name); l.transient && (action == thread.Edit || action == thread.Write || action == thread.Read) && jsonl.Valid(input.Raw) {
 		e.Tool = &thread.Tool{Action: action, Input: []byte(input.Raw)}
 	} else {
 		e.Tool = tools.New(e.Name, block.Get("id").Str, input.Raw)

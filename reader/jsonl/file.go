@@ -122,17 +122,29 @@ func ReadAll(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer f.Close()
-	content := bytes.NewBuffer(make([]byte, 0, min(f.Size, MaxLine)+bytes.MinRead))
-	if f.Size <= MaxLine {
-		_, err = content.ReadFrom(io.NewSectionReader(f, 0, MaxLine+1))
-	}
-	if f.Size > MaxLine || content.Len() > MaxLine {
-		err = fmt.Errorf("it is larger than %d MiB, the limit for one document", MaxLine>>20)
-	}
+	content, err := f.readAll(MaxLine)
 	if err != nil {
 		return nil, &fs.PathError{Op: "read", Path: path, Err: err}
 	}
-	return bytes.TrimPrefix(content.Bytes(), byteOrderMark), nil
+	return bytes.TrimPrefix(content, byteOrderMark), nil
+}
+
+// readAll learns the size first, so that a file past the limit is refused without taking memory.
+// A packed file is unpacked twice for that, unless it fits the window that is kept.
+func (f *File) readAll(limit int64) ([]byte, error) {
+	size := f.Size
+	if f.Packed() && size <= limit {
+		size = f.packed.lengthUpTo(limit)
+	}
+	if size > limit {
+		return nil, fmt.Errorf("it is larger than %d MiB, the limit for one document", limit>>20)
+	}
+	content := make([]byte, size+1) // the last byte meets the end, or the damage that stops a packed file
+	n, err := f.ReadAt(content, 0)
+	if err == io.EOF {
+		err = nil
+	}
+	return content[:n], err
 }
 
 // PackedSuffixes end the names of packed files.

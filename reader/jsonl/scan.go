@@ -115,13 +115,40 @@ func (f *File) Backward(ctx context.Context, visit func(*Record) bool) error {
 			text, end = text[:lineStart], start+int64(lineStart)
 		}
 		switch {
-		case end == before && size >= MaxLine:
-			end = start // part of a line past the limit; its head then reads as a cut record
+		case end == before && size >= keptWindow:
+			// The line is measured, so that it is allocated once, and not at all if it is past the limit.
+			first, err := f.startOfLine(ctx, start, buffer)
+			if err != nil {
+				return err
+			}
+			if size = end - first + 1; end-first > MaxLine {
+				end, size = first, bufferSize
+			}
 		case end == before || size < bufferSize:
 			size *= 2
 		}
 	}
 	return ctx.Err()
+}
+
+// startOfLine returns the offset after the last newline before end, or 0. A packed file is searched
+// from its start, since every step back would unpack it again.
+func (f *File) startOfLine(ctx context.Context, end int64, scratch []byte) (start int64, err error) {
+	step := int64(len(scratch))
+	for done := int64(0); done < end && ctx.Err() == nil && (start == 0 || f.Packed()); done += step {
+		text := scratch[:min(step, end-done)]
+		at := done
+		if !f.Packed() {
+			at = end - done - int64(len(text))
+		}
+		if n, _ := f.ReadAt(text, at); n < len(text) {
+			return 0, &fs.PathError{Op: "read", Path: f.Path, Err: ErrChanged}
+		}
+		if i := lastNewline(text); i >= 0 {
+			start = at + int64(i) + 1
+		}
+	}
+	return start, ctx.Err()
 }
 
 // EachIn is Each on the file at path, for a caller that leaves the reporting of damage to another.

@@ -2,6 +2,7 @@ package jsonl
 
 import (
 	"encoding/binary"
+	"strings"
 	"time"
 )
 
@@ -18,11 +19,26 @@ func (v Value) UnixMilli() int64 {
 }
 
 func anyTime(text []byte) int64 {
-	var t time.Time
-	if len(text) == 0 || t.UnmarshalText(text) != nil || t.IsZero() {
-		return 0
+	if t := ParseTime(borrow(text)); !t.IsZero() {
+		return t.UnixMilli()
 	}
-	return t.UnixMilli()
+	return 0
+}
+
+// ParseTime returns an RFC 3339 time in UTC, or the zero time. It also takes the forms that other
+// programs save one in: a space for the T, and an offset without its colon.
+func ParseTime(text string) time.Time {
+	if text == "" {
+		return time.Time{}
+	}
+	t, err := time.Parse(time.RFC3339, text)
+	if err != nil {
+		text = strings.Replace(text, " ", "T", 1)
+		if t, err = time.Parse(time.RFC3339, text); err != nil {
+			t, _ = time.Parse("2006-01-02T15:04:05Z0700", text)
+		}
+	}
+	return t.UTC()
 }
 
 // usualTime takes the years 2001 to 2099, in which every fourth is a leap year.

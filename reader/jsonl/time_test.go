@@ -24,3 +24,12 @@ func TestUsualTimesReadAsPackageTimeReadsThem(t *testing.T) {
 		t.Errorf("only %d took the fast path", usual)
 	}
 }
+
+func TestTimesAsOtherProgramsSaveThem(t *testing.T) {
+	want := time.Date(2026, 1, 2, 3, 4, 5, 600e6, time.UTC)
+	for _, text := range []string{"2026-01-02 03:04:05.6Z", "2026-01-02T05:04:05.600+0200", "2026-01-02 05:04:05.6+02:00"} {
+		if got := ParseTime(text); !got.Equal(want) {
+			t.Errorf("%s: got %v", text, got)
+		}
+	}
+}

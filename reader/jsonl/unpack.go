@@ -76,11 +76,14 @@ func (u *unpacker) ReadAt(p []byte, offset int64) (n int, err error) {
 }
 
 // length unpacks to the end and returns the number of good bytes.
-func (u *unpacker) length() int64 {
+func (u *unpacker) length() int64 { return u.lengthUpTo(endOfFile) }
+
+// lengthUpTo is length that stops soon after it has passed a limit.
+func (u *unpacker) lengthUpTo(limit int64) int64 {
 	if u.stream == nil && u.err == nil {
 		u.restart()
 	}
-	for u.err == nil {
+	for u.err == nil && u.start <= limit {
 		u.advance()
 	}
 	return u.start + int64(len(u.window))
