@@ -21,8 +21,8 @@ func pickCommand() command {
 current project to all, and ? lists the keys. WORDS are typed for you.
 
 It draws on the terminal itself, so standard output carries only the choice. Leaving without one
-exits with 130.`,
-		examples: []string{"clew pick", "clew pick --all retry budget", `id=$(clew pick --print) && clew read "$id"`},
+exits with 130: id=$(clew pick --print) && clew read "$id".`,
+		examples: []string{"clew pick", "clew pick --all retry budget", "clew pick --print --since 7d"},
 		formats:  []format.Format{format.Text},
 		secrets:  masksWithRedact,
 		define: func(f *flagSet) action {

@@ -48,16 +48,16 @@ func (f *filters) terms() (terms []string) {
 
 func (l *list) chooseFilter() {
 	f := &l.filters
-	bookmarks := "only"
+	var bookmarks string
 	if f.bookmarks {
-		bookmarks = "no longer only"
+		bookmarks = "on"
 	}
 	l.ask("Filter", "",
 		option{"s", "Source", f.source, func() { l.chooseValue("Source", &f.source, func(s *thread.Session) string { return s.Source }) }},
 		option{"t", "Time", f.period, l.choosePeriod},
 		option{"b", "Branch", f.branch, func() { l.chooseValue("Branch", &f.branch, func(s *thread.Session) string { return s.Branch }) }},
 		option{"f", "File", f.file, func() { l.prompt("Touched the file: ", f.file, l.filterByFile) }},
-		option{"m", "Bookmarks", bookmarks, func() {
+		option{"m", "Only bookmarks", bookmarks, func() {
 			f.bookmarks = !f.bookmarks
 			l.refresh()
 		}},

@@ -1,22 +1,14 @@
 package picker
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
-	"time"
-
-	tea "charm.land/bubbletea/v2"
 
 	"clew/cmd/clew/settings"
 	"clew/reader"
-	"clew/search"
 	"clew/thread"
 )
-
-// typingPause is how long after a key the search of content begins.
-const typingPause = 80 * time.Millisecond
 
 // A row is one session.
 type row struct {
@@ -35,7 +27,7 @@ type list struct {
 	loaded  []*row // newest first
 	rowOf   map[*reader.Found]*row
 	here    reader.Filter // only its Project and Trees
-	all     bool
+	widened bool          // to all projects
 	filters filters
 	order   int // in orders
 	family  *family
@@ -58,7 +50,7 @@ type list struct {
 
 func newList(m *model) *list {
 	return &list{
-		model: m, rowOf: map[*reader.Found]*row{}, all: m.All, query: m.Query, stale: true,
+		model: m, rowOf: map[*reader.Found]*row{}, widened: m.All, query: m.Query, stale: true,
 		here: reader.Filter{Project: m.Filter.Project, Trees: m.Filter.Trees},
 	}
 }
@@ -100,7 +92,7 @@ func (l *list) add(rows []*row, dirs []string) {
 
 func (l *list) hasProject() bool { return l.here.Project != "" || len(l.here.Trees) > 0 }
 
-func (l *list) narrowed() bool { return l.hasProject() && !l.all }
+func (l *list) narrowed() bool { return l.hasProject() && !l.widened }
 
 // inScope returns the rows of the project, or of all.
 func (l *list) inScope() []*row {
@@ -113,8 +105,8 @@ func (l *list) inScope() []*row {
 // admit applies the scope, the filters and the order, and matches the titles.
 func (l *list) admit() {
 	l.admitted = slices.DeleteFunc(l.inScope(), func(r *row) bool { return !l.filters.admit(r) })
-	order := l.order > 0
-	if order {
+	reordered := l.order > 0
+	if reordered {
 		compare := reader.SessionOrder(orders[l.order])
 		slices.SortStableFunc(l.admitted, func(a, b *row) int { return compare(a.session, b.session) })
 	}
@@ -124,7 +116,7 @@ func (l *list) admit() {
 		for _, found := range reader.MatchTitles(l.ctx, foundOf(l.admitted), words) {
 			l.titled = append(l.titled, l.rowOf[found])
 		}
-		if order {
+		if reordered {
 			isTitled := setOf(l.titled)
 			l.titled = slices.DeleteFunc(slices.Clone(l.admitted), func(r *row) bool { return !isTitled[r.found] })
 		}
@@ -192,44 +184,6 @@ func (l *list) keepUp() {
 	}
 }
 
-func (l *list) searchContent() {
-	query := literal(l.query)
-	if query == nil || len(l.admitted) == 0 {
-		return
-	}
-	options := search.Options{Scope: search.Scope{Sieve: among(setOf(l.admitted))}, MaxCount: 1, Copies: true}
-	l.start(&l.searching, typingPause, func(ctx context.Context, apply applier) error {
-		running := search.New(l.Catalog, query, options)
-		gather(func(yield func(*passage) bool) {
-			for hit := range running.Hits(ctx) {
-				yield(l.passageOf(hit, query))
-			}
-		}, apply, l.addPassages)
-		return running.Err
-	})
-}
-
-func (l *list) addPassages(passages []*passage) {
-	if l.passages == nil {
-		l.passages = map[*reader.Found]*passage{}
-	}
-	for _, p := range passages {
-		l.passages[p.found] = p
-	}
-	l.show()
-}
-
-// among is a sieve that looks only at some sessions.
-type among map[*reader.Found]bool
-
-// Sift implements search.Sieve.
-func (a among) Sift(ctx context.Context, session *reader.Found, want *search.Want) []search.Candidate {
-	if !a[session] {
-		return nil
-	}
-	return search.RawSieve{}.Sift(ctx, session, want)
-}
-
 func foundOf(rows []*row) []*reader.Found {
 	found := make([]*reader.Found, len(rows))
 	for i, r := range rows {
@@ -244,61 +198,4 @@ func setOf(rows []*row) map[*reader.Found]bool {
 		set[r.found] = true
 	}
 	return set
-}
-
-func (l *list) insert(text string) { l.retype(l.query + text) }
-
-func (l *list) retype(query string) {
-	changed := strings.TrimSpace(query) != strings.TrimSpace(l.query)
-	if l.query = query; changed {
-		l.moved, l.passages = false, nil
-		l.refresh()
-	}
-}
-
-func (l *list) press(key tea.Key) {
-	name, r := key.String(), l.selected()
-	switch by := motion(name, l.page); {
-	case by != 0:
-		l.cursor, l.moved = within(l.cursor+by, len(l.shown)), true
-	case l.family != nil && (name == "esc" || name == "ctrl+l" || name == "left"):
-		l.leaveFamily()
-	case name == "esc":
-		l.quit(Choice{})
-	case name == "f1" || name == "?" && l.query == "":
-		l.showKeys()
-	case name == "tab" && !l.hasProject():
-		l.say("This directory is in no project, so all of them are listed.")
-	case name == "tab":
-		l.all = !l.all
-		l.refresh()
-	case name == "ctrl+f":
-		l.chooseFilter()
-	case name == "ctrl+o":
-		l.order, l.moved = (l.order+1)%len(orders), false
-		l.admit()
-	case name == "ctrl+t":
-		l.showStatistics(l.shown)
-	case r == nil || !l.pressOn(r, name):
-		l.retype(edit(l.query, key))
-	}
-}
-
-// pressOn handles the keys that act on the selected session, and reports whether name is one.
-func (l *list) pressOn(r *row, name string) bool {
-	switch {
-	case name == "enter" && l.Print:
-		l.quit(Choice{Action: Print, Address: r.address()})
-	case name == "enter" || name == "right":
-		opening := cmp.Or(l.passages[r.found], &passage{})
-		l.read(r, nil, opening.ref, opening.query)
-	case name == "ctrl+l":
-		l.traceFamily(r)
-	default:
-		if !l.act(r, name) {
-			return false
-		}
-	}
-	l.moved = true
-	return true
 }

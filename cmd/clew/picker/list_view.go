@@ -23,7 +23,7 @@ func (l *list) caret() (column, row int) { return format.Width(searchLead + l.ty
 
 func (l *list) bottom() string {
 	scope := "all projects"
-	if l.all {
+	if l.widened {
 		scope = "this project"
 	}
 	pairs := []string{"enter", "read", "^r", "resume"}

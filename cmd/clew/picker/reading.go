@@ -3,7 +3,6 @@ package picker
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
@@ -74,7 +73,9 @@ func (m *model) read(r *row, subagent *thread.Subagent, ref int, query *search.Q
 		defer c.Close()
 		for _, warning := range c.Warnings {
 			m.Catalog.Warn(warning)
-			apply(func() { m.fail(errors.New(thread.OneLine("damaged: "+warning.Message, m.width-2))) })
+		}
+		if len(c.Warnings) > 0 {
+			apply(func() { m.status = " " + red.on(format.Line("Warning: "+c.Warnings[0].Message)) })
 		}
 		refs, err := c.Select(thread.Selection{})
 		gather(func(yield func(*item) bool) {
