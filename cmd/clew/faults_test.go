@@ -62,7 +62,7 @@ var faults = []fault{
 		}
 		return os.WriteFile(path, []byte("{}"), 0)
 	}},
-	{tooDeep, false, holding(`{"messages":` + strings.Repeat("[", 50_000) + strings.Repeat("]", 50_000) + "}\n")},
+	{tooDeep, false, holding(`{"messages":` + deepJSON + "}\n")},
 }
 
 // Each file and folder of each home is replaced in turn. A command then either gives its whole
