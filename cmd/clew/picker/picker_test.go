@@ -84,6 +84,13 @@ func TestReading(t *testing.T) {
 	}
 }
 
+func TestEndWaitsForTheThread(t *testing.T) {
+	s := sit(t, demo, payments)
+	s.send("enter", "G")
+	s.settle()
+	s.shows("#22 of 22")
+}
+
 func TestMatchesAreVisitedInOrderAndRoundTheEnd(t *testing.T) {
 	home := t.TempDir()
 	write(t, home, id(1), "", "/p", "Start", "needle one\nhay\nneedle two", "hay", "NEEDLE three")

@@ -130,6 +130,8 @@ func (v *reading) press(key tea.Key) {
 	case len(v.items) > 0:
 		v.sought = 0
 		v.pressOn(v.items[v.cursor.item], name)
+	case name == "end":
+		v.sought = lastRef
 	default:
 		v.act(v.row, name)
 	}
