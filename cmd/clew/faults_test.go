@@ -121,3 +121,19 @@ func dishonesty(home string, whole []outcome, within bool) string {
 	}
 	return ""
 }
+
+func TestAMalformedSidecarIsReported(t *testing.T) {
+	for source, name := range map[string]string{
+		"copilot": ".copilot/session-state/kiln-main/workspace.yaml",
+		"codex":   ".codex/session_index.jsonl",
+		"cursor":  ".cursor/chats/0/typed/prompt_history.json",
+		"vscode":  ".config/Code/User/workspaceStorage/a1/workspace.json",
+	} {
+		home := t.TempDir()
+		copyOf("../../reader/"+source+"/testdata/home")(t, home)
+		succeed(t, os.WriteFile(filepath.Join(home, name), []byte("name: [cut\n"), 0o600))
+		if got := clewIn(home, "sessions", "--all"); got.status != exitDone || !strings.Contains(got.stderr, filepath.Base(name)) {
+			t.Errorf("%s: %+v", source, got)
+		}
+	}
+}

@@ -78,7 +78,7 @@ func TestListing(t *testing.T) {
 	summarised := withSummaries(t)
 	readertest.Same(t, list(summarised), map[string]string{"main": "Build speed, /srv/my app, Large 2.5 (Low)", "old": old, "locked": "The map, /srv/maps, "})
 	readertest.Same(t, readertest.Listed(t, New(), summarised)["locked"].LastActivity, time.Date(2026, 6, 1, 10, 0, 0, 5e8, time.UTC))
-	readertest.Expect(t, readertest.OpenThread(t, New(), summarised, "locked", ""), "user: Draw the map", "!unreadable")
+	readertest.Expect(t, readertest.OpenThread(t, New(), summarised, "locked", ""), "user: Draw the map", "!missing_history")
 }
 
 func TestSubagentsStayInTheirFolders(t *testing.T) {

@@ -213,6 +213,6 @@ func (p *promptsOnly) Open(ctx context.Context, _ reader.Options) (*thread.Threa
 		events = append(events, thread.Event{Kind: thread.Message, Role: thread.User, Text: prompt.text, Time: prompt.time, Origin: origin})
 	}
 	t := thread.FromEvents(events)
-	t.Warnings = []thread.Warning{{Code: thread.WarnUnreadable, Path: p.stub.Path, Message: "only the prompts are shown: the replies of conversation " + p.stub.ID + " are encrypted or gone"}}
+	t.Warnings = []thread.Warning{{Code: thread.WarnMissingHistory, Path: p.stub.Path, Message: "only the prompts are shown: the replies of conversation " + p.stub.ID + " are encrypted or gone"}}
 	return t, nil
 }

@@ -101,7 +101,7 @@ func (r *rollout) head(ctx context.Context) (*head, error) {
 		return h, nil
 	}
 	h := &head{}
-	err := eachRecord(ctx, r.path, func(first *jsonl.Record) bool {
+	_, err := eachRecord(ctx, r.path, func(first *jsonl.Record) bool {
 		h.read(first)
 		return false
 	})

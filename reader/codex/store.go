@@ -94,7 +94,7 @@ func readTitles(root string, warn reader.Warn) titles {
 	path, _ := jsonl.Locate(filepath.Join(root, titlesFile))
 	t := titles{path: path, byID: map[string]string{}}
 	// The result is shared, so no one caller's context may cut it short.
-	err := eachRecord(context.Background(), path, func(r *jsonl.Record) bool {
+	report, err := eachRecord(context.Background(), path, func(r *jsonl.Record) bool {
 		if name := r.Get("thread_name"); name.IsString() {
 			t.byID[r.Get("id").String()] = name.String()
 		}
@@ -102,16 +102,17 @@ func readTitles(root string, warn reader.Warn) titles {
 	})
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		warn(reader.Unreadable(path, err))
+	} else if report.Skipped() {
+		warn(report.Warnings(path)[0])
 	}
 	return t
 }
 
-func eachRecord(ctx context.Context, path string, visit func(*jsonl.Record) bool) error {
+func eachRecord(ctx context.Context, path string, visit func(*jsonl.Record) bool) (jsonl.Report, error) {
 	f, err := jsonl.Open(path)
 	if err != nil {
-		return err
+		return jsonl.Report{}, err
 	}
 	defer f.Close()
-	_, err = f.Each(ctx, jsonl.Options{Hollow: bulk}, visit)
-	return err
+	return f.Each(ctx, jsonl.Options{Hollow: bulk}, visit)
 }

@@ -109,6 +109,9 @@ func (p promptList) open(context.Context, reader.Options) (*thread.Thread, error
 	if err != nil {
 		return nil, err
 	}
+	if len(warnings) > 0 && !list.Get("0").Exists() {
+		return nil, errors.New(warnings[0].Message)
+	}
 	var events []thread.Event
 	for _, prompt := range list.Array() {
 		if prompt.Str != "" && jsonl.Valid(prompt.Raw) {
