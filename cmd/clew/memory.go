@@ -9,7 +9,7 @@ import (
 const (
 	// garbageAllowance is how much garbage may gather between collections. Most commands end
 	// before the first.
-	garbageAllowance = 20 << 20
+	garbageAllowance = 26 << 20
 	// roomyHeap is the size that the allowance shrinks to stay within.
 	roomyHeap = 30 << 20
 	// leastHeapGoal is the runtime's own floor, at a percentage of 100.

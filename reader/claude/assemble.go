@@ -3,6 +3,7 @@ package claude
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"clew/reader/jsonl"
 	"clew/reader/tools"
@@ -43,6 +44,7 @@ type assembler struct {
 	names           []string
 	actions         []thread.Action
 	file            int32
+	taken, room     int // items of the current file: so far, and that there is room for
 
 	// These hold indexes of events.
 	unanswered map[uint64]int32
@@ -73,14 +75,15 @@ func newAssembler(searchesSpilled bool) *assembler {
 func (a *assembler) beginFile(path string) {
 	a.file, a.paths, a.actions = int32(len(a.paths)), append(a.paths, path), a.actions[:0]
 	a.fileEnds = append(a.fileEnds, a.chain.Len())
+	a.taken, a.room = 0, 0
 	a.chain.NextFile()
 }
 
 // add takes the next items of the file, of which about expected will come in all. It keeps none.
 func (a *assembler) add(s *skeleton, expected int) {
-	if a.entries == nil && expected > 0 {
-		a.entries, a.places, a.nodes = make([]thread.Entry, 0, expected), make([]place, 0, expected), make([]int32, 0, expected)
-		a.chain.Grow(expected)
+	if a.taken += len(s.items); a.room < a.taken {
+		a.room = max(expected, a.taken, a.room+a.room/4)
+		a.grow(a.room - a.taken + len(s.items))
 	}
 	a.names = s.names
 	for _, name := range s.names[len(a.actions):] {
@@ -115,6 +118,16 @@ func (a *assembler) add(s *skeleton, expected int) {
 		}
 	}
 	a.fileEnds[a.file] = a.chain.Len()
+}
+
+// grow makes room for that many more items, and for their share of events.
+func (a *assembler) grow(items int) {
+	events := items
+	if a.chain.Len() > 0 {
+		events = items * len(a.entries) / a.chain.Len()
+	}
+	a.entries, a.places, a.nodes = slices.Grow(a.entries, events), slices.Grow(a.places, events), slices.Grow(a.nodes, events)
+	a.chain.Grow(items)
 }
 
 func (it *item) isLink() bool {

@@ -20,7 +20,7 @@ func (s *session) Stamp() reader.Stamp { return s.stamp }
 
 func (s *session) Memo(ctx context.Context) []byte {
 	var w wire.Writer
-	p := probeFile(ctx, s.path, true)
+	p := probeFile(ctx, s.path, true, true)
 	w.Text(p.successor)
 	w.Bool(p.background)
 	return w
@@ -29,7 +29,7 @@ func (s *session) Memo(ctx context.Context) []byte {
 func (s *session) Recall(memo []byte) {
 	r := wire.Read(memo)
 	if p := (probe{r.Text(), r.Bool()}); r.Err() == nil {
-		s.probeOnce.Do(func() { s.probed = p })
+		s.endOnce.Do(func() { s.headOnce.Do(func() { s.probed = p }) })
 	}
 }
 

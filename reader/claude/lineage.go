@@ -44,9 +44,13 @@ type lineage struct {
 
 var probeBuffers = sync.Pool{New: func() any { return new([probeSize]byte) }}
 
+// probe looks at both ends of the file, once. What is found is kept, so it must not depend on one
+// caller's patience.
 func (s *session) probe(ctx context.Context) probe {
-	// The answer is kept, so it must not depend on one caller's patience.
-	s.probeOnce.Do(func() { s.probed = probeFile(context.WithoutCancel(ctx), s.path, s.lineage.assumed == nil) })
+	s.endOnce.Do(func() {
+		s.headOnce.Do(func() { s.probed = probeFile(context.WithoutCancel(ctx), s.path, true, s.lineage.assumed == nil) })
+	})
+	s.headOnce.Do(func() { s.probed.background = probeFile(ctx, s.path, true, false).background })
 	return s.probed
 }
 
@@ -58,11 +62,12 @@ func (s *session) successor(ctx context.Context) string {
 	if s.lineage.assumed != nil {
 		return *s.lineage.assumed
 	}
-	return s.probe(ctx).successor
+	s.endOnce.Do(func() { s.probed.successor = probeFile(context.WithoutCancel(ctx), s.path, false, true).successor })
+	return s.probed.successor
 }
 
 // probeFile leaves it to Describe and Open to report a file that cannot be read.
-func probeFile(ctx context.Context, path string, withEnd bool) (p probe) {
+func probeFile(ctx context.Context, path string, withHead, withEnd bool) (p probe) {
 	f, err := jsonl.Open(path)
 	if err != nil {
 		return p
@@ -72,13 +77,15 @@ func probeFile(ctx context.Context, path string, withEnd bool) (p probe) {
 	defer probeBuffers.Put(buffer)
 	has := func(n int, text string) bool { return bytes.Contains(buffer[:n], []byte(text)) }
 
-	n, _ := f.ReadAt(buffer[:], 0)
-	p.background = has(n, `"bg"`) && (has(n, `Kind":"bg"`) || has(n, `Kind": "bg"`))
+	if withHead {
+		n, _ := f.ReadAt(buffer[:], 0)
+		p.background = has(n, `Kind":"bg"`) || has(n, `Kind": "bg"`)
+	}
 	if !withEnd {
 		return p
 	}
 	if !f.Packed() {
-		n, _ = f.ReadAt(buffer[:], max(f.Size-probeSize, 0))
+		n, _ := f.ReadAt(buffer[:], max(f.Size-probeSize, 0))
 		// Nearly every file ends in a record of the chain and a few side records.
 		if !has(n, `InSessionId"`) && (has(n, `uuid"`) || has(n, `Branch"`) || f.Size <= probeSize) {
 			return p
@@ -107,7 +114,11 @@ func (s *session) started(ctx context.Context) time.Time {
 func (st *store) linkAll(ctx context.Context) {
 	st.linksOnce.Do(func() {
 		links := map[string][]*session{}
-		reader.InParallel(len(st.sessions), func(i int) { st.sessions[i].successor(ctx) })
+		reader.InParallel(len(st.sessions), func(i int) {
+			if s := st.sessions[i]; s.lineage.assumed == nil {
+				s.probe(ctx) // its head will be asked about too, and one opening serves for both
+			}
+		})
 		for _, s := range st.sessions {
 			if id := s.successor(ctx); id != "" {
 				links[id] = append(links[id], s)

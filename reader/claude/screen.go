@@ -5,8 +5,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/tidwall/gjson"
-
 	"clew/reader"
 	"clew/reader/jsonl"
 	"clew/reader/tools"
@@ -32,37 +30,34 @@ func (f talkFilter) Index(raw []byte) int {
 		}
 		at += from
 		start := from + bytes.LastIndexByte(raw[from:at], '\n') + 1
-		rest, _, _ := bytes.Cut(raw[at:], []byte("\n"))
-		if from = at + len(rest); !holdsNoTalk(raw[start:from]) {
+		length := bytes.IndexByte(raw[at:], '\n') + 1
+		if from = at + length; length == 0 || !jsonl.IsRecord(raw[start:from], holdsNoTalk) {
 			return at
 		}
 	}
 	return -1
 }
 
-// holdsNoTalk is true only of one sound record whose blocks surely hold no message, no shell
-// command and no answer or refusal of the person's.
-func holdsNoTalk(line []byte) bool {
-	const longest = 1 << 20 // that is worth copying
-	if len(line) > longest {
+// holdsNoTalk is true only of a record whose one block surely holds no message, no shell command
+// and no answer or refusal of the person's.
+func holdsNoTalk(r *jsonl.Record) bool {
+	var b block
+	blocks := r.Get("message", "content").Objects()
+	if !blocks.Next() {
 		return false
 	}
-	record := gjson.ParseBytes(line)
-	content := record.Get("message.content")
-	mayTalk := func(block gjson.Result) bool {
-		switch block.Get("type").Str {
-		case "thinking":
-			return false
-		case "tool_use":
-			return tools.ActionOf(block.Get("name").Str) == thread.Shell
-		case "tool_result":
-			// Which tool this answers is in another record, but these fields tell that it was no question.
-			outcome := record.Get("toolUseResult")
-			known := func(key string) bool { return outcome.Get(key).Exists() }
-			return block.Get("is_error").Bool() || !slices.ContainsFunc([]string{"stdout", "file", "filePath", "filenames"}, known)
-		}
-		return true
+	if b.read(blocks.Value()); blocks.Next() {
+		return false
 	}
-	blocks := content.Array()
-	return content.IsArray() && len(blocks) == 1 && !mayTalk(blocks[0]) && jsonl.Valid(record.Raw)
+	switch string(b.blockType) {
+	case "thinking":
+		return true
+	case "tool_use":
+		return tools.ActionOf(b.name.String()) != thread.Shell
+	case "tool_result":
+		// Which tool this answers is in another record, but these fields tell that it was no question.
+		outcome := r.Get("toolUseResult")
+		return !b.failed && slices.ContainsFunc([]string{"stdout", "file", "filePath", "filenames"}, func(key string) bool { return outcome.Get(key).Exists() })
+	}
+	return false
 }

@@ -24,9 +24,9 @@ type session struct {
 	project    *project
 	store      *store
 
-	probeOnce sync.Once
-	probed    probe
-	lineage   lineage
+	headOnce, endOnce sync.Once // for the two parts of probed
+	probed            probe
+	lineage           lineage
 }
 
 func (s *session) Stub() reader.Stub {

@@ -35,6 +35,17 @@ func (f *File) FetchRecord(span Span, buffer *[]byte, visit func(*Record)) error
 	return nil
 }
 
+// IsRecord reports whether a line, with its newline, is one sound record that passes a test.
+func IsRecord(line []byte, test func(*Record) bool) (passes bool) {
+	s := newSplitter(Options{}, func(r *Record) bool {
+		passes = test(r)
+		return false
+	})
+	defer s.release()
+	s.splitSound(line, 0, 0)
+	return passes
+}
+
 // ReadAhead suits a file whose records are all about to be fetched, more or less in order.
 func (f *File) ReadAhead() {
 	if !f.Packed() {

@@ -55,7 +55,7 @@ func (v Value) Pick(keys *Keys, values []Value) {
 			continue
 		}
 		var word uint64
-		if at >= 8 {
+		if at > 8 {
 			word = binary.LittleEndian.Uint64(text[at-8:])
 		}
 		candidate := keys.byEnding[keyEnding(word)]
@@ -63,7 +63,11 @@ func (v Value) Pick(keys *Keys, values []Value) {
 		if candidate == 0 && byte(word>>56) == '"' && byte(word>>8) != '\\' && byte(word) != '\\' {
 			continue
 		}
-		if i := keys.index(text, at, word, candidate); i >= 0 && values[i].record == nil {
+		i := int(candidate) - 1
+		if i < 0 || !keys.patterns[i].isShortAt(text, at, word) {
+			i = keys.index(text, at, word, candidate)
+		}
+		if i >= 0 && values[i].record == nil {
 			if missing--; text[at+1] > ' ' {
 				values[i] = Value{record: v.record, at: at + 1, mark: mark + 1}
 			} else {
@@ -71,6 +75,11 @@ func (v Value) Pick(keys *Keys, values []Value) {
 			}
 		}
 	}
+}
+
+// isShortAt reports whether word, before a colon, is the whole of the pattern's key.
+func (p *keyPattern) isShortAt(text []byte, colon int, word uint64) bool {
+	return word&p.mask == p.word && len(p.quoted) <= 8 && text[colon-len(p.quoted)-1] != '\\'
 }
 
 // index returns the number of the key that ends in word before a colon, or -1.
@@ -84,7 +93,7 @@ func (k *Keys) index(text []byte, colon int, word uint64, candidate uint8) int {
 		candidate = p.next
 	}
 	key, start := keyBefore(text, colon)
-	if colon >= 8 && colon-start == len(key)+2 {
+	if colon > 8 && colon-start == len(key)+2 {
 		return -1 // it is written plainly, so a pattern would have matched
 	}
 	return slices.Index(k.names, borrow(key))

@@ -22,7 +22,7 @@ const (
 	// peekSize is the first read of a caller who probably wants only a few records.
 	peekSize = 8 << 10
 	// wideSize holds nearly every line that has an image in it.
-	wideSize  = 2 << 20
+	wideSize  = 1 << 20
 	endOfFile = math.MaxInt64
 )
 

@@ -25,14 +25,10 @@ func Contains(ctx context.Context, path string, filter Prefilter) (bool, error) 
 		return false, err
 	}
 	defer f.Close()
-	if f.Packed() || f.Size < leastMapped {
+	if f.Packed() || f.Size < screenPart*partsForAWorker {
 		return f.contains(ctx, 0, endOfFile, filter)
 	}
-	content := f.mapWhole()
-	if content != nil {
-		defer unmap(content)
-	}
-	return f.containsInParts(ctx, content, screenPart, filter)
+	return f.containsInParts(ctx, screenPart, filter)
 }
 
 const (
@@ -42,18 +38,15 @@ const (
 	partsForAWorker = 8
 )
 
-// containsInParts screens a plain file, whose content is nil unless it is mapped.
-func (f *File) containsInParts(ctx context.Context, content []byte, size int64, filter Prefilter) (bool, error) {
+// containsInParts screens a plain file on several cores. Reading into a buffer that stays in the
+// processor's cache costs less than mapping the file does.
+func (f *File) containsInParts(ctx context.Context, size int64, filter Prefilter) (bool, error) {
 	var taken atomic.Int64
 	var found atomic.Bool
 	work := func() (err error) {
 		for from := taken.Add(size) - size; from < f.Size && !found.Load() && err == nil; from = taken.Add(size) - size {
-			var here, done bool
-			to := min(from+size, f.Size)
-			if done, err = f.useMapped(content, int(from), int(to), func(lines []byte) { here = filter.Index(lines) >= 0 }); !done {
-				here, err = f.contains(ctx, from, to, filter)
-			}
-			if err = cmp.Or(err, ctx.Err()); here {
+			var here bool
+			if here, err = f.contains(ctx, from, min(from+size, f.Size), filter); here {
 				found.Store(true)
 			}
 		}

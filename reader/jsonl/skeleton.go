@@ -28,8 +28,8 @@ func (c *Items[T]) Add(value T) { c.items = append(c.items, Item[T]{c.record.Spa
 func Skeleton[T any](ctx context.Context, f *File, options Options, visit func(*Record, *Items[T])) ([]Item[T], Report, error) {
 	var all []Item[T]
 	report, err := Stream(ctx, f, options, visit, func(items []Item[T], expected int) {
-		if all == nil {
-			all = slices.Grow(all, expected)
+		if len(all)+len(items) > cap(all) {
+			all = slices.Grow(all, expected-len(all))
 		}
 		all = append(all, items...)
 	})
@@ -63,7 +63,9 @@ type stream[T any] struct {
 	visit   func(*Record, *Items[T])
 	take    func([]Item[T], int)
 	size    int64
-	report  Report // of the parts taken; only the worker who is taking touches it
+	// Of the parts taken. Only the worker who is taking touches them.
+	report Report
+	items  int
 
 	mutex         sync.Mutex
 	parts         []*part[T] // those that are scanned and not yet taken
@@ -88,6 +90,7 @@ func (s *stream[T]) work(ctx context.Context) {
 		}
 	}()
 	for i, p := s.start(); p != nil; i, p = s.start() {
+		runtime.Gosched() // else a collection can wait out the whole scan, with its write barriers on
 		own := s.options
 		if own.From += int64(i) * s.size; i < len(s.parts)-1 {
 			own.To = own.From + s.size
@@ -103,15 +106,21 @@ func (s *stream[T]) work(ctx context.Context) {
 				p.items[j].Span.Line += int32(s.report.Lines)
 			}
 			s.report.Append(p.report)
-			s.take(p.items, s.expected(len(p.items)))
+			s.items += len(p.items)
+			s.take(p.items, s.expected())
 		}
 	}
 }
 
-// expected errs on the high side, since room that is never touched costs little.
-func (s *stream[T]) expected(inPart int) int {
-	const mostGuessed = 1 << 18
-	return max(inPart, min(inPart*(len(s.parts)+len(s.parts)/2), mostGuessed))
+// expected guesses from the parts taken so far. It errs a little on the high side, and after only a
+// few parts does not look far ahead, since room that is not needed still brings the collector nearer.
+func (s *stream[T]) expected() int {
+	const mostAhead = 32
+	taken := s.next + 1
+	if taken == len(s.parts) {
+		return s.items
+	}
+	return s.items * min(len(s.parts)+len(s.parts)/8, mostAhead*taken) / taken
 }
 
 // start returns the next part to scan, or nil.

@@ -92,9 +92,14 @@ func hexAt(raw []byte, at int) (value rune, digits int) {
 func unescaped(line []byte) []byte {
 	out := make([]byte, 0, len(line))
 	for at := 0; at < len(line); {
+		plain := bytes.IndexByte(line[at:], '\\')
+		if plain < 0 {
+			return append(out, line[at:]...)
+		}
+		out, at = append(out, line[at:at+plain]...), at+plain
 		r, end := rune(-1), at
 		switch {
-		case line[at] != '\\' || at+1 == len(line):
+		case at+1 == len(line):
 		case line[at+1] == 'u':
 			r, end = escapeAt(line, at)
 		case strings.IndexByte(`"\/`, line[at+1]) >= 0:

@@ -126,8 +126,13 @@ func frequency(c byte) float64 {
 
 // rarity grows as the words of a folded phrase get less likely.
 func rarity(phrase string) (bits float64) {
+	const inBase64 = 1.0 / 32 // images and signatures leave no letter rarer than this
 	for _, c := range []byte(strings.Join(Words(phrase), "")) {
-		bits -= math.Log2(frequency(c))
+		if c < utf8.RuneSelf {
+			bits -= math.Log2(max(frequency(c), inBase64))
+		} else {
+			bits -= math.Log2(frequency(c))
+		}
 	}
 	return bits
 }
