@@ -84,7 +84,7 @@ func ShortToolName(name string) string {
 
 // Select returns the refs that a selection picks, in order. It loads only events in doubt.
 func (t *Thread) Select(s Selection) ([]int, error) {
-	var refs []int
+	refs := make([]int, 0, t.Len())
 	for i := range t.Entries {
 		admitted, sure := s.Check(&t.Entries[i])
 		if !sure {

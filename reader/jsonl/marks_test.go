@@ -3,12 +3,13 @@ package jsonl
 import (
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 )
 
 func TestVectorMarksEqualPlainOnes(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	alphabets := []string{`"\{}[]:,a ` + "\n\x00\x1f\xff\x7f;z|", `\\\\\"a`, `aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa\{"`, `{:`}
+	alphabets := []string{`"\{}[]:,a ` + "\n\x00\x1f\xff\x7f;z|", `\\\\\"a`, `aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa\{"`, `{:`, strings.Repeat(`\`, 150) + `"`}
 	for range 4000 {
 		alphabet := alphabets[random.IntN(len(alphabets))]
 		text := make([]byte, random.IntN(600))
