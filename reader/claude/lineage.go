@@ -42,13 +42,13 @@ type lineage struct {
 	twin    *session
 }
 
-var probeBuffers = sync.Pool{New: func() any { return new([probeSize]byte) }}
+var probeBuffers = sync.Pool{New: func() any { return new([2 * probeSize]byte) }}
 
 // probe looks at both ends of the file, once. What is found is kept, so it must not depend on one
 // caller's patience.
 func (s *session) probe(ctx context.Context) probe {
 	s.endOnce.Do(func() {
-		s.headOnce.Do(func() { s.probed = probeFile(context.WithoutCancel(ctx), s.path, true, s.lineage.assumed == nil) })
+		s.headOnce.Do(func() { s.probed = s.probeEnds(ctx, true, s.lineage.assumed == nil) })
 	})
 	s.headOnce.Do(func() { s.probed.background = probeFile(ctx, s.path, true, false).background })
 	return s.probed
@@ -62,8 +62,31 @@ func (s *session) successor(ctx context.Context) string {
 	if s.lineage.assumed != nil {
 		return *s.lineage.assumed
 	}
-	s.endOnce.Do(func() { s.probed.successor = probeFile(context.WithoutCancel(ctx), s.path, false, true).successor })
+	s.endOnce.Do(func() { s.probed.successor = s.probeEnds(ctx, false, true).successor })
 	return s.probed.successor
+}
+
+// probeEnds is probeFile, with a short cut for the usual file: one that is plain and not continued.
+func (s *session) probeEnds(ctx context.Context, withHead, withEnd bool) probe {
+	buffer := probeBuffers.Get().(*[2 * probeSize]byte)
+	defer probeBuffers.Put(buffer)
+	head, tail := buffer[:0], buffer[probeSize:]
+	if withHead {
+		head = buffer[:probeSize]
+	}
+	if withEnd && jsonl.ReadEnds(s.path, s.stamp.Size, head, tail) && endsInChain(tail) {
+		return probe{background: opensInBackground(head)}
+	}
+	return probeFile(context.WithoutCancel(ctx), s.path, withHead, withEnd)
+}
+
+func has(text []byte, part string) bool { return bytes.Contains(text, []byte(part)) }
+
+func opensInBackground(head []byte) bool { return has(head, `Kind":"bg"`) || has(head, `Kind": "bg"`) }
+
+// endsInChain is true of nearly every file: it ends in a record of the chain and a few side records.
+func endsInChain(tail []byte) bool {
+	return !has(tail, `InSessionId"`) && (has(tail, `Branch"`) || has(tail, `uuid"`))
 }
 
 // probeFile leaves it to Describe and Open to report a file that cannot be read.
@@ -73,21 +96,19 @@ func probeFile(ctx context.Context, path string, withHead, withEnd bool) (p prob
 		return p
 	}
 	defer f.Close()
-	buffer := probeBuffers.Get().(*[probeSize]byte)
-	defer probeBuffers.Put(buffer)
-	has := func(n int, text string) bool { return bytes.Contains(buffer[:n], []byte(text)) }
-
+	pooled := probeBuffers.Get().(*[2 * probeSize]byte)
+	defer probeBuffers.Put(pooled)
+	buffer := pooled[:probeSize]
 	if withHead {
-		n, _ := f.ReadAt(buffer[:], 0)
-		p.background = has(n, `Kind":"bg"`) || has(n, `Kind": "bg"`)
+		n, _ := f.ReadAt(buffer, 0)
+		p.background = opensInBackground(buffer[:n])
 	}
 	if !withEnd {
 		return p
 	}
 	if !f.Packed() {
-		n, _ := f.ReadAt(buffer[:], max(f.Size-probeSize, 0))
-		// Nearly every file ends in a record of the chain and a few side records.
-		if !has(n, `InSessionId"`) && (has(n, `uuid"`) || has(n, `Branch"`) || f.Size <= probeSize) {
+		n, _ := f.ReadAt(buffer, max(f.Size-probeSize, 0))
+		if endsInChain(buffer[:n]) || f.Size <= probeSize && !has(buffer[:n], `InSessionId"`) {
 			return p
 		}
 	}

@@ -8,8 +8,10 @@ import (
 	"time"
 )
 
+func openUnchecked(path string) (*os.File, error) { return os.Open(path) }
+
 func openDisk(path string) (file diskFile, size int64, modified time.Time, err error) {
-	opened, err := os.Open(path)
+	opened, err := openUnchecked(path)
 	if err != nil {
 		return nil, 0, modified, err
 	}

@@ -14,16 +14,24 @@ import (
 // reads that a listing makes of each of thousands.
 type descriptor struct{ fd int }
 
-func openDisk(path string) (file diskFile, size int64, modified time.Time, err error) {
-	var d descriptor
-	var stat unix.Stat_t
-	for err = unix.EINTR; err == unix.EINTR; {
+func openUnchecked(path string) (*descriptor, error) {
+	for {
 		// Without O_NONBLOCK, opening a named pipe waits for a writer.
-		d.fd, err = unix.Open(path, unix.O_RDONLY|unix.O_NONBLOCK|unix.O_CLOEXEC|unix.O_NOCTTY, 0)
+		switch fd, err := unix.Open(path, unix.O_RDONLY|unix.O_NONBLOCK|unix.O_CLOEXEC|unix.O_NOCTTY, 0); {
+		case err == nil:
+			return &descriptor{fd}, nil
+		case err != unix.EINTR:
+			return nil, &fs.PathError{Op: "open", Path: path, Err: err}
+		}
 	}
+}
+
+func openDisk(path string) (file diskFile, size int64, modified time.Time, err error) {
+	d, err := openUnchecked(path)
 	if err != nil {
-		return nil, 0, modified, &fs.PathError{Op: "open", Path: path, Err: err}
+		return nil, 0, modified, err
 	}
+	var stat unix.Stat_t
 	if err = unix.Fstat(d.fd, &stat); err == nil && stat.Mode&unix.S_IFMT != unix.S_IFREG {
 		err = errNotRegular
 	}
@@ -31,7 +39,7 @@ func openDisk(path string) (file diskFile, size int64, modified time.Time, err e
 		_ = d.Close()
 		return nil, 0, modified, &fs.PathError{Op: "open", Path: path, Err: err}
 	}
-	return &d, stat.Size, time.Unix(stat.Mtim.Unix()), nil
+	return d, stat.Size, time.Unix(stat.Mtim.Unix()), nil
 }
 
 func (d *descriptor) ReadAt(p []byte, offset int64) (n int, err error) {

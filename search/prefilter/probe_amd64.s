@@ -19,6 +19,20 @@
 	VPAND Y4, dst, dst; \
 	VPOR Y5, dst, dst
 
+// GATE sets to zero the bytes of dst at which the first and the last byte of the probe agree, or
+// "\u" stands. It is cheaper than TRY, and rules out most blocks.
+#define GATE(offset, dst) \
+	VMOVDQU offset(SI), Y2; \
+	VPOR offset(SI)(R9*1), Y10, Y4; \
+	VPXOR (offset+1)(SI), Y15, Y5; \
+	VPOR Y2, Y8, dst; \
+	VPXOR Y2, Y14, Y2; \
+	VPXOR Y11, dst, dst; \
+	VPXOR Y13, Y4, Y4; \
+	VPOR Y2, Y5, Y5; \
+	VPOR Y4, dst, dst; \
+	VPMINUB Y5, dst, dst
+
 // func findVector(text *byte, length int, p *probe) int
 TEXT ·findVector(SB), NOSPLIT, $0-32
 	MOVQ text+0(FP), SI
@@ -39,22 +53,33 @@ TEXT ·findVector(SB), NOSPLIT, $0-32
 	MOVL $0x75, AX // u
 	VMOVD AX, X15
 	VPBROADCASTB X15, Y15
+	VPXOR Y7, Y7, Y7
 	PCALIGN $32
 
 block:
-	PREFETCHT0 2048(SI) // a mapped file is not yet in any cache
-	TRY(0, Y0)
-	TRY(32, Y1)
-	VPOR Y0, Y1, Y2
+	PREFETCHT0 1024(SI)
+	GATE(0, Y0)
+	GATE(32, Y1)
+	VPMINUB Y0, Y1, Y2
+	VPCMPEQB Y7, Y2, Y2
 	VPMOVMSKB Y2, AX
 	TESTL AX, AX
-	JNZ found
+	JNZ try
+
+next:
 	ADDQ $64, SI
 	CMPQ SI, DI
 	JB block
 	JMP done
 
-found:
+try:
+	TRY(0, Y0)
+	TRY(32, Y1)
+	VPOR Y0, Y1, Y2
+	VPMOVMSKB Y2, AX
+	TESTL AX, AX
+	JZ next
+
 	VPMOVMSKB Y0, AX
 	VPMOVMSKB Y1, CX
 	SHLQ $32, CX
