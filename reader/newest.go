@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 	"iter"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"clew/reader/cores"
 	"clew/thread"
 )
 
@@ -37,7 +37,7 @@ func Newest[T any](ctx context.Context, found []*Found, work func(context.Contex
 		defer workers.Wait()
 		defer cancel()
 		context.AfterFunc(ctx, m.wakeAll) // never stopped: the cancel above must wake workers that wait for room
-		for range min(runtime.GOMAXPROCS(0), len(found)) {
+		for range min(cores.Count(), len(found)) {
 			workers.Go(func() {
 				for i := m.take(ctx); i >= 0; i = m.take(ctx) {
 					done := &outcome[T]{found: m.found[i]}
@@ -208,7 +208,7 @@ func InParallel(n int, work func(i int)) {
 		}
 	}
 	var others sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), n) - 1 {
+	for range min(cores.Count(), n) - 1 {
 		others.Go(run)
 	}
 	run()

@@ -9,6 +9,8 @@ import (
 	"os/signal"
 	"syscall"
 	"time"
+
+	"clew/reader/cores"
 )
 
 // cleanUpTime is how long an interrupted command may take to remove its temporary files.
@@ -16,7 +18,7 @@ const cleanUpTime = 2 * time.Second
 
 func main() {
 	paceCollector()
-	boundWorkers()
+	cores.Settle(mostWorkers())
 	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, func() {
 		time.Sleep(cleanUpTime)

@@ -2,4 +2,6 @@
 
 package main
 
-func boundWorkers() {}
+import "math"
+
+func mostWorkers() int { return math.MaxInt }

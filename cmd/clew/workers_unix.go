@@ -3,20 +3,18 @@
 package main
 
 import (
-	"runtime"
+	"math"
 	"syscall"
 )
 
 // filesForAWorker allows for the earlier files of a thread, and for a database and its companions.
 const filesForAWorker = 16
 
-// boundWorkers uses fewer cores where the limit on open files would not cover them all.
-func boundWorkers() {
+// mostWorkers returns how many workers the limit on open files covers.
+func mostWorkers() int {
 	var limit syscall.Rlimit
 	if syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit) != nil {
-		return
+		return math.MaxInt
 	}
-	if most := max(int(min(limit.Cur, 1<<20)/filesForAWorker), 1); most < runtime.GOMAXPROCS(0) {
-		runtime.GOMAXPROCS(most)
-	}
+	return int(min(limit.Cur, 1<<20) / filesForAWorker)
 }

@@ -3,10 +3,10 @@ package codex
 import (
 	"cmp"
 	"context"
-	"runtime"
 	"slices"
 
 	"clew/reader"
+	"clew/reader/cores"
 	"clew/reader/jsonl"
 	"clew/thread"
 )
@@ -76,7 +76,7 @@ func (b *builder) scan(ctx context.Context, seg *segment, options reader.Options
 	}
 	defer f.Close()
 	scan := jsonl.Options{To: seg.scanLimit(ctx, f), Filter: options.Filter, Hollow: bulk, Tuning: options.Tuning}
-	if share := f.Size / int64(partsPerCore*runtime.GOMAXPROCS(0)); scan.Tuning.PartSize == 0 && share > leastPart {
+	if share := f.Size / int64(partsPerCore*cores.Count()); scan.Tuning.PartSize == 0 && share > leastPart {
 		scan.Tuning.PartSize = int(min(share, jsonl.MaxLine))
 	}
 	items, report, err := jsonl.Skeleton(ctx, f, scan, func(line *jsonl.Record, items *jsonl.Items[record]) {

@@ -5,9 +5,10 @@ import (
 	"context"
 	"io"
 	"io/fs"
-	"runtime"
 	"sync"
 	"sync/atomic"
+
+	"clew/reader/cores"
 )
 
 // A Prefilter finds the lines of raw JSON or plain text in which a query may match. It is safe
@@ -52,7 +53,7 @@ func (f *File) containsInParts(ctx context.Context, size int64, filter Prefilter
 		}
 		return err
 	}
-	errs := make([]error, min(int64(runtime.GOMAXPROCS(0)), 1+f.Size/size/partsForAWorker))
+	errs := make([]error, min(int64(cores.Count()), 1+f.Size/size/partsForAWorker))
 	var others sync.WaitGroup
 	for i := 1; i < len(errs); i++ {
 		others.Go(func() { errs[i] = work() })

@@ -3,9 +3,10 @@ package jsonl
 import (
 	"cmp"
 	"context"
-	"runtime"
 	"slices"
 	"sync"
+
+	"clew/reader/cores"
 )
 
 // An Item is what a skeleton keeps of a record, or of one part of it.
@@ -41,7 +42,7 @@ func Skeleton[T any](ctx context.Context, f *File, options Options, visit func(*
 // with a guess at how many there will be in all.
 func Stream[T any](ctx context.Context, f *File, options Options, visit func(*Record, *Items[T]), take func(items []Item[T], expected int)) (Report, error) {
 	s := &stream[T]{file: f, options: options, visit: visit, take: take, size: int64(cmp.Or(options.Tuning.PartSize, partSize))}
-	workers, count := cmp.Or(options.Tuning.Workers, runtime.GOMAXPROCS(0)), 1
+	workers, count := cmp.Or(options.Tuning.Workers, cores.Count()), 1
 	if !f.Packed() && workers > 1 {
 		count = max(1, int((min(cmp.Or(options.To, endOfFile), f.Size)-options.From)/s.size))
 	}
@@ -90,7 +91,6 @@ func (s *stream[T]) work(ctx context.Context) {
 		}
 	}()
 	for i, p := s.start(); p != nil; i, p = s.start() {
-		runtime.Gosched() // else a collection can wait out the whole scan, with its write barriers on
 		own := s.options
 		if own.From += int64(i) * s.size; i < len(s.parts)-1 {
 			own.To = own.From + s.size

@@ -5,12 +5,12 @@ import (
 	"errors"
 	"os"
 	"reflect"
-	"runtime"
 	"runtime/debug"
 	"slices"
 	"sync"
 
 	"clew/reader"
+	"clew/reader/cores"
 )
 
 // A Screen rules sessions out of a search with one pass over whole tables, on all cores. For each
@@ -51,7 +51,7 @@ func (s *Screen) pass(ctx context.Context, filter reader.Prefilter) map[string]b
 	if err != nil {
 		return nil
 	}
-	parts := runtime.GOMAXPROCS(0) + int(info.Size()/partSize)
+	parts := cores.Count() + int(info.Size()/partSize)
 	accepted := map[string]bool{}
 	for _, table := range s.Tables {
 		ends, err := s.DB.Rows(ctx, "SELECT (SELECT min(rowid) FROM "+table+"), (SELECT max(rowid) FROM "+table+")")
