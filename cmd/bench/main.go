@@ -33,6 +33,7 @@ var parts = []part{
 	{"blame", "the sessions that touched a rarely touched file", []string{"rg"}, onClaude(benchBlame)},
 	{"hook", "the recap of a 200 MB session", nil, onClaude(benchHook)},
 	{"stats", "statistics of the whole store", []string{"rg"}, onClaude(benchStats)},
+	{"pick", "the picker's first rows", nil, onClaude(benchPick)},
 	{"startup", "--version, and the cost of agents that are not installed", nil, benchStartup},
 	{"codex", "the outline of a 4 GB Codex rollout with lines of 79 MB", []string{"wc"}, benchCodex},
 	{"opencode", "search and outline in a 500 MB opencode database", []string{"sqlite3"}, benchOpencode},

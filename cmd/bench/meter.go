@@ -19,6 +19,8 @@ const (
 	// A child's peak memory is never reported as less than its parent's, so commands are started by
 	// a fresh process of a few MB and not by the one that generated the stores.
 	meterVariable = "CLEW_BENCH_METER"
+	// untilVariable passes command.until to the meter.
+	untilVariable = "CLEW_BENCH_UNTIL"
 	// patience is how long one command may take.
 	patience = 5 * time.Minute
 )
@@ -29,6 +31,7 @@ type command struct {
 	home   string
 	dir    string // where it runs, if not in the scratch folder
 	stdin  string
+	until  string       // if set, it runs on a terminal until it has drawn this word
 	before func() error // untimed, ahead of each run
 	check  check        // of its output; nil for most peers
 }
@@ -71,7 +74,10 @@ func (b *bench) measure(c command) (r result, err error) {
 	}
 	var stdout, report bytes.Buffer
 	meter := exec.Command(self, c.args...)
-	meter.Env = []string{meterVariable + "=1", "HOME=" + c.home, "XDG_CACHE_HOME=" + b.cacheFolder(c.home), "PATH=" + os.Getenv("PATH"), "LANG=C.UTF-8"}
+	meter.Env = []string{
+		meterVariable + "=1", untilVariable + "=" + c.until,
+		"HOME=" + c.home, "XDG_CACHE_HOME=" + b.cacheFolder(c.home), "PATH=" + os.Getenv("PATH"), "LANG=C.UTF-8",
+	}
 	meter.Dir, meter.Stdin, meter.Stdout, meter.Stderr = cmp.Or(c.dir, b.scratch), strings.NewReader(c.stdin), &stdout, &report
 	if err := meter.Run(); err != nil {
 		return r, fmt.Errorf("%s: %s", c.args[0], cmp.Or(strings.TrimSpace(report.String()), err.Error()))
@@ -99,13 +105,21 @@ func meter(args []string) error {
 	var stderr strings.Builder
 	child := exec.CommandContext(ctx, args[0], args[1:]...)
 	child.Stdin, child.Stdout, child.Stderr = os.Stdin, os.Stdout, &stderr
-	start := time.Now()
-	err := child.Run()
-	wall, state := time.Since(start), child.ProcessState
+	var r result
+	var err error
+	if word := os.Getenv(untilVariable); word != "" {
+		if r.Wall, err = runUntil(child, word); err == nil && child.ProcessState.Exited() {
+			r.Status = child.ProcessState.ExitCode()
+		}
+	} else {
+		start := time.Now()
+		err = child.Run()
+		r.Wall, r.Status = time.Since(start), child.ProcessState.ExitCode()
+	}
 	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
 		return err
 	}
-	return json.NewEncoder(os.Stderr).Encode(result{
-		cost: cost{wall, state.UserTime() + state.SystemTime(), peakMB(state)}, Status: state.ExitCode(), Stderr: stderr.String(),
-	})
+	state := child.ProcessState
+	r.CPU, r.MemoryMB, r.Stderr = state.UserTime()+state.SystemTime(), peakMB(state), stderr.String()
+	return json.NewEncoder(os.Stderr).Encode(r)
 }
