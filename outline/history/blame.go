@@ -30,17 +30,11 @@ type Prompt struct {
 }
 
 // Blame returns the sessions that touched a file, by the time of Latest, newest first, and at most
-// limit of them unless that is 0. namesakes are the other paths seen that end in the same name.
+// limit of them unless that is 0. If there is none, namesakes are other paths that end in the same name.
 func Blame(ctx context.Context, catalog *reader.Catalog, filter reader.Filter, q Query, limit int) (touches []Touch, namesakes []string, err error) {
-	s, others := newScan(q), namesakeSet{name: baseName(q.Paths[0]), paths: map[string]bool{}}
+	s := newScan(q)
 	var made originals
-	for _, v := range s.visits(ctx, catalog, filter, func(op *thread.FileOp) bool {
-		matches := s.matches(op)
-		if !matches && q.Ops.has(op.Op) {
-			others.note(op.Path)
-		}
-		return matches
-	}) {
+	for _, v := range s.visits(ctx, catalog, filter, s.matches) {
 		touch := Touch{Found: v.found, Session: v.session}
 		for _, op := range v.ops {
 			touch.add(op, made.of(&op))
@@ -55,7 +49,22 @@ func Blame(ctx context.Context, catalog *reader.Catalog, filter reader.Filter, q
 			touches[i].Found.Warn(err)
 		}
 	})
-	return touches, others.sorted(), ctx.Err()
+	if len(touches) == 0 {
+		namesakes = s.namesakes(ctx, catalog, filter)
+	}
+	return touches, namesakes, ctx.Err()
+}
+
+// namesakes takes a second, wider scan, which is worth its time only to explain an empty answer.
+func (s *scan) namesakes(ctx context.Context, catalog *reader.Catalog, filter reader.Filter) []string {
+	wide, others := scan{Query: s.Query, filter: s.byName}, namesakeSet{name: baseName(s.Paths[0]), paths: map[string]bool{}}
+	wide.visits(ctx, catalog, filter, func(op *thread.FileOp) bool {
+		if s.Ops.has(op.Op) {
+			others.note(op.Path)
+		}
+		return false
+	})
+	return others.sorted()
 }
 
 // A namesakeSet gathers the paths that end in a name. It keeps none of their operations, of which

@@ -22,7 +22,7 @@ func shop() []*session {
 }
 
 func TestBlame(t *testing.T) {
-	touches, namesakes, err := Blame(t.Context(), catalogOf(t, shop()...), reader.Filter{}, Query{Paths: []string{file}}, 0)
+	touches, _, err := Blame(t.Context(), catalogOf(t, shop()...), reader.Filter{}, Query{Paths: []string{file}}, 0)
 	var got []string
 	for _, touch := range touches {
 		got = append(got, fmt.Sprintf("%s of %d: %s <%s>", plain(touch.Latest.Address), len(touch.Ops), touch.Prompt.Text, plain(thread.Address{Session: touch.CopyOf})))
@@ -30,7 +30,8 @@ func TestBlame(t *testing.T) {
 	if want := []string{"b@s#2 of 1: delegate <>", "a#2 of 2: write it <>", "c#2 of 1: write it <a>"}; err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v; want %q", got, err, want)
 	}
-	if want := []string{"/work/blog/src/cart.go"}; !slices.Equal(namesakes, want) {
+	_, namesakes, _ := Blame(t.Context(), catalogOf(t, shop()...), reader.Filter{}, Query{Paths: []string{"/work/cart.go"}}, 0)
+	if want := []string{"/work/blog/src/cart.go", file}; !slices.Equal(namesakes, want) {
 		t.Errorf("namesakes: got %q, want %q", namesakes, want)
 	}
 }

@@ -52,6 +52,7 @@ func phrase(path string) string {
 type scan struct {
 	Query
 	filter reader.Prefilter // nil if it rules nothing out
+	byName reader.Prefilter // filter, but for all files of that name
 }
 
 func newScan(q Query) *scan {
@@ -61,7 +62,10 @@ func newScan(q Query) *scan {
 		for _, path := range q.Paths {
 			phrases = append(phrases, phrase(path))
 		}
-		s.filter = q.Screen(phrases)
+		s.byName = q.Screen(phrases)
+	}
+	if s.filter = s.byName; s.filter != nil && !q.Below {
+		s.filter = withoutNamesakes(s.byName, q.Paths)
 	}
 	return s
 }
