@@ -13,13 +13,22 @@ import (
 // plainly of a file in another directory. A name such as main.go is in most sessions.
 type exactFilter struct {
 	byName reader.Prefilter
-	paths  [][]string // the elements of each spelling
+	name   []byte     // in lower case
+	dirs   [][]string // the elements of each spelling of its directory
 }
 
+// plainName is the characters that no client escapes or encodes in a path.
+const plainName = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
+
+// withoutNamesakes returns byName itself unless all the paths end in one plain name.
 func withoutNamesakes(byName reader.Prefilter, paths []string) reader.Prefilter {
-	f := &exactFilter{byName: byName}
+	f := &exactFilter{byName: byName, name: []byte(strings.ToLower(baseName(paths[0])))}
 	for _, path := range paths {
-		f.paths = append(f.paths, strings.Split(thread.PathKey(path), "/"))
+		elements := strings.Split(thread.PathKey(path), "/")
+		if name := elements[len(elements)-1]; name == "" || strings.Trim(name, plainName) != "" || !strings.EqualFold(name, string(f.name)) {
+			return byName
+		}
+		f.dirs = append(f.dirs, elements[:len(elements)-1])
 	}
 	return f
 }
@@ -40,33 +49,42 @@ func (f *exactFilter) Index(raw []byte) int {
 	return -1
 }
 
-// mayName asks the filter again about what lies between the mentions that it can rule out, so that
-// a mention in any other spelling still counts.
+// mayName reports whether a line has a mention that it cannot rule out. A path stands whole in its
+// record, which the prefilter, made for text that readers join from pieces, cannot assume.
 func (f *exactFilter) mayName(line []byte) bool {
-	name := []byte(f.paths[0][len(f.paths[0])-1])
-	for from := 0; len(name) > 0; {
-		at := bytes.Index(line[from:], name)
-		if at < 0 {
-			return f.byName.Index(line[from:]) >= 0
-		}
-		at += from
-		if slices.ContainsFunc(f.paths, func(path []string) bool { return !leadsElsewhere(line[:at], path[:len(path)-1]) }) ||
-			f.byName.Index(line[from:at]) >= 0 {
-			break
-		}
-		from = at + len(name)
+	if escapesASCII(line) {
+		return true
 	}
-	return true
+	line = bytes.ToLower(line)
+	for from := 0; ; {
+		at := bytes.Index(line[from:], f.name)
+		if at < 0 {
+			return false
+		}
+		if slices.ContainsFunc(f.dirs, func(dirs []string) bool { return !leadsElsewhere(line[:from+at], dirs) }) {
+			return true
+		}
+		from += at + 1
+	}
+}
+
+// escapesASCII reports whether a line writes a printable ASCII character as \u00XX.
+func escapesASCII(line []byte) bool {
+	for found := true; found; {
+		if _, line, found = bytes.Cut(line, []byte(`\u00`)); len(line) > 0 && '2' <= line[0] && line[0] <= '7' {
+			return true
+		}
+	}
+	return false
 }
 
 // leadsElsewhere is true only if the text before a name surely makes it another file's than that
 // in the directory with the given elements.
 func leadsElsewhere(before []byte, dirs []string) bool {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
 	// The first element is a root or a drive, which have several spellings.
 	for ; len(dirs) > 1 && bytes.HasSuffix(before, []byte("/")); dirs = dirs[:len(dirs)-1] {
 		end := len(before) - 1
-		before = bytes.TrimRight(before[:end], plain)
+		before = bytes.TrimRight(before[:end], plainName)
 		element := string(before[len(before):end])
 		if strings.Trim(element, ".") == "" || !bytes.HasSuffix(before, []byte("/")) {
 			return false

@@ -25,6 +25,7 @@ func TestOnlyPlainNamesakesAreRuledOut(t *testing.T) {
 		`"CART.GO","/work/blog/src/cart.go"`:         true,
 		`"/work/blog/src/cart.go"`:                   false,
 		`"/work/my shop/lib/cart.go" "/a/b/cart.go"`: false,
+		`"/work/blog/src/cart.go","c\u0061rt.go"`:    true,
 		`"other.go"`:                                 false,
 	} {
 		raw := []byte("/x/y/cart.go\n" + line + "\n/x/y/cart.go")
