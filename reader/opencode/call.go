@@ -73,6 +73,15 @@ func (c call) outcome() *thread.Result {
 	return result
 }
 
+// talk returns the JSON from which a call's shell command and the person's words are taken.
+func (c call) talk() []string {
+	raw := []string{c.state.Get("error").Raw, c.meta.Get("answers").Raw}
+	if tools.ActionOf(c.name) == thread.Shell {
+		raw = append(raw, c.state.Get("input").Raw)
+	}
+	return raw
+}
+
 func (c call) output() string {
 	pieces := []string{errorText(c.state.Get("error")), c.state.Get("output").Str}
 	if pieces[0] != "" && pieces[1] == "" { // what an interrupted command had printed

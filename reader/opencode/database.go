@@ -16,6 +16,7 @@ type database struct {
 	hasParts      bool // the tables message and part
 	hasInline     bool // the table session_message
 	screen        *sqlite.Screen
+	talkScreen    *sqlite.Screen // leaves out the table message, whose only text is that of errors
 }
 
 // sessionTableNames are in order of precedence.
@@ -63,7 +64,16 @@ func (db *database) list(tx *sqlite.Tx) (sessions []listing, err error) {
 		})
 	}
 	db.screen = &sqlite.Screen{DB: db.DB, Tables: db.textTables(), Column: "data", Sessions: len(sessions)}
+	talkTables := slices.DeleteFunc(db.textTables(), func(table string) bool { return table == "message" })
+	db.talkScreen = &sqlite.Screen{DB: db.DB, Tables: talkTables, Column: "data", Sessions: len(sessions)}
 	return sessions, err
+}
+
+func (db *database) screenFor(scope reader.Scope) *sqlite.Screen {
+	if scope.OnlyTalk {
+		return db.talkScreen
+	}
+	return db.screen
 }
 
 func (db *database) files(listing) []string { return sqlite.Files(db.Path()) }

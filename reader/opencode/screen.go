@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -35,6 +36,20 @@ func accepts(filter reader.Prefilter, data string) bool {
 	return filter.Index(unsafe.Slice(unsafe.StringData(data), len(data))) >= 0
 }
 
+// mayBeTalk is false only if all that filter accepts of a record is reasoning or a tool's traffic.
+func mayBeTalk(filter reader.Prefilter, data string) bool {
+	switch doc := gjson.Parse(data); doc.Get("type").Str {
+	case "reasoning":
+	case "tool":
+		if slices.ContainsFunc(callOf(doc).talk(), func(raw string) bool { return accepts(filter, raw) }) {
+			return true
+		}
+	default:
+		return true
+	}
+	return !jsonl.Valid(data) // Open reports the damage
+}
+
 func (h *handle) MayMatch(ctx context.Context, filter reader.Prefilter, scope reader.Scope) (bool, error) {
 	wide := filter
 	if scope.Spilled {
@@ -46,13 +61,16 @@ func (h *handle) MayMatch(ctx context.Context, filter reader.Prefilter, scope re
 		for i, session := range sessions {
 			ids[i] = session.id
 		}
-		if db.screen.RulesOut(ctx, wide, ids...) {
+		if db.screenFor(scope).RulesOut(ctx, wide, ids...) {
 			return false, nil
 		}
 	}
 	check := func(data string) error {
-		if accepts(filter, data) {
+		if accepts(filter, data) && (!scope.OnlyTalk || mayBeTalk(filter, data)) {
 			return errStop
+		}
+		if !scope.Spilled {
+			return nil
 		}
 		if found, err := reader.ScreenFiles(ctx, filter, h.spilledBy(data)); found || err != nil {
 			return errStop
