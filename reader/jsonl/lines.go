@@ -81,6 +81,10 @@ func (r *lineReader) read(ctx context.Context) (lines []byte, offset int64, err 
 			}
 		}
 		want := min(len(r.buffer)-held, r.readSize)
+		// Past the range only the end of one line is wanted, which is as a rule near.
+		if left := r.end - r.next - int64(held); left < int64(want) {
+			want = min(want, int(max(left, -left))+peekSize)
+		}
 		r.readSize = min(2*r.readSize, r.maxRead)
 		n, atEnd, err := r.readAt(r.buffer[held:held+want], r.next+int64(held))
 		if err != nil {

@@ -102,9 +102,10 @@ func standsAlone(before, object []byte) bool {
 	}
 	inString := false
 	for at := 0; at < len(before); at++ {
-		if before[at] == '\\' {
+		switch before[at] {
+		case '\\':
 			at++
-		} else if before[at] == '"' {
+		case '"':
 			inString = !inString
 		}
 	}

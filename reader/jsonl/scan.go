@@ -9,9 +9,6 @@ import (
 	"slices"
 )
 
-// partSize is the share of a large file that one worker takes at a time.
-const partSize = 512 << 10
-
 // Tuning picks among ways of scanning that all give one answer. The zero value is the fastest.
 type Tuning struct {
 	Workers    int  // at most; 0 is one for each core

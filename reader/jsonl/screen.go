@@ -34,9 +34,9 @@ func Contains(ctx context.Context, path string, filter Prefilter) (bool, error) 
 
 const (
 	// screenPart is how much of a file one worker screens at a time.
-	screenPart = 2 << 20
+	screenPart = 4 << 20
 	// partsForAWorker keeps helpers for the files so large that the others might run out long before.
-	partsForAWorker = 8
+	partsForAWorker = 4
 )
 
 // containsInParts screens a plain file on several cores. Reading into a buffer that stays in the

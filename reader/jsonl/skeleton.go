@@ -9,6 +9,14 @@ import (
 	"clew/reader/cores"
 )
 
+// The share of a file that one worker takes at a time. Each cut costs a second reading of the line
+// that it falls in, and the last part leaves the other workers idle.
+const (
+	leastPart       = 512 << 10
+	largestPart     = 3 << 20
+	turnsForAWorker = 16
+)
+
 // An Item is what a skeleton keeps of a record, or of one part of it.
 type Item[T any] struct {
 	Span  Span
@@ -41,10 +49,14 @@ func Skeleton[T any](ctx context.Context, f *File, options Options, visit func(*
 // the scan. take is called for one part after another, with items that last only for the call, and
 // with a guess at how many there will be in all.
 func Stream[T any](ctx context.Context, f *File, options Options, visit func(*Record, *Items[T]), take func(items []Item[T], expected int)) (Report, error) {
-	s := &stream[T]{file: f, options: options, visit: visit, take: take, size: int64(cmp.Or(options.Tuning.PartSize, partSize))}
 	workers, count := cmp.Or(options.Tuning.Workers, cores.Count()), 1
+	length := min(cmp.Or(options.To, endOfFile), f.Size) - options.From
+	s := &stream[T]{file: f, options: options, visit: visit, take: take}
+	if s.size = int64(options.Tuning.PartSize); s.size == 0 {
+		s.size = min(max(length/int64(turnsForAWorker*workers), leastPart), largestPart)
+	}
 	if !f.Packed() && workers > 1 {
-		count = max(1, int((min(cmp.Or(options.To, endOfFile), f.Size)-options.From)/s.size))
+		count = max(1, int(length/s.size))
 	}
 	s.parts = make([]*part[T], count)
 	var others sync.WaitGroup
@@ -112,15 +124,15 @@ func (s *stream[T]) work(ctx context.Context) {
 	}
 }
 
-// expected guesses from the parts taken so far. It errs a little on the high side, and after only a
-// few parts does not look far ahead, since room that is not needed still brings the collector nearer.
+// expected guesses from the parts taken so far. It errs a little on the high side, and does not
+// look far ahead, since room that is not needed still brings the collector nearer.
 func (s *stream[T]) expected() int {
-	const mostAhead = 32
+	const mostAhead = 128
 	taken := s.next + 1
 	if taken == len(s.parts) {
 		return s.items
 	}
-	return s.items * min(len(s.parts)+len(s.parts)/8, mostAhead*taken) / taken
+	return s.items * min(len(s.parts)+len(s.parts)/4, mostAhead*taken) / taken
 }
 
 // start returns the next part to scan, or nil.
