@@ -1,0 +1,221 @@
+package main
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// What a release offered is kept in testdata/released/VERSION, and every later one must still offer
+// it. -update never touches those files; -release writes a new folder.
+var releaseName = flag.String("release", "", "record the interfaces in testdata/released/`VERSION`")
+
+// eachRelease calls check with a file of every release, after writing it for a new one.
+func eachRelease(t *testing.T, name, current string, check func(released string)) {
+	t.Helper()
+	if *releaseName != "" {
+		path := filepath.Join(testdata, "released", *releaseName, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(current), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	paths, _ := filepath.Glob(filepath.Join(testdata, "released", "*", name))
+	if len(paths) == 0 {
+		t.Errorf("no release has %s", name)
+	}
+	for _, path := range paths {
+		check(readFile(t, path))
+	}
+}
+
+// shapeOf returns a line for each field of a JSON text: its path and its type. Null has any type.
+func shapeOf(t *testing.T, text string) (shape []string) {
+	var walk func(path string, value any)
+	walk = func(path string, value any) {
+		if shape = append(shape, path); value != nil {
+			shape = append(shape, fmt.Sprintf("%s: %s", path, reflect.TypeOf(value).Kind()))
+		}
+		switch value := value.(type) {
+		case object:
+			for key, member := range value {
+				walk(path+"."+key, member)
+			}
+		case []any:
+			for _, element := range value {
+				walk(path+"[]", element)
+			}
+		}
+	}
+	var document any
+	if err := json.Unmarshal([]byte(text), &document); err != nil {
+		t.Fatalf("%v in %s", err, text)
+	}
+	walk("", document)
+	return shape
+}
+
+func assertKept(t *testing.T, what string, released, current []string) {
+	t.Helper()
+	slices.Sort(released)
+	for _, promise := range slices.Compact(released) {
+		if !slices.Contains(current, promise) {
+			t.Errorf("%s no longer has %s", what, promise)
+		}
+	}
+}
+
+func TestReleasedJSONIsKept(t *testing.T) {
+	type example struct {
+		Args   []string        `json:"args"`
+		Status int             `json:"status"`
+		Output json.RawMessage `json:"output"`
+	}
+	runAll := func(examples []example) []example {
+		home := demoHome(t)
+		for i, e := range examples {
+			got := clewIn(home, append(e.Args, "--format", "json")...)
+			examples[i].Status, examples[i].Output = got.status, json.RawMessage(strings.ReplaceAll(got.stdout, filepath.ToSlash(home), "/home/dev"))
+		}
+		return examples
+	}
+	var current []example
+	for _, c := range jsonCases {
+		current = append(current, example{Args: strings.Fields(c.line)})
+	}
+	var lines strings.Builder
+	for _, e := range runAll(current) {
+		if err := json.NewEncoder(&lines).Encode(e); err != nil {
+			t.Fatal(e.Args, err)
+		}
+	}
+	eachRelease(t, "output.ndjson", lines.String(), func(file string) {
+		var released []example
+		if err := json.Unmarshal([]byte("["+strings.ReplaceAll(strings.TrimSpace(file), "\n", ",")+"]"), &released); err != nil {
+			t.Fatal(err)
+		}
+		for i, now := range runAll(slices.Clone(released)) {
+			if assertKept(t, fmt.Sprint(now.Args), shapeOf(t, string(released[i].Output)), shapeOf(t, string(now.Output))); now.Status != released[i].Status {
+				t.Errorf("%s exits %d, and used to exit %d", now.Args, now.Status, released[i].Status)
+			}
+		}
+	})
+}
+
+func TestEveryCommandsJSONIsRecorded(t *testing.T) {
+	for _, c := range allCommands() {
+		flags, _ := c.flagSet()
+		recorded := slices.ContainsFunc(jsonCases, func(j struct{ definition, line string }) bool { return strings.Fields(j.line)[0] == c.name })
+		if !recorded && slices.Contains(flags.Lookup("format").Annotations[choicesKey], "json") {
+			t.Errorf("jsonCases has no line for %s", c.name)
+		}
+	}
+}
+
+func TestReleasedFlagsAreKept(t *testing.T) {
+	var current []string
+	for _, c := range allCommands() {
+		for _, f := range c.flagHelp() {
+			spelled := c.name + " --" + f.name
+			if f.value != "" {
+				spelled += "="
+			}
+			if current = append(current, spelled); f.short != "" {
+				current = append(current, spelled+" is -"+f.short)
+			}
+			for _, choice := range f.choices {
+				current = append(current, spelled+choice)
+			}
+		}
+	}
+	eachRelease(t, "flags.txt", strings.Join(current, "\n")+"\n", func(released string) {
+		assertKept(t, "the command line", strings.Split(strings.TrimSpace(released), "\n"), current)
+	})
+}
+
+func TestReleasedMCPToolsAreKept(t *testing.T) {
+	type schema struct {
+		Properties map[string]struct {
+			Type any `json:"type"`
+		} `json:"properties"`
+		Required []string `json:"required,omitempty"`
+	}
+	inputs := object{}
+	for tool, err := range connectMCP(t, t.TempDir()).Tools(t.Context(), nil) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		inputs[tool.Name] = tool.InputSchema
+	}
+	current, _ := json.MarshalIndent(inputs, "", "  ")
+	offers := func(file string) (parameters, required []string) {
+		var tools map[string]schema
+		if err := json.Unmarshal([]byte(file), &tools); err != nil {
+			t.Fatal(err)
+		}
+		for name, tool := range tools {
+			for parameter, property := range tool.Properties {
+				if parameters = append(parameters, fmt.Sprint(name, " ", parameter, " ", property.Type)); slices.Contains(tool.Required, parameter) {
+					required = append(required, name+" "+parameter)
+				}
+			}
+		}
+		return parameters, required
+	}
+	parameters, required := offers(string(current))
+	eachRelease(t, "mcp-tools.json", string(current)+"\n", func(file string) {
+		oldParameters, oldRequired := offers(file)
+		assertKept(t, "MCP", oldParameters, parameters)
+		for _, parameter := range required {
+			tool, _, _ := strings.Cut(parameter, " ")
+			if !slices.Contains(oldRequired, parameter) && slices.ContainsFunc(oldParameters, func(p string) bool { return strings.HasPrefix(p, tool+" ") }) {
+				t.Errorf("%s has become required", parameter)
+			}
+		}
+	})
+}
+
+func TestReleasedFilesOpen(t *testing.T) {
+	paths := func(home string) map[string]string {
+		a := newApp(processIn(home))
+		return map[string]string{
+			"config.json": filepath.Join(a.env.ConfigHome(), "clew", "config.json"),
+			"labels.json": filepath.Join(a.env.DataHome(), "clew", "labels.json"),
+			"hidden.json": filepath.Join(a.env.DataHome(), "clew", "hidden.json"),
+		}
+	}
+	writer := demoHome(t)
+	for _, line := range []string{
+		"tag " + demoSession + " billing", "rename " + demoSession + " Budget", "hide 0a9dca87d08c50", "hide /home/dev/code/storefront", "hide *secret*",
+		"config roots /mnt/laptop", "config disabledSources goose", "config cache true", "config redact true",
+	} {
+		clewIn(writer, strings.Fields(line)...)
+	}
+	for name, check := range map[string]struct{ line, want string }{
+		"config.json": {"config", `"roots":["/mnt/laptop"],"disabledSources":["goose"],"cache":true,"redact":true`},
+		"labels.json": {"sessions --all --tag billing", `"title":"Budget"`},
+		"hidden.json": {"projects", `{"project":"/home/dev/code/payments","sessions":1,`},
+	} {
+		eachRelease(t, name, readFile(t, paths(writer)[name]), func(released string) {
+			home := demoHome(t)
+			if err := os.MkdirAll(filepath.Dir(paths(home)[name]), 0o700); err != nil {
+				t.Fatal(err)
+			}
+			if err := os.WriteFile(paths(home)[name], []byte(released), 0o600); err != nil {
+				t.Fatal(err)
+			}
+			got := clewIn(home, append(strings.Fields(check.line), "--format", "ndjson")...)
+			if !strings.Contains(got.stdout, check.want) || strings.Count(got.stdout, "\n") != 1 || got.stderr != "" {
+				t.Errorf("with the released %s, %s prints %s%s", name, check.line, got.stdout, got.stderr)
+			}
+		})
+	}
+}
