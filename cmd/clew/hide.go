@@ -77,8 +77,19 @@ func (a *app) hide(ctx context.Context, name string, undo bool) error {
 	}
 	if a.out.HiddenChange(hiddenRules(rules), undo); !undo {
 		a.forgetHidden(ctx)
+		a.noteArchived(rules)
 	}
 	return nil
+}
+
+// noteArchived names the archived copies of what the rules hide. They stay, as they may be the only ones.
+func (a *app) noteArchived(rules []settings.Rule) {
+	kept := a.archive.Matching(func(s *thread.Session) bool {
+		return slices.ContainsFunc(rules, func(r settings.Rule) bool { return r.Hides(s) })
+	})
+	if len(kept) > 0 {
+		a.note("The archive still has a copy of %s. `clew archive --remove SESSION` deletes one.", strings.Join(kept, ", "))
+	}
 }
 
 // rulesFor returns the rules that hide what the user named.

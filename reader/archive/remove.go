@@ -10,6 +10,7 @@ import (
 
 	"clew/reader"
 	"clew/reader/jsonl"
+	"clew/thread"
 )
 
 func notArchived(hexID string) error {
@@ -20,6 +21,18 @@ func notArchived(hexID string) error {
 func (a *Archive) Holds(hexID string) bool {
 	records, _ := a.listed() // the catalog reports it
 	return slices.ContainsFunc(records, func(r *record) bool { return r.HexID == hexID })
+}
+
+// Matching returns the Hex IDs of the archived sessions, hidden or not, that pass a test.
+func (a *Archive) Matching(test func(*thread.Session) bool) (hexIDs []string) {
+	records, _ := a.listed() // the catalog reports it
+	for _, r := range records {
+		s := a.session(r)
+		if s.Source, s.HexID = r.Source, r.HexID; test(s) {
+			hexIDs = append(hexIDs, r.HexID)
+		}
+	}
+	return hexIDs
 }
 
 // Remove forgets a session and those that are listed as part of it, and returns the bytes that this

@@ -86,11 +86,17 @@ func (r Rule) Hides(s *thread.Session) bool {
 	case HideDirectory:
 		return thread.Within(s.Project, r.Value)
 	}
-	pattern := path.Join(thread.PathKey(r.Value), "**")
+	pattern := cmp.Or(strings.TrimLeft(strings.TrimSuffix(thread.PathKey(r.Value), "/**"), "/"), "**")
 	if !thread.IsAbs(r.Value) {
 		pattern = "**/" + pattern
 	}
-	return s.Project != "" && doublestar.MatchUnvalidated(strings.TrimPrefix(pattern, "/"), strings.TrimPrefix(thread.PathKey(s.Project), "/"))
+	// A trailing "/**" would not do: it fails on the directory itself where a last "*" matches nothing.
+	for dir := strings.TrimLeft(thread.PathKey(s.Project), "/"); s.Project != "" && dir != "."; dir = path.Dir(dir) {
+		if doublestar.MatchUnvalidated(pattern, dir) {
+			return true
+		}
+	}
+	return false
 }
 
 // Valid reports whether the rule is of a known kind and well formed.

@@ -25,6 +25,12 @@ func TestRules(t *testing.T) {
 		{HideGlob, "/work/client-*", "/old/work/client-a", false},
 		{HideGlob, "*secret*", "/work/top-secret/api", true},
 		{HideGlob, "*secret*", "/work/api", false},
+		{HideGlob, "*secret*", "/work/secret", true},
+		{HideGlob, "*secret*", "/work/top-secret", true},
+		{HideGlob, "/work/acme*", "/work/acme", true},
+		{HideGlob, "/work/acme*/", "/work/acme/api", true},
+		{HideGlob, "/work/acme*/**", "/work/acme", true},
+		{HideGlob, `C:\Work\acme*`, `c:\work\acme`, true},
 		{HideGlob, "/work/**/tmp?", "/work/a/b/tmp1", true},
 		{HideGlob, "*", "", false},
 	} {
