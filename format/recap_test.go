@@ -105,6 +105,19 @@ func TestRecapGivesAnItemAQuarterUnlessWordsAreWhole(t *testing.T) {
 	}
 }
 
+func TestASmallRecapKeepsWhereTheWorkStands(t *testing.T) {
+	todos := thread.Event{Kind: thread.ToolCall, Name: "TodoWrite", Tool: &thread.Tool{Action: thread.Todo, Result: &thread.Result{}, Todos: []thread.TodoItem{
+		{Text: "Write the budget and use it in every caller", Done: true}, {Text: "Describe the setting in the operators' guide", Active: true},
+	}}}
+	summary := thread.Event{Kind: thread.Compaction, Text: strings.Repeat("The budget is written. ", 20)}
+	got := printedRecap(t, Text, briefOf(Bound{Tokens: 1000}, append(longWork(20), summary, todos)...))
+	for _, want := range []string{"- #60 `test 19`", "- #61 reply 19", "- #62 The budget is written.", "- #63 to-do list, 1/2 done"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("no %q in:\n%s", want, got)
+		}
+	}
+}
+
 type countedLoads struct {
 	thread.Loader
 	loads int

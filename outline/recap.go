@@ -64,6 +64,7 @@ type Recap struct {
 type pool struct {
 	name         string
 	share        int // of the room, in percent
+	least        int // characters that it gets however small its share, up to a sixth of the room
 	longest      int // bounds each text, in characters; 0 does not
 	most         int // bounds the number of items; 0 does not
 	candidates   []*candidate
@@ -96,7 +97,7 @@ func (r *Recap) Sections(room int) ([]Section, error) {
 		if len(p.candidates) == 0 && p.unreadBefore == 0 {
 			continue
 		}
-		section, err := r.fill(p, int(int64(room)*int64(p.share)/100))
+		section, err := r.fill(p, max(int(int64(room)*int64(p.share)/100), min(p.least, room/6)))
 		if err != nil {
 			return nil, err
 		}

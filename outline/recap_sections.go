@@ -36,14 +36,14 @@ func NewRecap(t *thread.Thread, options RecapOptions) (*Recap, error) {
 	r.sections = []*pool{
 		{name: RecapWords, share: 34, candidates: words, unreadBefore: calls.unread[failing]},
 		{name: RecapOpening, share: 11, longest: openingLength, candidates: opening},
-		{name: RecapSummary, share: 4, candidates: r.newest(1, isSummary, r.summary)},
-		{name: RecapPlan, share: 12, candidates: calls.plans},
+		{name: RecapSummary, share: 4, least: itemFrame + labelLength/2, candidates: r.newest(1, isSummary, r.summary)},
+		{name: RecapPlan, share: 12, least: labelLength + leastText, candidates: calls.plans},
 		{name: RecapFiles, share: 6, candidates: calls.files, unreadBefore: calls.unread[changing]},
-		{name: RecapFailures, share: 11, most: mostFailures, longest: commandLength, candidates: calls.failures, unreadBefore: calls.unread[failing]},
+		{name: RecapFailures, share: 11, least: labelLength, most: mostFailures, longest: commandLength, candidates: calls.failures, unreadBefore: calls.unread[failing]},
 		{name: RecapRefusals, share: 4, longest: commandLength, candidates: calls.refusals},
 		{name: RecapPending, share: 5, candidates: calls.pending, unreadBefore: max(calls.unread[reporting], calls.unread[running])},
 		{name: RecapSteps, share: 8, candidates: r.newest(mostSteps, isStep, r.step)},
-		{name: RecapReplies, share: 10, candidates: r.newest(mostReplies, isReply, verbatim)},
+		{name: RecapReplies, share: 10, least: leastText, candidates: r.newest(mostReplies, isReply, verbatim)},
 	}
 	if replies := r.sections[len(r.sections)-1].candidates; len(replies) > 0 {
 		replies[0].weight = 3
