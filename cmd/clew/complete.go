@@ -40,6 +40,9 @@ func completeCommand() command {
 	}
 }
 
+// listFlags returns those that take several words with commas between them.
+func listFlags() []string { return []string{"--source", "--in", "--kind", "--op", "--tag"} }
+
 type candidate struct{ value, description string }
 
 func plainCandidates(values []string) (candidates []candidate) {
@@ -58,6 +61,9 @@ func (a *app) printCandidates(ctx context.Context, words []string) {
 	before, typed, lead := words[:len(words)-1], strings.TrimSpace(words[len(words)-1]), ""
 	if flag, value, joined := strings.Cut(typed, "="); joined && strings.HasPrefix(flag, "--") {
 		before, typed, lead = append(before, flag), value, flag+"="
+	}
+	if comma := strings.LastIndex(typed, ","); comma >= 0 && len(before) > 0 && slices.Contains(listFlags(), before[len(before)-1]) {
+		lead, typed = lead+typed[:comma+1], typed[comma+1:]
 	}
 	for _, c := range a.candidates(ctx, before, typed) {
 		if strings.HasPrefix(c.value, typed) && c.value != "" && c.value == format.Clean(c.value) && !strings.ContainsAny(c.value, "\t\n") {
@@ -86,13 +92,31 @@ func (a *app) candidates(ctx context.Context, before []string, typed string) []c
 		var flags []candidate
 		for _, flag := range c.flagHelp() {
 			flags = append(flags, candidate{"--" + flag.name, flag.usage})
+			if strings.HasPrefix(typed, "--no") && a.flags.Lookup("no-"+flag.name) != nil && a.flags.Lookup("no-"+flag.name).Hidden {
+				flags = append(flags, candidate{"--no-" + flag.name, "undo --" + flag.name})
+			}
 		}
 		return flags
 	case a.flags.NArg() > 0:
-		return nil
+		return a.laterCandidates(ctx, name, a.flags.Arg(0), typed)
+	case c.args == strings.ToLower(c.args) && c.args != "":
+		return plainCandidates(strings.Split(strings.Trim(c.args, "[]"), "|"))
 	}
 	first := strings.FieldsFunc(c.args+" -", func(r rune) bool { return strings.ContainsRune(" []|.", r) })[0]
 	return a.valueCandidates(ctx, first, nil, typed)
+}
+
+// laterCandidates returns what may follow a command's first argument.
+func (a *app) laterCandidates(ctx context.Context, command, first, typed string) []candidate {
+	switch {
+	case command == "tag":
+		return a.valueCandidates(ctx, "TAG", nil, typed)
+	case command == "config" && first == "disabledSources":
+		return a.valueCandidates(ctx, "SOURCE", nil, typed)
+	case command == "config" && (first == "cache" || first == "redact"):
+		return plainCandidates([]string{"true", "false"})
+	}
+	return nil
 }
 
 // awaitingValue returns the flag that args end with, if it takes a value.

@@ -2,6 +2,9 @@
 _clew() {
     local line value words=("${COMP_WORDS[@]:1:COMP_CWORD}")
     COMPREPLY=()
+    # bash hands over the word as it was typed; read takes out its backslashes.
+    IFS= read value <<<"${words[COMP_CWORD - 1]}"
+    words[COMP_CWORD - 1]=$value
     while IFS= read -r line; do
         printf -v value %q "${line%%$'\t'*}"
         # Descriptions are added only when bash lists candidates, never when it inserts one.

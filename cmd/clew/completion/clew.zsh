@@ -3,7 +3,7 @@
 _clew() {
     local line
     local -a values labels
-    for line in "${(@f)$("${words[1]}" complete --words -- "${(@Q)words[2,CURRENT]}" 2>/dev/null)}"; do
+    for line in "${(@f)$("${words[1]}" complete --words -- "${(@Q)words[2,CURRENT-1]}" "${(Q)PREFIX}" 2>/dev/null)}"; do
         [[ -n $line ]] || continue
         values+=("${line%%$'\t'*}")
         labels+=("${(r:16:: :)${line%%$'\t'*}[1,16]}${${line%%$'\t'*}[17,-1]}  ${line#*$'\t'}")
@@ -11,6 +11,7 @@ _clew() {
     if (( ${#values} )); then
         compadd -V clew -l -d labels -a values
     else
+        compset -P '--*='
         _files
     fi
 }
