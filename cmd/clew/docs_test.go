@@ -31,6 +31,22 @@ func TestGuideFitsOneScreen(t *testing.T) {
 	}
 }
 
+// TestManPageFitsEightyColumns checks the lines that man does not fill, which it indents by seven.
+func TestManPageFitsEightyColumns(t *testing.T) {
+	page := clewIn(t.TempDir(), "help", "--format", "man").stdout
+	blocks := regexp.MustCompile(`(?s)\n\.nf\n(.*?)\n\.fi\n`).FindAllStringSubmatch(page, -1)
+	if len(blocks) == 0 || !strings.Contains(page, ".TP\n"+`.B \&clew search \(dqretry budget\(dq`) {
+		t.Fatalf("no examples, or the guide is no list:\n%s", page)
+	}
+	for _, block := range blocks {
+		for line := range strings.SplitSeq(strings.NewReplacer(`\&`, "", `\(dq`, `"`, `\`, "").Replace(block[1]), "\n") {
+			if 7+len(line) > 80 {
+				t.Errorf("too long: %s", line)
+			}
+		}
+	}
+}
+
 var (
 	consoleBlock = regexp.MustCompile("(?s)```console\n(.*?)```")
 	shellWord    = regexp.MustCompile(`"[^"]*"|'[^']*'|\S+`)

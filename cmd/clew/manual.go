@@ -76,19 +76,37 @@ func printMarkdownManual(out *format.Printer) {
 	}
 }
 
+// roff keeps each line of a text from being taken for a request or an escape.
 func roff(text string) string {
-	return `\&` + strings.NewReplacer(`\`, `\e`, "-", `\-`, "\n\n", "\n.sp\n\\&", "\n ", "\n.br\n\\& ", "\n", "\n\\&").Replace(strings.TrimSpace(text))
+	return `\&` + strings.NewReplacer(`\`, `\e`, "-", `\-`, `"`, `\(dq`, "\n", "\n\\&").Replace(strings.TrimSpace(text))
+}
+
+// roffProse lets man fill the paragraphs of a help text, and makes a list of its indented tables.
+func roffProse(text string) string {
+	var page strings.Builder
+	for line := range strings.Lines(text) {
+		term, meaning, isRow := strings.Cut(strings.TrimSpace(line), "  ")
+		switch {
+		case term == "":
+			page.WriteString(".PP\n")
+		case isRow && line[0] == ' ':
+			page.WriteString(".TP\n.B " + roff(term) + "\n" + roff(meaning) + "\n")
+		default:
+			page.WriteString(roff(line) + "\n")
+		}
+	}
+	return page.String()
 }
 
 func printManPage(out *format.Printer) {
-	out.Print(".TH CLEW 1\n.SH NAME\nclew \\- read and search the transcripts of coding agents\n")
-	out.Printf(".SH SYNOPSIS\n.B clew\nCOMMAND [ARGUMENTS] [flags]\n.SH DESCRIPTION\n.nf\n%s\n.fi\n.SH COMMANDS\n", strings.ReplaceAll(roff(out.Render(printGuide)), ".br\n", ""))
+	out.Print(".TH CLEW 1\n.nh\n.ad l\n.SH NAME\nclew \\- read and search the transcripts of coding agents\n")
+	out.Printf(".SH SYNOPSIS\n.B clew\nCOMMAND [ARGUMENTS] [flags]\n.SH DESCRIPTION\n%s.SH COMMANDS\n", roffProse(out.Render(printGuide)))
 	for _, section := range manualSections() {
 		heading := section.title
 		if section.usage != "" {
 			heading = section.usage
 		}
-		out.Printf(".SS \"%s\"\n%s\n", roff(heading), roff(section.text))
+		out.Printf(".SS \"%s\"\n%s", roff(heading), roffProse(section.text))
 		for _, flag := range section.flags {
 			out.Printf(".TP\n.B %s\n%s\n", roff(flag.spelling()), roff(flag.usage))
 		}
