@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -36,6 +37,21 @@ func callTool(t *testing.T, session *mcp.ClientSession, call string) (text strin
 		t.Fatalf("%s: %v", call, err)
 	}
 	return result.Content[0].(*mcp.TextContent).Text, result.IsError
+}
+
+func TestMCPPageNamesEveryParameter(t *testing.T) {
+	page := readFile(t, filepath.Join(docs, "mcp.md"))
+	for tool, err := range connectMCP(t, t.TempDir()).Tools(t.Context(), nil) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		row := regexp.MustCompile("(?m)^\\| `" + tool.Name + "` .*\\|(.*)\\|$").FindStringSubmatch(page)
+		for name := range tool.InputSchema.(map[string]any)["properties"].(map[string]any) {
+			if row == nil || !strings.Contains(row[1], "`"+name+"`") {
+				t.Errorf("mcp.md lacks %s of %s", name, tool.Name)
+			}
+		}
+	}
 }
 
 func TestMCPTools(t *testing.T) {
