@@ -11,9 +11,12 @@ func doctorCommand() command {
 	return command{
 		name:    "doctor",
 		summary: "Show where clew looked, what it found and what it could not read",
-		details: "For each source: its folders, sessions, bytes, client versions and problems. The exit status is 0 whatever is found. " +
-			"--schema reads each source's 50 newest sessions, or with --deep all. " +
-			"--sniff looks in the home's application folders, or in --root DIR, and its draft is read once it is in the folder sources beside clew's config.json.",
+		details: `For each source: its folders, sessions, bytes, client versions and problems. The exit status is 0
+whatever is found, or 1 if --emit-manifest has nothing to draft.
+
+--schema reads each source's 50 newest sessions, or with --deep all. --sniff looks in the home's
+application folders, or in --root DIR. A draft is read once it is in the folder "sources" beside
+clew's config.json.`,
 		examples: []string{"clew doctor", "clew doctor --deep --source codex", "clew doctor --schema --source codex", "clew doctor --sniff --emit-manifest draft.json"},
 		define: func(f *flagSet) action {
 			var flags doctorFlags

@@ -42,6 +42,7 @@ type exportFlags struct {
 	filters   filterFlags
 	selection thread.Selection
 	subagents bool
+	matched   int // events so far
 }
 
 var formatsByExtension = map[string]format.Format{".html": format.HTML, ".htm": format.HTML, ".json": format.JSON, ".ndjson": format.NDJSON, ".jsonl": format.NDJSON}
@@ -95,6 +96,9 @@ func (e *exportFlags) print(ctx context.Context, a *app, out *format.Printer, se
 			found.Warn(err)
 		}
 	}
+	if e.matched == 0 {
+		a.note("No event matches. Try without --role, --kind, --tool and --errors.")
+	}
 	return nil
 }
 
@@ -124,6 +128,7 @@ func (e *exportFlags) events(ctx context.Context, out *format.Printer, c *reader
 	}
 	return func(yield func(*thread.Event) bool) {
 		refs, err := c.Select(e.selection)
+		e.matched += len(refs)
 		for i := 0; i < len(refs) && cmp.Or(err, ctx.Err(), out.Err()) == nil; i++ {
 			var event thread.Event
 			if event, err = c.Load(refs[i], detail); err == nil && !yield(&event) {

@@ -210,8 +210,11 @@ func didYouMean(typed string, words []string) string {
 	// Dropping each letter in turn forgives one that is wrong, doubled or swapped.
 	for skip := len(typed); skip >= 0 && len(typed) > 2 && len(typed) < 40; skip-- {
 		pattern := typed[:skip] + typed[min(skip+1, len(typed)):]
-		if matches := fuzzy.Find(pattern, words); len(matches) > 0 {
-			return fmt.Sprintf(" Did you mean %s?", matches[0].Str)
+		for _, match := range fuzzy.Find(pattern, words) {
+			// What is left of a short word occurs in too many long ones.
+			if pattern == typed || len(match.Str) <= len(typed)+1 || len(strings.TrimLeft(pattern, "-")) >= 4 {
+				return fmt.Sprintf(" Did you mean %s?", match.Str)
+			}
 		}
 	}
 	return ""

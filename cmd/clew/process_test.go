@@ -113,7 +113,7 @@ func TestInterruptAtAnyMoment(t *testing.T) {
 	t.Setenv("TMPDIR", home)
 	for _, args := range [][]string{
 		surveys[0], surveys[everyEvent], {"search", "--all", "--cache", "bell"}, {"stats", "--all"}, {"archive", "--all"},
-		{"export", busyPath(home, 0), "--output", "out.md"},
+		{"export", busyPath(home, 0), "--output", "out.md", "--force"}, // an interrupt may come just after the file is written
 	} {
 		for delay, status := time.Duration(0), exitInterrupted; status == exitInterrupted; delay += delay/2 + 100*time.Microsecond {
 			ctx, cancel := context.WithCancel(t.Context())

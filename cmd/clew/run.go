@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"slices"
 	"strings"
 	"syscall"
@@ -73,7 +74,7 @@ func run(ctx context.Context, proc process) int {
 	}
 	status, code := classify(err)
 	if code != "" {
-		a.out.Failure(code, err.Error())
+		a.out.Failure(code, sentence(err))
 	}
 	if flushErr := a.flush(); isClosedPipe(flushErr) || isClosedPipe(err) {
 		return exitDone
@@ -81,9 +82,9 @@ func run(ctx context.Context, proc process) int {
 		status, code, err = exitError, "error", fmt.Errorf("cannot write the output: %w", flushErr)
 	}
 	if code != "" {
-		a.note("Error: %s", err)
+		a.note("Error: %s", sentence(err))
 	} else if status == exitNothing && a.leftUnread() {
-		a.note("Error: nothing was found, but not everything could be read; see the warnings above.")
+		a.note("Error: Nothing was found, but not everything could be read; see the warnings above.")
 		status = exitError
 	}
 	if code == "usage" && a.command.name != "" {
@@ -111,6 +112,22 @@ func classify(err error) (status int, code string) {
 		return exitError, "usage"
 	}
 	return exitError, "error"
+}
+
+// sentence words an error for the user. Misses and mistakes of usage are written as sentences; the
+// others follow Go's convention, and get their capital and full stop here.
+func sentence(err error) string {
+	text := err.Error()
+	if _, code := classify(err); code != "error" {
+		return text
+	}
+	if failed, ok := errors.AsType[*fs.PathError](err); ok && strings.HasPrefix(text, failed.Op+" ") {
+		text = "cannot " + text
+	}
+	if word, _, _ := strings.Cut(text, " "); word != "" && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") == "" {
+		text = strings.ToUpper(text[:1]) + text[1:]
+	}
+	return strings.TrimSuffix(text, ".") + "."
 }
 
 func isClosedPipe(err error) bool {

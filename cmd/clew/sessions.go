@@ -63,7 +63,9 @@ func (s *sessionsFlags) run(ctx context.Context, a *app, args []string) error {
 	}
 	a.out.Sessions(sessions, filter.Project == "")
 	if len(sessions) == 0 && words != "" && len(described) > 0 {
-		a.note("No title matches %q. `clew search` looks inside sessions, and --all in every project.", words)
+		if a.note("No title matches %q. `clew search` looks inside sessions.", words); filter.Project != "" {
+			a.note("--all covers every project.")
+		}
 		return errNothing
 	} else if len(sessions) == 0 {
 		return a.nothingFound(ctx, filter)

@@ -35,6 +35,8 @@ Tags are kept in clew's own data folder.`,
 					err = a.retag(session, nil, tags)
 				case len(tags) > 0:
 					err = a.retag(session, tags, nil)
+				case len(session.Tags) == 0:
+					a.note("Session %s has no tags. `clew tag %[1]s TAG` adds one.", session.HexID)
 				}
 				if err == nil {
 					a.out.Tags(session)

@@ -178,7 +178,7 @@ func (t template) fill(session *thread.Session, prompt string) (thread.Command, 
 		case i == len(t.args)-1 && (!strings.HasPrefix(option, "-") || strings.Contains(option, "=")):
 			args = append(args, "--", arg)
 		default:
-			return thread.Command{}, fmt.Errorf("%s would take the id %q for an option; `clew handoff %s --to AGENT` does without it", t.args[0], session.ID, session.HexID)
+			return thread.Command{}, fmt.Errorf("the program %s would take the id %q for an option; `clew handoff %s --to AGENT` does without it", t.args[0], session.ID, session.HexID)
 		}
 	}
 	return thread.Command{Args: args, Dir: thread.Resolve(values.Replace(cmp.Or(t.dir, "{cwd}")), session.Project), Verified: t.verified}, nil
