@@ -1,7 +1,6 @@
 package reader
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -38,6 +37,12 @@ type Catalog struct {
 type Labels interface {
 	// Apply sets the session's tags and title, and reports whether it may be shown at all.
 	Apply(session *thread.Session) (shown bool)
+}
+
+// An Archive holds copies of sessions.
+type Archive interface {
+	// Join returns each session once: an original, or its copy if that is gone or holds less.
+	Join(ctx context.Context, c *Catalog, originals []*Found) []*Found
 }
 
 // A Place is a root in which one source looks.
@@ -97,35 +102,6 @@ func (c *Catalog) All(ctx context.Context) []*Found {
 		}
 	})
 	return c.found
-}
-
-// sortByModified is a stable sort by byModified. Every command waits for it, and sorting small keys
-// is several times faster than the library's stable sort of the sessions themselves.
-func sortByModified(found []*Found) {
-	type key struct {
-		micros int64
-		index  int
-	}
-	keys, given := make([]key, len(found)), slices.Clone(found)
-	for i, f := range found {
-		keys[i] = key{f.Stub.Modified.UnixMicro(), i}
-	}
-	slices.SortFunc(keys, func(a, b key) int {
-		if a.micros != b.micros {
-			return cmp.Compare(b.micros, a.micros)
-		}
-		return cmp.Or(byModified(given[a.index], given[b.index]), a.index-b.index)
-	})
-	for i, k := range keys {
-		found[i] = given[k.index]
-	}
-}
-
-func byModified(a, b *Found) int {
-	if order := b.Stub.Modified.Compare(a.Stub.Modified); order != 0 {
-		return order
-	}
-	return cmp.Compare(a.Stub.ID, b.Stub.ID)
 }
 
 // FindIn returns the sessions of a source below some roots, without adding them to All.

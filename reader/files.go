@@ -3,21 +3,14 @@ package reader
 import (
 	"context"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
+	"strings"
 	"syscall"
 
 	"clew/reader/jsonl"
-	"clew/thread"
 )
-
-// Unreadable returns the warning for a file, folder or database that could not be read.
-func Unreadable(path string, err error) thread.Warning {
-	if onPath, ok := errors.AsType[*fs.PathError](err); ok {
-		path, err = onPath.Path, onPath.Err
-	}
-	return thread.Warning{Code: thread.WarnUnreadable, Path: path, Message: "cannot read it: " + err.Error()}
-}
 
 // ReadDir lists a folder in order of name. A folder that does not exist is empty; one that cannot
 // be read is reported to warn.
@@ -29,9 +22,6 @@ func ReadDir(dir string, warn Warn) []fs.DirEntry {
 	return entries
 }
 
-// Ignore is the Warn of a caller for whom another step reports the same trouble.
-func Ignore(thread.Warning) {}
-
 // ScreenFiles reports whether the prefilter accepts any of the files, packed or not.
 func ScreenFiles(ctx context.Context, filter Prefilter, paths []string) (bool, error) {
 	for _, path := range paths {
@@ -40,4 +30,35 @@ func ScreenFiles(ctx context.Context, filter Prefilter, paths []string) (bool, e
 		}
 	}
 	return false, nil
+}
+
+// Existing returns the paths under which those of the files that exist are found, plain or packed.
+func Existing(plainPaths ...string) (paths []string) {
+	for _, plain := range plainPaths {
+		if path, found := jsonl.Locate(plain); found {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// FileStub returns the stub of a session that is one file, and the file's size. A file that is
+// gone has no time and no size, and is reported when it is read.
+func FileStub(id, path string) (Stub, int64) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return Stub{ID: id, Path: path}, 0
+	}
+	return Stub{ID: id, Path: path, Modified: info.ModTime()}, info.Size()
+}
+
+// Head returns the start of a file, unpacked and without leading space: enough to tell its format.
+func Head(path string) (string, error) {
+	f, err := jsonl.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer f.Close()
+	head, err := io.ReadAll(io.NewSectionReader(f, 0, 64<<10))
+	return strings.TrimLeft(string(head), "\uFEFF \t\r\n"), err
 }

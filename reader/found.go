@@ -122,54 +122,6 @@ func (f *Found) Subagents(ctx context.Context) []thread.Subagent {
 	return agents
 }
 
-// A Conversation is an open thread, and whose it is.
-type Conversation struct {
-	*thread.Thread
-	Found    *Found
-	Session  *thread.Session
-	Subagent *thread.Subagent // nil for the main thread
-}
-
-// Address returns the address of one event, or with 0 of the thread.
-func (c *Conversation) Address(ref int) thread.Address {
-	address := thread.Address{Session: c.Session.HexID, Ref: ref}
-	if c.Subagent != nil {
-		address.Subagent = c.Subagent.ID
-	}
-	return address
-}
-
-// Open rebuilds the thread of a subagent, or with nil the main one. The caller closes it, and
-// decides whether to report its Warnings.
-func (f *Found) Open(ctx context.Context, subagent *thread.Subagent, options Options) (*Conversation, error) {
-	session, err := f.Session(ctx)
-	if err != nil {
-		return nil, err
-	}
-	c := &Conversation{Found: f, Session: session, Subagent: subagent}
-	err = guard(func() (err error) {
-		if subagent == nil {
-			c.Thread, err = f.Handle.Open(f.Reporting(ctx), options)
-		} else {
-			c.Thread, err = f.Handle.(Spawner).OpenSubagent(f.Reporting(ctx), *subagent, options)
-		}
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	c.Warnings = append(c.Warnings, f.Warnings...)
-	return c, nil
-}
-
-// Runs lists the workflow runs of an open main thread.
-func (c *Conversation) Runs(ctx context.Context) ([]thread.Run, error) {
-	if runner, ok := c.Found.Handle.(WorkflowRunner); ok {
-		return runner.Runs(ctx, c.Thread, c.Found.catalog.Warn)
-	}
-	return nil, nil
-}
-
 // guard turns a reader's panic into an error, so that a shape it never met costs one session.
 func guard(read func() error) (err error) {
 	defer func() {

@@ -1,13 +1,10 @@
 package reader
 
 import (
-	"cmp"
 	"context"
 	"iter"
 	"slices"
-	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"clew/reader/cores"
@@ -161,59 +158,4 @@ func (m *merger[T]) next(ctx context.Context) *outcome[T] {
 		m.room.Broadcast()
 	}
 	return first
-}
-
-// ByActivity orders sessions newest first, and by Hex ID where they tie.
-func ByActivity(a, b *thread.Session) int {
-	return cmp.Or(b.LastActivity.Compare(a.LastActivity), cmp.Compare(a.HexID, b.HexID))
-}
-
-// SessionOrder returns the order named activity, start, size or title, or else nil.
-func SessionOrder(name string) func(a, b *thread.Session) int {
-	switch name {
-	case "activity":
-		return ByActivity
-	case "start":
-		return func(a, b *thread.Session) int { return b.Created.Compare(a.Created) }
-	case "size":
-		return func(a, b *thread.Session) int { return cmp.Compare(b.Size, a.Size) }
-	case "title":
-		return func(a, b *thread.Session) int { return cmp.Compare(strings.ToLower(a.Title), strings.ToLower(b.Title)) }
-	}
-	return nil
-}
-
-// DescribeAll describes sessions on all cores, so that their Session calls return at once.
-func DescribeAll(ctx context.Context, found []*Found) {
-	InParallel(len(found), func(i int) {
-		if ctx.Err() == nil {
-			_, _ = found[i].Session(ctx) // it reports and keeps its own error
-		}
-	})
-}
-
-// InParallel calls work for each number below n, on all cores, and waits for them. A panic in
-// work is raised again where the caller can recover it.
-func InParallel(n int, work func(i int)) {
-	var taken atomic.Int64
-	var fault atomic.Pointer[any]
-	run := func() {
-		defer func() {
-			if raised := recover(); raised != nil {
-				fault.Store(&raised)
-			}
-		}()
-		for i := int(taken.Add(1)) - 1; i < n; i = int(taken.Add(1)) - 1 {
-			work(i)
-		}
-	}
-	var others sync.WaitGroup
-	for range min(cores.Count(), n) - 1 {
-		others.Go(run)
-	}
-	run()
-	others.Wait()
-	if raised := fault.Load(); raised != nil {
-		panic(*raised)
-	}
 }

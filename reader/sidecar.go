@@ -1,28 +1,13 @@
 package reader
 
 import (
-	"context"
+	"path/filepath"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"clew/reader/jsonl"
 )
-
-type warnKey struct{}
-
-// Reporting returns a context in which the session's handle finds the catalog's Warn.
-func (f *Found) Reporting(ctx context.Context) context.Context {
-	return context.WithValue(ctx, warnKey{}, f.catalog.Warn)
-}
-
-// WarnIn returns the Warn for trouble that does not stop a handle's method, such as a sidecar or
-// a folder that cannot be read.
-func WarnIn(ctx context.Context) Warn {
-	if warn, _ := ctx.Value(warnKey{}).(Warn); warn != nil {
-		return warn
-	}
-	return Ignore
-}
 
 // Sidecar returns what can be read of a JSON object beside a transcript, plain or packed, and
 // reports the rest. One that does not exist is no trouble.
@@ -52,4 +37,15 @@ func SidecarText(plainPath string, warn Warn) (content []byte, path string) {
 		warn(Unreadable(path, err))
 	}
 	return content, path
+}
+
+// WorkspaceDir returns the directory of a folder in the workspaceStorage of VS Code or an editor
+// made from it: the window's folder, or that of its .code-workspace file. It is "" if unknown.
+func WorkspaceDir(storage string, warn Warn) string {
+	workspace, _ := Sidecar(filepath.Join(storage, "workspace.json"), warn)
+	if folder := workspace.Get("folder").Str; folder != "" {
+		return PathOfURL(folder)
+	}
+	file := PathOfURL(workspace.Get("workspace").Str)
+	return file[:max(strings.LastIndexAny(file, `/\`), 0)]
 }

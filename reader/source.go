@@ -30,9 +30,6 @@ type Source interface {
 	Detect(ctx context.Context, path string) ([]Handle, error)
 }
 
-// Warn takes a warning. It is safe for concurrent use.
-type Warn func(thread.Warning)
-
 // A Handle is one session that was found and not yet read. It holds no open file, and is safe for
 // concurrent use.
 type Handle interface {

@@ -54,22 +54,6 @@ func (c *Conversation) SelectRun(runs []thread.Run, name string) (*thread.Run, e
 	return selectByID(runs, "workflow run", name, func(r thread.Run) (string, string) { return r.ID, r.Name })
 }
 
-// Has returns a Miss unless the thread has an event with a ref that the user gave.
-func (c *Conversation) Has(ref int) error {
-	if ref < 1 || ref > c.Len() {
-		return NotFound("Session entry #%d does not exist. The last is #%d.", ref, c.Len())
-	}
-	return nil
-}
-
-// Event loads the event with a ref that the user gave.
-func (c *Conversation) Event(ref int, detail thread.Detail) (thread.Event, error) {
-	if err := c.Has(ref); err != nil {
-		return thread.Event{}, err
-	}
-	return c.Load(ref, detail)
-}
-
 func parseRef(name string) (int, bool) {
 	ref, err := strconv.ParseUint(strings.TrimPrefix(name, "#"), 10, 31)
 	return int(ref), err == nil

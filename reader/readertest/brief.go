@@ -2,43 +2,12 @@ package readertest
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
-	"clew/reader"
 	"clew/thread"
 )
-
-// WriteHome returns a temporary home that holds the given files, named with slashes.
-func WriteHome(t testing.TB, files map[string]string) string {
-	t.Helper()
-	home := t.TempDir()
-	for name, content := range files {
-		path := filepath.Join(home, filepath.FromSlash(name))
-		must(t, os.MkdirAll(filepath.Dir(path), 0o700))
-		must(t, os.WriteFile(path, []byte(content), 0o600))
-	}
-	return home
-}
-
-// OpenThread opens, with its usage, a session in a home or, if one is named, its subagent.
-func OpenThread(t testing.TB, source reader.Source, home, id, subagent string) *thread.Thread {
-	t.Helper()
-	found, err := Catalog(t, source, home).Select(t.Context(), id, "")
-	must(t, err)
-	var agent *thread.Subagent
-	if subagent != "" {
-		agent, err = found.SelectSubagent(t.Context(), subagent)
-		must(t, err)
-	}
-	conversation, err := found.Open(t.Context(), agent, reader.Options{Usage: true})
-	must(t, err)
-	t.Cleanup(func() { must(t, conversation.Close()) })
-	return conversation.Thread
-}
 
 // Brief prints a thread's events and warnings on one line, so that a test case is one line too:
 //

@@ -20,18 +20,6 @@ import (
 	"clew/thread"
 )
 
-// Catalog returns the catalog of one source in a Linux home. Its warnings go to the test's log.
-func Catalog(t testing.TB, source reader.Source, home string) *reader.Catalog {
-	t.Helper()
-	home, err := filepath.Abs(home)
-	must(t, err)
-	return &reader.Catalog{
-		Sources: []reader.Source{source},
-		Env:     reader.Env{Home: home, OS: "linux"},
-		Warn:    func(w thread.Warning) { t.Logf("warning: %s: %s", w.Path, w.Message) },
-	}
-}
-
 // Events loads every event of a thread, in full.
 func Events(t testing.TB, th *thread.Thread) []thread.Event {
 	t.Helper()
@@ -206,11 +194,4 @@ func snapshot(t testing.TB, home string) map[string][sha256.Size]byte {
 		return err
 	}))
 	return sums
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"clew/reader"
 	"clew/thread"
 )
 
@@ -24,14 +23,9 @@ func Expect(t *testing.T, th *thread.Thread, parts ...string) {
 	Same(t, strings.Split(Brief(t, th), " | "), strings.Split(strings.Join(parts, " | "), " | "))
 }
 
-// Listed returns the sessions that are listed in a home, by id.
-func Listed(t testing.TB, source reader.Source, home string) map[string]*thread.Session {
+func must(t testing.TB, err error) {
 	t.Helper()
-	listed := map[string]*thread.Session{}
-	for _, found := range Catalog(t, source, home).All(t.Context()) {
-		if session, err := found.Session(t.Context()); err == nil {
-			listed[session.ID] = session
-		}
+	if err != nil {
+		t.Fatal(err)
 	}
-	return listed
 }

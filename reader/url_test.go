@@ -2,7 +2,6 @@ package reader_test
 
 import (
 	"testing"
-	"time"
 
 	"clew/reader"
 )
@@ -19,17 +18,6 @@ func TestPathOfURL(t *testing.T) {
 	} {
 		if got := reader.PathOfURL(url); got != want {
 			t.Errorf("PathOfURL(%q) = %q, want %q", url, got, want)
-		}
-	}
-}
-
-func TestRecordedTimes(t *testing.T) {
-	if got := reader.Millis(reader.ParseTime("1970-01-01T01:00:01.5+01:00")); got != 1500 {
-		t.Errorf("a time with a zone is %d ms, want 1500", got)
-	}
-	for i, missing := range []time.Time{reader.ParseTime("noon"), reader.FromMillis(0), reader.FromMillis(1 << 60)} {
-		if !missing.IsZero() || reader.Millis(missing) != 0 {
-			t.Errorf("case %d: got %v, want no time", i, missing)
 		}
 	}
 }

@@ -5,12 +5,6 @@ import (
 	"slices"
 )
 
-// An Archive holds copies of sessions.
-type Archive interface {
-	// Join returns each session once: an original, or its copy if that is gone or holds less.
-	Join(ctx context.Context, c *Catalog, originals []*Found) []*Found
-}
-
 // HasRemnants reports whether Deleted would add a session.
 func (c *Catalog) HasRemnants(ctx context.Context) bool {
 	known := map[string]bool{}

@@ -1,0 +1,44 @@
+package reader
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+
+	"clew/reader/cores"
+)
+
+// InParallel calls work for each number below n, on all cores, and waits for them. A panic in
+// work is raised again where the caller can recover it.
+func InParallel(n int, work func(i int)) {
+	var taken atomic.Int64
+	var fault atomic.Pointer[any]
+	run := func() {
+		defer func() {
+			if raised := recover(); raised != nil {
+				fault.Store(&raised)
+			}
+		}()
+		for i := int(taken.Add(1)) - 1; i < n; i = int(taken.Add(1)) - 1 {
+			work(i)
+		}
+	}
+	var others sync.WaitGroup
+	for range min(cores.Count(), n) - 1 {
+		others.Go(run)
+	}
+	run()
+	others.Wait()
+	if raised := fault.Load(); raised != nil {
+		panic(*raised)
+	}
+}
+
+// DescribeAll describes sessions on all cores, so that their Session calls return at once.
+func DescribeAll(ctx context.Context, found []*Found) {
+	InParallel(len(found), func(i int) {
+		if ctx.Err() == nil {
+			_, _ = found[i].Session(ctx) // it reports and keeps its own error
+		}
+	})
+}

@@ -1,0 +1,19 @@
+package reader_test
+
+import (
+	"testing"
+	"time"
+
+	"clew/reader"
+)
+
+func TestRecordedTimes(t *testing.T) {
+	if got := reader.Millis(reader.ParseTime("1970-01-01T01:00:01.5+01:00")); got != 1500 {
+		t.Errorf("a time with a zone is %d ms, want 1500", got)
+	}
+	for i, missing := range []time.Time{reader.ParseTime("noon"), reader.FromMillis(0), reader.FromMillis(1 << 60)} {
+		if !missing.IsZero() || reader.Millis(missing) != 0 {
+			t.Errorf("case %d: got %v, want no time", i, missing)
+		}
+	}
+}
