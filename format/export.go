@@ -1,7 +1,6 @@
 package format
 
 import (
-	"cmp"
 	"iter"
 	"strings"
 
@@ -98,7 +97,7 @@ func facts(s *thread.Session) (known [][2]string) {
 }
 
 func subagentHeading(agent *thread.Subagent) string {
-	return Squeeze(cmp.Or(agent.Description, agent.AgentType, agent.ID), tableTitleLength)
+	return Squeeze(agent.Label(), tableTitleLength)
 }
 
 // A panel is one part of an exported call.

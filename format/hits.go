@@ -111,7 +111,7 @@ func (w *hitWriter) addText(h *Hit) {
 	}
 	line := w.styled(addressStyle, Line(h.address())) + " " + cmp.Or(Date(h.Event.Time), Date(h.Session.LastActivity), missing) + " "
 	if w.Layout != HitsByHeading {
-		line += asField(projectName(h.Session.Project)) + " "
+		line += asField(cmp.Or(thread.Base(h.Session.Project), h.Session.Project)) + " "
 	}
 	if line += asField(thread.ShortToolName(outline.Label(&h.Event))); h.Event.Abandoned {
 		line += "(abandoned)"
@@ -149,11 +149,6 @@ func (p *Printer) styled(style, text string) string {
 		return text
 	}
 	return "\x1b[" + style + "m" + text + "\x1b[0m"
-}
-
-func projectName(path string) string {
-	trimmed := strings.TrimRight(path, `/\`)
-	return cmp.Or(trimmed[strings.LastIndexAny(trimmed, `/\`)+1:], path)
 }
 
 // asField returns text as one short word, so that a line can be split at its spaces.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"clew/outline"
+	"clew/thread"
 )
 
 func sectionTitle(name string) string {
@@ -93,7 +94,7 @@ func itemMarkdown(item outline.Item) string {
 	} else if outcome != "" {
 		parts = append(parts, "→ "+outcome)
 	}
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " ") + "\n" + block
+	return thread.JoinNonEmpty(" ", parts...) + "\n" + block
 }
 
 // refList names rising refs, or if they are many their number and range.

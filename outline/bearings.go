@@ -24,7 +24,7 @@ func Bearings(t *thread.Thread, page Page) ([]Bearing, error) {
 	if len(page.Refs) == 0 || page.OmittedBefore == 0 {
 		return nil, nil
 	}
-	isPrompt := func(e thread.Entry) bool { return e.Kind == thread.Message && e.Role == thread.User && !e.Abandoned }
+	isPrompt := func(e thread.Entry) bool { return e.IsPrompt() && !e.Abandoned }
 	end := t.Len()
 	if page.OmittedAfter > 0 {
 		end = page.Refs[len(page.Refs)-1]

@@ -117,11 +117,7 @@ func Measure(ctx context.Context, sessions []*reader.Found, warn reader.Warn, pr
 
 func (r *reading) read(ctx context.Context, found *reader.Found, warn reader.Warn) {
 	r.cells, r.tools = map[cell]*Tally{}, map[string]*Tally{}
-	threads := []*thread.Subagent{nil}
-	for _, agent := range found.Subagents(ctx) {
-		threads = append(threads, &agent)
-	}
-	for _, agent := range threads {
+	for _, agent := range found.Threads(ctx) {
 		c, err := found.Open(ctx, agent, reader.Options{Usage: true})
 		if err != nil {
 			found.Warn(err)
@@ -230,11 +226,7 @@ func (s *summer) addUsage(r *reading) {
 				continue
 			}
 		}
-		var at int64
-		if !u.Time.IsZero() {
-			at = u.Time.UnixMilli()
-		}
-		r.at(u.Model, at).add(&Tally{Input: u.Input, Output: u.Output, CacheRead: u.CacheRead, CacheWrite: u.CacheWrite, Cost: u.Cost})
+		r.at(u.Model, reader.Millis(u.Time)).add(&Tally{Input: u.Input, Output: u.Output, CacheRead: u.CacheRead, CacheWrite: u.CacheWrite, Cost: u.Cost})
 	}
 	if !priced && r.session.Cost > 0 {
 		r.at("", 0).Cost += r.session.Cost

@@ -2,13 +2,10 @@ package reader
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"sync"
-	"syscall"
 
 	"clew/thread"
 )
@@ -126,7 +123,7 @@ func (c *Catalog) Source(name string) Source {
 
 func (c *Catalog) find(ctx context.Context, place Place) []Handle {
 	_, err := os.Stat(place.Root)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+	if IsMissing(err) {
 		return nil
 	}
 	var handles []Handle

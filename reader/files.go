@@ -12,11 +12,16 @@ import (
 	"clew/reader/jsonl"
 )
 
+// IsMissing reports whether an error says that nothing is at a path, or that a file stands in place of its folder.
+func IsMissing(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
+
 // ReadDir lists a folder in order of name. A folder that does not exist is empty; one that cannot
 // be read is reported to warn.
 func ReadDir(dir string, warn Warn) []fs.DirEntry {
 	entries, err := os.ReadDir(dir)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
+	if err != nil && !IsMissing(err) {
 		warn(Unreadable(dir, err))
 	}
 	return entries

@@ -122,6 +122,15 @@ func (f *Found) Subagents(ctx context.Context) []thread.Subagent {
 	return agents
 }
 
+// Threads returns all that Open takes: nil for the main thread, and then the subagents.
+func (f *Found) Threads(ctx context.Context) []*thread.Subagent {
+	threads := []*thread.Subagent{nil}
+	for _, agent := range f.Subagents(ctx) {
+		threads = append(threads, &agent)
+	}
+	return threads
+}
+
 // guard turns a reader's panic into an error, so that a shape it never met costs one session.
 func guard(read func() error) (err error) {
 	defer func() {

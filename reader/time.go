@@ -41,3 +41,11 @@ func Millis(t time.Time) int64 {
 
 // ParseMillis returns an RFC 3339 time as thread.Entry holds it. FromMillis gives it back.
 func ParseMillis(text string) int64 { return Millis(FromMillis(Millis(ParseTime(text)))) }
+
+// Later returns the later of two times.
+func Later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}

@@ -155,7 +155,7 @@ func currentTurn(entries []thread.Entry) int {
 		case e.Abandoned:
 		case e.Kind == thread.Compaction:
 			return i + 2
-		case isPrompt(e), e.Kind == thread.Notice && e.Name == thread.NoticeCommand:
+		case e.IsPrompt(), e.Kind == thread.Notice && e.Name == thread.NoticeCommand:
 			return i + 1
 		}
 	}
@@ -173,8 +173,6 @@ func currentTurnTime(ctx context.Context, f *reader.Found) int64 {
 	}
 	return math.MaxInt64
 }
-
-func isPrompt(e *thread.Entry) bool { return e.Kind == thread.Message && e.Role == thread.User }
 
 // identity is equal for the copies of an event in forks, and 0 for one that cannot be told again.
 // One record may hold several events, so its id is not enough.

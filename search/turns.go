@@ -65,7 +65,7 @@ func (r *ranking) readThread(ctx context.Context, s *sessionTurns, c *Candidate,
 	}
 	for ref := 1; ref <= t.Len() && ctx.Err() == nil; ref++ {
 		entry := t.Entry(ref)
-		if isPrompt(entry) || ref == ownTurn {
+		if entry.IsPrompt() || ref == ownTurn {
 			finish()
 			total++
 		}

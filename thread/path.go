@@ -77,3 +77,9 @@ func Relative(p, dir string) string {
 	}
 	return p[cut+1:]
 }
+
+// Base returns the last element of p, and "" for a root.
+func Base(p string) string {
+	p = strings.TrimRight(p, `/\`)
+	return p[strings.LastIndexAny(p, `/\`)+1:]
+}

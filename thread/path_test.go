@@ -35,3 +35,11 @@ func TestResolveAndRelative(t *testing.T) {
 		}
 	}
 }
+
+func TestBase(t *testing.T) {
+	for path, want := range map[string]string{"/srv/app/": "app", `C:\src\app`: "app", "app": "app", "/": "", "": ""} {
+		if got := Base(path); got != want {
+			t.Errorf("Base(%q) = %q, want %q", path, got, want)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package thread
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"time"
@@ -62,6 +63,9 @@ type Subagent struct {
 	Phase       string
 	Transcript  string
 }
+
+// Label returns the most telling name that the subagent has.
+func (s *Subagent) Label() string { return cmp.Or(s.Description, s.AgentType, s.ID) }
 
 // Usage is the cost of one reply, or of a whole thread where the client records only totals.
 type Usage struct {

@@ -16,6 +16,9 @@ type Entry struct {
 	Screened  bool // the prefilter that the thread was opened with rules out a match
 }
 
+// IsPrompt reports whether the event is a message of the user.
+func (e *Entry) IsPrompt() bool { return e.Kind == Message && e.Role == User }
+
 // Detail asks Load for parts of an event that are dear to fetch.
 type Detail uint8
 

@@ -57,7 +57,7 @@ func Blame(ctx context.Context, catalog *reader.Catalog, filter reader.Filter, q
 
 // namesakes takes a second, wider scan, which is worth its time only to explain an empty answer.
 func (s *scan) namesakes(ctx context.Context, catalog *reader.Catalog, filter reader.Filter) []string {
-	wide, others := scan{Query: s.Query, filter: s.byName}, namesakeSet{name: baseName(s.Paths[0]), paths: map[string]bool{}}
+	wide, others := scan{Query: s.Query, filter: s.byName}, namesakeSet{name: thread.Base(s.Paths[0]), paths: map[string]bool{}}
 	wide.visits(ctx, catalog, filter, func(op *thread.FileOp) bool {
 		if s.Ops.has(op.Op) {
 			others.note(op.Path)
@@ -76,7 +76,7 @@ type namesakeSet struct {
 }
 
 func (n *namesakeSet) note(path string) {
-	if strings.EqualFold(baseName(path), n.name) {
+	if strings.EqualFold(thread.Base(path), n.name) {
 		n.mu.Lock()
 		defer n.mu.Unlock()
 		n.paths[path] = true
@@ -115,7 +115,7 @@ func promptOf(ctx context.Context, f *reader.Found, op *Operation) (Prompt, erro
 		ref = startOf(main, op)
 	}
 	for rewound := ref > 0 && main.Entry(ref).Abandoned; ref > 0; ref-- {
-		if e := main.Entry(ref); e.Kind == thread.Message && e.Role == thread.User && (rewound || !e.Abandoned) {
+		if e := main.Entry(ref); e.IsPrompt() && (rewound || !e.Abandoned) {
 			prompt, err := main.Load(ref, thread.Plain)
 			return Prompt{main.Address(prompt.Ref), prompt.Text}, err
 		}

@@ -22,7 +22,7 @@ const plainName = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ012345678
 
 // withoutNamesakes returns byName itself unless all the paths end in one plain name.
 func withoutNamesakes(byName reader.Prefilter, paths []string) reader.Prefilter {
-	f := &exactFilter{byName: byName, name: []byte(strings.ToLower(baseName(paths[0])))}
+	f := &exactFilter{byName: byName, name: []byte(strings.ToLower(thread.Base(paths[0])))}
 	for _, path := range paths {
 		elements := strings.Split(thread.PathKey(path), "/")
 		if name := elements[len(elements)-1]; name == "" || strings.Trim(name, plainName) != "" || !strings.EqualFold(name, string(f.name)) {

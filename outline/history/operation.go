@@ -41,7 +41,7 @@ func (o Ops) has(op thread.Op) bool { return len(o) == 0 || slices.Contains(o, o
 func OfSession(ctx context.Context, f *reader.Found, only *thread.Subagent, ops Ops, warn reader.Warn) ([]Operation, error) {
 	threads := []*thread.Subagent{only}
 	if only == nil {
-		threads = threadsOf(ctx, f)
+		threads = f.Threads(ctx)
 	}
 	var all []Operation
 	for i, subagent := range threads {
@@ -61,15 +61,6 @@ func OfSession(ctx context.Context, f *reader.Found, only *thread.Subagent, ops 
 	}
 	inOrder(all)
 	return all, ctx.Err()
-}
-
-// threadsOf returns nil, for the main thread, and then the subagents.
-func threadsOf(ctx context.Context, f *reader.Found) []*thread.Subagent {
-	threads := []*thread.Subagent{nil}
-	for _, subagent := range f.Subagents(ctx) {
-		threads = append(threads, &subagent)
-	}
-	return threads
 }
 
 func report(warnings []thread.Warning, warn reader.Warn) {

@@ -31,12 +31,6 @@ func (q *Query) matches(op *thread.FileOp) bool {
 	return q.Ops.has(op.Op) && (q.covers(op.Path) || q.covers(op.MovedTo))
 }
 
-// baseName returns the last element of a path of any system.
-func baseName(path string) string {
-	path = strings.TrimRight(path, `/\`)
-	return path[strings.LastIndexAny(path, `/\`)+1:]
-}
-
 // phrase returns what a record must hold to name a path, however it is spelled: the last element,
 // with a gap for each character that a file URL may have percent-encoded.
 func phrase(path string) string {
@@ -45,7 +39,7 @@ func phrase(path string) string {
 			return r
 		}
 		return utf8.RuneError
-	}, baseName(thread.PathKey(path)))
+	}, thread.Base(thread.PathKey(path)))
 }
 
 // A scan is a query that is ready to be put to sessions. It is safe for concurrent use.
@@ -102,7 +96,7 @@ func (s *scan) eachThread(ctx context.Context, f *reader.Found, visit func(*read
 	if !s.Below { // a call may name a file without its directory
 		options.Filter = s.filter
 	}
-	for _, subagent := range threadsOf(ctx, f) {
+	for _, subagent := range f.Threads(ctx) {
 		c, err := f.Open(ctx, subagent, options)
 		if err == nil {
 			err = visit(c)

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"clew/thread"
 )
 
 // An effect is what a shell command may have done to a file, judged by its text. A greater one
@@ -85,7 +87,7 @@ func (s suspect) judgeCommand(words []string) effect {
 	if len(words) == 0 {
 		return spares
 	}
-	program, args := strings.TrimSuffix(baseName(words[0]), ".exe"), words[1:]
+	program, args := strings.TrimSuffix(thread.Base(words[0]), ".exe"), words[1:]
 	switch inner := slices.IndexFunc(args, func(arg string) bool { return among(" -exec -execdir -c -lc ", arg) }); {
 	case among(lookers, program):
 		return spares
@@ -172,7 +174,7 @@ func (s suspect) judgeTransfer(program string, args []string) effect {
 		target := sources[len(sources)-1]
 		sources = sources[:len(sources)-1]
 		arrives := func(source string) bool {
-			return s.isNamedBy(baseName(source)) || len(path.Ext(source)) < 2 // a file of its name, or a directory
+			return s.isNamedBy(thread.Base(source)) || len(path.Ext(source)) < 2 // a file of its name, or a directory
 		}
 		if s.mayBeNamedBy(target) || s.isCoveredBy(target) && slices.ContainsFunc(sources, arrives) {
 			return changes

@@ -37,12 +37,12 @@ func (s suspect) isNamedBy(word string) bool {
 	if isPlainPath(word) {
 		return fits(word, s.path)
 	}
-	return strings.Contains(word, s.name) || strings.Contains(word, "/") && fits(baseName(word), s.path)
+	return strings.Contains(word, s.name) || strings.Contains(word, "/") && fits(thread.Base(word), s.path)
 }
 
 // mayBeNamedBy also takes a variable for the file.
 func (s suspect) mayBeNamedBy(word string) bool {
-	return s.isNamedBy(word) || strings.HasPrefix(baseName(word), "$") && !strings.Contains(word, " ")
+	return s.isNamedBy(word) || strings.HasPrefix(thread.Base(word), "$") && !strings.Contains(word, " ")
 }
 
 // isCoveredBy reports whether a word is the file or a directory above it.

@@ -73,7 +73,7 @@ func (source) Detect(ctx context.Context, path string) ([]reader.Handle, error) 
 		c.named = true
 		return []reader.Handle{c}, nil
 	}
-	c := new(store).conversation(strings.TrimSuffix(jsonl.PlainName(filepath.Base(path)), ".jsonl"), path)
+	c := new(store).conversation(strings.TrimSuffix(jsonl.PlainBase(path), ".jsonl"), path)
 	c.named, c.stub.Key = true, "antigravity:"+path
 	return []reader.Handle{c}, nil
 }
@@ -86,4 +86,4 @@ func logsOf(root, id string) string {
 	return filepath.Join(root, "brain", id, ".system_generated", "logs")
 }
 
-func (source) Shares(path string) bool { return jsonl.PlainName(filepath.Base(path)) == historyName }
+func (source) Shares(path string) bool { return jsonl.PlainBase(path) == historyName }

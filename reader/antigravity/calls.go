@@ -2,7 +2,6 @@ package antigravity
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -50,7 +49,7 @@ func (s *skeleton) loadCall(event *thread.Event, step gjson.Result, slot slot) e
 
 // encodesTwice goes by the file's name, and in a renamed copy by whether an argument is in quotes.
 func (s *skeleton) encodesTwice(args gjson.Result) bool {
-	if !args.IsObject() || jsonl.PlainName(filepath.Base(s.file.Path)) == fullName {
+	if !args.IsObject() || jsonl.PlainBase(s.file.Path) == fullName {
 		return false
 	}
 	quoted := isClipped(s.file.Path)

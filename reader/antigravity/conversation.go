@@ -179,9 +179,7 @@ func (s *store) promptsOnly(id string) *promptsOnly {
 	if stub.Modified.IsZero() {
 		stub.Path = s.database
 	}
-	if modified := s.summaries[id].modified; modified.After(stub.Modified) {
-		stub.Modified = modified
-	}
+	stub.Modified = reader.Later(stub.Modified, s.summaries[id].modified)
 	return &promptsOnly{s, stub}
 }
 
@@ -199,9 +197,7 @@ func (p *promptsOnly) Describe(ctx context.Context) (thread.Session, error) {
 		if s.Size += int64(prompt.span.Length); i == 0 {
 			s.Created, s.FirstPrompt = prompt.time, prompt.text
 		}
-		if prompt.time.After(s.LastActivity) {
-			s.LastActivity = prompt.time
-		}
+		s.LastActivity = reader.Later(s.LastActivity, prompt.time)
 	}
 	return s, nil
 }

@@ -3,7 +3,6 @@ package antigravity
 import (
 	"cmp"
 	"context"
-	"path/filepath"
 	"time"
 
 	"clew/reader"
@@ -45,7 +44,7 @@ func classOf(stepType string) class {
 
 func timeOf(r *jsonl.Record) time.Time { return reader.ParseTime(r.Get("created_at").String()) }
 
-func isClipped(path string) bool { return jsonl.PlainName(filepath.Base(path)) == clippedName }
+func isClipped(path string) bool { return jsonl.PlainBase(path) == clippedName }
 
 // A slot is where one event is recorded.
 type slot struct {

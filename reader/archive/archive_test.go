@@ -21,13 +21,6 @@ import (
 	"clew/thread"
 )
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // A world is a home and an archive.
 type world struct {
 	*testing.T
@@ -70,7 +63,7 @@ func (w *world) trySave() (archive.Summary, error) {
 func (w *world) save() archive.Summary {
 	w.Helper()
 	summary, err := w.trySave()
-	must(w, err)
+	readertest.Must(w, err)
 	return summary
 }
 
@@ -102,16 +95,16 @@ func (w *world) contents() map[string]string {
 				agent = &c.Subagents[i-1]
 			}
 			conversation, err := found.Open(w.Context(), agent, reader.Options{Usage: true})
-			if must(w, err); agent == nil {
+			if readertest.Must(w, err); agent == nil {
 				c.Runs, err = conversation.Runs(w.Context())
-				must(w, err)
+				readertest.Must(w, err)
 			}
 			c.Events, c.Usage = append(c.Events, readertest.Events(w, conversation.Thread)), append(c.Usage, conversation.Usage)
 			c.Warnings = append(c.Warnings, conversation.Warnings)
-			must(w, conversation.Close())
+			readertest.Must(w, conversation.Close())
 		}
 		printed, err := json.MarshalIndent(c, "", " ")
-		must(w, err)
+		readertest.Must(w, err)
 		all[session.Source+":"+session.HexID] = strings.ReplaceAll(home.ReplaceAllString(string(printed), `"~`), `.zst"`, `"`)
 	}
 	return all
@@ -121,7 +114,7 @@ const homeName = "home-under-test"
 
 func roundTrip(t *testing.T, fixture string) {
 	w := newWorld(t, filepath.Join(t.TempDir(), homeName))
-	must(t, os.CopyFS(w.home, os.DirFS(fixture)))
+	readertest.Must(t, os.CopyFS(w.home, os.DirFS(fixture)))
 	before := w.contents()
 	if len(before) == 0 {
 		t.Fatal("no session has files of its own")
@@ -136,7 +129,7 @@ func roundTrip(t *testing.T, fixture string) {
 	if slices.ContainsFunc(w.catalog().All(t.Context()), func(f *reader.Found) bool { return f.Archived != nil }) || len(w.catalog().All(t.Context())) != len(w.originals().All(t.Context())) {
 		t.Error("copies are listed while their originals are whole")
 	}
-	must(t, os.RemoveAll(w.home))
+	readertest.Must(t, os.RemoveAll(w.home))
 	if diff := gocmp.Diff(before, w.contents()); diff != "" {
 		t.Errorf("without the originals:\n%s", diff)
 	}
@@ -144,7 +137,7 @@ func roundTrip(t *testing.T, fixture string) {
 	for key := range before {
 		if _, hexID, _ := strings.Cut(key, ":"); w.archive().Holds(hexID) {
 			_, err := w.archive().Remove(hexID)
-			must(t, err)
+			readertest.Must(t, err)
 		}
 	}
 	if _, err := os.Stat(filepath.Join(w.dir, "files")); err == nil {
@@ -154,7 +147,7 @@ func roundTrip(t *testing.T, fixture string) {
 
 func TestCopiesReadAsTheirOriginals(t *testing.T) {
 	homes, err := filepath.Glob("../*/testdata/home")
-	must(t, err)
+	readertest.Must(t, err)
 	for _, home := range append(homes, "../../testdata/demo") {
 		t.Run(strings.Split(filepath.ToSlash(strings.TrimLeft(home, `./\`)), "/")[0], func(t *testing.T) { roundTrip(t, home) })
 	}

@@ -2,13 +2,10 @@ package archive
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"syscall"
 
 	"github.com/tidwall/gjson"
 
@@ -31,7 +28,7 @@ func (a *Archive) writeIndex(records []*record) error {
 // readIndex gives what json.Unmarshal would. Every command pays for it, and gjson is faster.
 func (a *Archive) readIndex() ([]*record, error) {
 	content, err := jsonl.ReadAll(a.indexPath())
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+	if reader.IsMissing(err) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err

@@ -53,10 +53,10 @@ func (w *world) path(name string) string { return filepath.Join(w.home, folder, 
 // write gives the file a later time than it had, however coarse the clock.
 func (w *world) write(name, content string) {
 	before, _ := reader.FileStub("", w.path(name))
-	must(w, os.MkdirAll(filepath.Dir(w.path(name)), 0o700))
-	must(w, os.WriteFile(w.path(name), []byte(content), 0o600))
+	readertest.Must(w, os.MkdirAll(filepath.Dir(w.path(name)), 0o700))
+	readertest.Must(w, os.WriteFile(w.path(name), []byte(content), 0o600))
 	if !before.Modified.IsZero() {
-		must(w, os.Chtimes(w.path(name), time.Time{}, before.Modified.Add(time.Minute)))
+		readertest.Must(w, os.Chtimes(w.path(name), time.Time{}, before.Modified.Add(time.Minute)))
 	}
 }
 
@@ -65,13 +65,13 @@ func (w *world) listing() string {
 	var all []string
 	for found, session := range w.catalog().Sessions(w.Context(), reader.Filter{}) {
 		conversation, err := found.Open(w.Context(), nil, reader.Options{})
-		must(w, err)
+		readertest.Must(w, err)
 		text := map[bool]string{true: "*"}[session.Archived]
 		for _, event := range readertest.Events(w, conversation.Thread) {
 			text += event.Text
 		}
 		all = append(all, text+strings.Repeat("@", len(found.Subagents(w.Context())))+strings.Repeat("!", len(conversation.Warnings)))
-		must(w, conversation.Close())
+		readertest.Must(w, conversation.Close())
 	}
 	return strings.Join(all, " ")
 }
@@ -121,10 +121,10 @@ func TestAChangedOriginal(t *testing.T) {
 			if again := w.save(); again.Files > 0 || len(w.below("aside")) != c.aside {
 				t.Errorf("a third run: %+v, with %q set aside", again, w.below("aside"))
 			}
-			must(t, os.RemoveAll(w.home))
+			readertest.Must(t, os.RemoveAll(w.home))
 			w.expect("without the original", c.end)
 			_, err := w.archive().Remove(thread.HexID(first))
-			if must(t, err); len(w.below("files"))+len(w.below("aside")) > 0 {
+			if readertest.Must(t, err); len(w.below("files"))+len(w.below("aside")) > 0 {
 				t.Errorf("left after its removal: %q", w.below("."))
 			}
 		})
@@ -135,7 +135,7 @@ func TestALostSubagentIsReadFromTheCopy(t *testing.T) {
 	w := claudeWorld(t, said("", "a"))
 	w.write(first+"/subagents/agent-1.jsonl", said("", "s"))
 	w.save()
-	must(t, os.RemoveAll(w.path(first)))
+	readertest.Must(t, os.RemoveAll(w.path(first)))
 	w.expect("without the subagent", "*a@")
 	w.write(first+".jsonl", said("", "a", "b"))
 	w.expect("gone on", "ab!")
@@ -151,17 +151,17 @@ func TestAContinuedSessionKeepsItsEarlierFile(t *testing.T) {
 	if summary := w.save(); summary.Added != 1 || summary.Files != 2 {
 		t.Errorf("%+v", summary)
 	}
-	must(t, os.Remove(w.path(first+".jsonl")))
+	readertest.Must(t, os.Remove(w.path(first+".jsonl")))
 	w.expect("without the earlier file", "*abc")
 	w.write(second+".jsonl", said("b", "c", "d"))
 	w.expect("gone on", "abcd")
 	w.save()
-	must(t, os.Remove(w.path(second+".jsonl")))
+	readertest.Must(t, os.Remove(w.path(second+".jsonl")))
 	w.expect("without either", "*abcd")
 	w.write(first+".jsonl", said("", "a", "b")+goesOn)
 	w.expect("with only the earlier file", "*abcd")
 	_, err := w.archive().Remove(thread.HexID(second))
-	if must(t, err); len(w.below("files")) > 0 {
+	if readertest.Must(t, err); len(w.below("files")) > 0 {
 		t.Errorf("left: %q", w.below("files"))
 	}
 }
@@ -185,7 +185,7 @@ func TestAFailedRunHarmsNothing(t *testing.T) {
 	w := claudeWorld(t, said("", "a"))
 	w.save()
 	index, err := os.ReadFile(filepath.Join(w.dir, "index.json"))
-	must(t, err)
+	readertest.Must(t, err)
 	w.write(first+".jsonl", said("", "a", "b", "c"))
 
 	c := w.originals()
@@ -199,7 +199,7 @@ func TestAFailedRunHarmsNothing(t *testing.T) {
 	// A kill leaves a temporary file, and a copy that is ahead of the index.
 	w.save()
 	left := filepath.Join(filepath.Dir(w.below("files")[0]), ".tmp-123")
-	must(t, errors.Join(os.WriteFile(filepath.Join(w.dir, "index.json"), index, 0o600), os.WriteFile(left, []byte("x"), 0o600)))
+	readertest.Must(t, errors.Join(os.WriteFile(filepath.Join(w.dir, "index.json"), index, 0o600), os.WriteFile(left, []byte("x"), 0o600)))
 	w.write(first+".jsonl", said("", "a", "b"))
 	if summary := w.save(); summary.Kept != 1 || len(w.below("files")) != 1 {
 		t.Errorf("%+v, with %q", summary, w.below("files"))
@@ -208,27 +208,27 @@ func TestAFailedRunHarmsNothing(t *testing.T) {
 
 	w.write(second+"/subagents/agent-1.jsonl", said("", "s"))
 	w.write(second+".jsonl", said("", "z"))
-	must(t, os.WriteFile(filepath.Join(filepath.Dir(left), second), nil, 0o600)) // where a folder must go
+	readertest.Must(t, os.WriteFile(filepath.Join(filepath.Dir(left), second), nil, 0o600)) // where a folder must go
 	if _, err := w.trySave(); err == nil {
 		t.Error("no error from a copy that cannot be written")
 	}
-	must(t, os.RemoveAll(w.home))
+	readertest.Must(t, os.RemoveAll(w.home))
 	w.expect("after a failure", "*abc")
 }
 
 func TestADamagedCopyIsWrittenAgain(t *testing.T) {
 	w := claudeWorld(t, said("", "a", "b"))
 	w.save()
-	must(t, os.Truncate(w.below("files")[0], 30))
+	readertest.Must(t, os.Truncate(w.below("files")[0], 30))
 	w.save()
-	must(t, os.RemoveAll(w.home))
+	readertest.Must(t, os.RemoveAll(w.home))
 	w.expect("mended", "*ab")
 }
 
 func TestAnIndexThatCannotBeReadIsLeftAlone(t *testing.T) {
 	for index, want := range map[string]string{`{"version":2,"sessions":{}}`: "needs a newer clew", `{"version":1,"sess`: "damaged", `{"version":1,"sessions":[null]}`: "damaged"} {
 		w := claudeWorld(t, said("", "a"))
-		must(t, errors.Join(os.MkdirAll(w.dir, 0o700), os.WriteFile(filepath.Join(w.dir, "index.json"), []byte(index), 0o600)))
+		readertest.Must(t, errors.Join(os.MkdirAll(w.dir, 0o700), os.WriteFile(filepath.Join(w.dir, "index.json"), []byte(index), 0o600)))
 		w.expect(index, "a")
 		if _, err := w.trySave(); err == nil || !strings.Contains(err.Error(), want) || len(w.warnings) != 1 || !strings.Contains(w.warnings[0], want) {
 			t.Errorf("%s: %v, with warnings %q", index, err, w.warnings)
@@ -238,7 +238,7 @@ func TestAnIndexThatCannotBeReadIsLeftAlone(t *testing.T) {
 
 func TestUnpackingGivesTheOriginalBytes(t *testing.T) {
 	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(said("", "s"))
-	must(t, err)
+	readertest.Must(t, err)
 	files := map[string]string{
 		first + ".jsonl":                       "\uFEFF" + strings.ReplaceAll(said("", "a"), "\n", "\r\n"),
 		first + "/subagents/agent-1.jsonl":     wide,
@@ -250,15 +250,15 @@ func TestUnpackingGivesTheOriginalBytes(t *testing.T) {
 		w.write(name, content)
 	}
 	w.save()
-	must(t, os.RemoveAll(w.home))
+	readertest.Must(t, os.RemoveAll(w.home))
 	w.expect("packed", "*a@@")
 	copies, err := w.archive().Copies(thread.HexID(first))
-	if must(t, err); len(copies) != len(files) {
+	if readertest.Must(t, err); len(copies) != len(files) {
 		t.Fatalf("%d copies", len(copies))
 	}
 	for _, c := range copies {
 		path := filepath.Join(t.TempDir(), "out")
-		must(t, c.Unpack(path))
+		readertest.Must(t, c.Unpack(path))
 		want, known := files[strings.TrimPrefix(filepath.ToSlash(c.Name), "projects/-work/")]
 		if got, _ := os.ReadFile(path); string(got) != want || !known {
 			t.Errorf("%s: %q", c.Name, got)
@@ -283,7 +283,7 @@ func TestExpiring(t *testing.T) {
 	} {
 		w := claudeWorld(t, map[bool]string{true: said("", "a"), false: c.log}[c.log == ""])
 		w.write("../../settings.json", c.settings)
-		must(t, os.Chtimes(w.path(first+".jsonl"), time.Time{}, time.Now().AddDate(0, 0, -c.days)))
+		readertest.Must(t, os.Chtimes(w.path(first+".jsonl"), time.Time{}, time.Now().AddDate(0, 0, -c.days)))
 		if c.archived {
 			w.save()
 		}
@@ -297,10 +297,10 @@ func TestTheReleasedLayoutStillOpens(t *testing.T) {
 	w := newWorld(t, t.TempDir())
 	var err error
 	w.dir, err = filepath.Abs("../../testdata/released/v1/archive")
-	must(t, err)
+	readertest.Must(t, err)
 	w.expect("version 1", "*abc@")
 	found, err := w.catalog().Select(t.Context(), "Released", "")
-	if must(t, err); found.HexID() != thread.HexID(second) || len(w.warnings) > 0 {
+	if readertest.Must(t, err); found.HexID() != thread.HexID(second) || len(w.warnings) > 0 {
 		t.Errorf("found %s, with warnings %q", found.HexID(), w.warnings)
 	}
 	if copies, err := (&archive.Archive{Dir: w.dir}).Copies(found.HexID()); len(copies) != 3 {

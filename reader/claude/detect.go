@@ -23,7 +23,7 @@ type signs struct {
 
 func sniff(ctx context.Context, path string) (found signs, err error) {
 	seen := 0
-	_, err = eachRecord(ctx, path, func(r *jsonl.Record) bool {
+	_, err = jsonl.EachIn(ctx, path, jsonl.Options{}, func(r *jsonl.Record) bool {
 		var e envelope
 		e.read(r)
 		if !e.linked || !e.uuid.IsString() || e.kind == unknownRecord || e.kind > progressRecord {
@@ -69,14 +69,4 @@ func (source) Detect(ctx context.Context, path string) ([]reader.Handle, error) 
 		s.id = cmp.Or(signs.sessionID, name)
 	}
 	return []reader.Handle{s}, nil
-}
-
-// eachRecord visits the records of a file in order, until visit returns false.
-func eachRecord(ctx context.Context, path string, visit func(*jsonl.Record) bool) (jsonl.Report, error) {
-	f, err := jsonl.Open(path)
-	if err != nil {
-		return jsonl.Report{}, err
-	}
-	defer f.Close()
-	return f.Each(ctx, jsonl.Options{}, visit)
 }

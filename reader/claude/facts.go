@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"clew/reader"
 	"clew/reader/jsonl"
 )
 
@@ -68,9 +69,7 @@ func (f *facts) see(r *jsonl.Record) bool {
 
 func (f *facts) seeMessage(r *jsonl.Record, e *envelope) {
 	f.hasMessage, f.successor = true, ""
-	if at := parseTime(e.timestamp.Bytes()); at.After(f.lastActivity) {
-		f.lastActivity = at
-	}
+	f.lastActivity = reader.Later(f.lastActivity, parseTime(e.timestamp.Bytes()))
 	field := r.Root().Fields()
 	for field.Next() {
 		switch string(field.Key) {
@@ -101,9 +100,7 @@ func (f *facts) fillFrom(earlier *facts) {
 	if !f.hasMessage {
 		f.successor, f.hasMessage = cmp.Or(f.successor, earlier.successor), earlier.hasMessage
 	}
-	if earlier.lastActivity.After(f.lastActivity) {
-		f.lastActivity = earlier.lastActivity
-	}
+	f.lastActivity = reader.Later(f.lastActivity, earlier.lastActivity)
 }
 
 // readTail reads ever larger windows from the end of a file back to its last message, and up to

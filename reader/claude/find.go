@@ -10,7 +10,6 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"syscall"
 	"time"
 
 	"clew/reader"
@@ -99,7 +98,7 @@ func listStore(ctx context.Context, dirs []string, warn reader.Warn) *store {
 		if projects[i].dir = dirs[i]; ctx.Err() != nil {
 			return
 		}
-		if err := projects[i].list(st, warn); err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
+		if err := projects[i].list(st, warn); err != nil && !reader.IsMissing(err) {
 			warn(reader.Unreadable(dirs[i], err))
 		}
 	})

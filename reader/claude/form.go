@@ -124,14 +124,6 @@ func formOfString(v jsonl.Value) form {
 	return formOfText(v.Peek().Str)
 }
 
-// isBlank reports whether a string is only white space, or is no string.
-func isBlank(v jsonl.Value) bool {
-	if raw := v.Escaped(); len(raw) > 0 && raw[0] > ' ' && raw[0] < 0x7f && raw[0] != '\\' {
-		return false
-	}
-	return strings.TrimSpace(v.Peek().Str) == ""
-}
-
 // opensWith reports whether a string has a prefix of plain ASCII, however it is escaped.
 func opensWith(v jsonl.Value, prefix string) bool {
 	raw := v.Escaped()

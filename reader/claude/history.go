@@ -35,7 +35,7 @@ func (source) Remnants(ctx context.Context, root string, warn reader.Warn) (hand
 	}
 	path, _ := jsonl.Locate(filepath.Join(root, "history.jsonl"))
 	byID := map[string]*remnant{}
-	report, err := eachRecord(ctx, path, func(r *jsonl.Record) bool {
+	report, err := jsonl.EachIn(ctx, path, jsonl.Options{}, func(r *jsonl.Record) bool {
 		text, project := r.Get("display").String(), r.Get("project").String()
 		if text == "" || project == "" { // other agents have a file of this name too
 			return true
@@ -64,9 +64,8 @@ func (m *remnant) add(r *jsonl.Record, text string) {
 		Origin: thread.Origin{Path: m.stub.Path, Line: int(r.Span.Line)},
 	}
 	m.prompts = append(m.prompts, typedPrompt{event, strings.Clone(r.Get("pastedContents").Peek().Raw)})
-	if m.size += int64(r.Span.Length); event.Time.After(m.stub.Modified) {
-		m.stub.Modified = event.Time
-	}
+	m.size += int64(r.Span.Length)
+	m.stub.Modified = reader.Later(m.stub.Modified, event.Time)
 }
 
 func (m *remnant) Stub() reader.Stub { return m.stub }

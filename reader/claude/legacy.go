@@ -34,7 +34,7 @@ func (s *session) looseAgents(ctx context.Context) []string {
 // mayHoldSidechains reports whether a client that kept subagents in the session's own file began it.
 func (s *session) mayHoldSidechains(ctx context.Context) bool {
 	var version string
-	_, _ = eachRecord(ctx, s.path, func(r *jsonl.Record) bool {
+	_, _ = jsonl.EachIn(ctx, s.path, jsonl.Options{}, func(r *jsonl.Record) bool {
 		keep(&version, r.Get("version"))
 		return version == "" && !r.Get("uuid").Exists()
 	})
@@ -194,7 +194,7 @@ type opening struct {
 }
 
 func openingOf(ctx context.Context, path string) (o opening) {
-	_, err := eachRecord(ctx, path, func(r *jsonl.Record) bool {
+	_, err := jsonl.EachIn(ctx, path, jsonl.Options{}, func(r *jsonl.Record) bool {
 		var e envelope
 		if e.read(r); !e.isMessage() {
 			return true
@@ -241,7 +241,7 @@ func (p *project) leadingSummaries(ctx context.Context) map[uint64]string {
 	p.summariesOnce.Do(func() {
 		heads := make([]facts, len(p.sessions))
 		reader.InParallel(len(heads), func(i int) {
-			_, _ = eachRecord(context.WithoutCancel(ctx), p.sessions[i].path, func(r *jsonl.Record) bool {
+			_, _ = jsonl.EachIn(context.WithoutCancel(ctx), p.sessions[i].path, jsonl.Options{}, func(r *jsonl.Record) bool {
 				return !r.Get("uuid").Exists() && heads[i].see(r)
 			})
 		})

@@ -121,7 +121,7 @@ func probeFile(ctx context.Context, path string, withHead, withEnd bool) (p prob
 // started returns the time of the first record of the chain, or the zero time.
 func (s *session) started(ctx context.Context) time.Time {
 	s.lineage.startOnce.Do(func() {
-		_, _ = eachRecord(context.WithoutCancel(ctx), s.path, func(r *jsonl.Record) bool {
+		_, _ = jsonl.EachIn(context.WithoutCancel(ctx), s.path, jsonl.Options{}, func(r *jsonl.Record) bool {
 			if r.Get("uuid").Exists() {
 				s.lineage.start = parseTime(r.Get("timestamp").Bytes())
 			}
@@ -216,7 +216,7 @@ func (s *session) wentOnAfterThis(ctx context.Context) *session {
 		if other.started(ctx).After(start) {
 			return false
 		}
-		_, _ = eachRecord(ctx, other.path, func(r *jsonl.Record) bool {
+		_, _ = jsonl.EachIn(ctx, other.path, jsonl.Options{}, func(r *jsonl.Record) bool {
 			names = r.Span.Length < probeSize && string(r.Get("continuedInSessionId").Bytes()) == s.id
 			return !names
 		})
@@ -252,7 +252,7 @@ func (s *session) carriedOnBy(ctx context.Context, id string) bool {
 	}
 	hasMessage := false
 	if successor != nil {
-		_, _ = eachRecord(ctx, successor.path, func(r *jsonl.Record) bool {
+		_, _ = jsonl.EachIn(ctx, successor.path, jsonl.Options{}, func(r *jsonl.Record) bool {
 			var e envelope
 			e.read(r)
 			hasMessage = e.isMessage() && !e.sidechain

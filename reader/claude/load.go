@@ -233,12 +233,12 @@ func attachmentText(body gjson.Result) string {
 		for _, part := range body.Get(key).Array() {
 			parts = append(parts, part.Str)
 		}
-		text = cmp.Or(text, strings.TrimSpace(joinNonEmpty("\n", parts...)))
+		text = cmp.Or(text, strings.TrimSpace(thread.JoinNonEmpty("\n", parts...)))
 	}
 	if text == "" {
 		text = ownFields(body)
 	}
-	return joinNonEmpty(": ", body.Get("hookName").Str, text)
+	return thread.JoinNonEmpty(": ", body.Get("hookName").Str, text)
 }
 
 // envelopeKeys are the fields that say nothing of a record in particular.

@@ -34,7 +34,7 @@ func (s *session) ExpiresBy(ctx context.Context, t time.Time) bool {
 
 // isOfDesktopApp reports whether the session is one of those that the sweep spares.
 func (s *session) isOfDesktopApp(ctx context.Context) (is bool) {
-	_, _ = eachRecord(ctx, s.path, func(r *jsonl.Record) bool { // Describe reports a file that cannot be read
+	_, _ = jsonl.EachIn(ctx, s.path, jsonl.Options{}, func(r *jsonl.Record) bool { // Describe reports a file that cannot be read
 		is = strings.HasPrefix(r.Get("entrypoint").String(), "claude-desktop")
 		return !r.Get("uuid").Exists()
 	})

@@ -247,7 +247,7 @@ func (s *scanner) assistant(r *recordScan) {
 	} else if s.usage != nil {
 		s.noteUsage(r, model)
 	}
-	if content.IsString() && !isBlank(content) {
+	if content.IsString() && !content.IsBlank() {
 		r.addForm(text)
 	}
 	for blocks, index := content.Objects(), int32(0); blocks.Next(); index++ {
@@ -257,9 +257,9 @@ func (s *scanner) assistant(r *recordScan) {
 		it.block = index
 		switch string(b.blockType) {
 		case "text":
-			it.form = formIf(!isBlank(b.text), text)
+			it.form = formIf(!b.text.IsBlank(), text)
 		case "thinking":
-			it.form = formIf(!isBlank(b.text), thinking)
+			it.form = formIf(!b.text.IsBlank(), thinking)
 		case "redacted_thinking":
 			it.form = thinking
 		case "tool_use", "server_tool_use", "mcp_tool_use":

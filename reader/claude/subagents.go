@@ -24,7 +24,7 @@ type agent struct {
 }
 
 func isAgentFile(path string) bool {
-	name := jsonl.PlainName(filepath.Base(path))
+	name := jsonl.PlainBase(path)
 	return strings.HasPrefix(name, agentPrefix) && strings.HasSuffix(name, extension)
 }
 

@@ -53,16 +53,6 @@ func inOuterTag(text, name string) string {
 	return strings.TrimSpace(rest)
 }
 
-func joinNonEmpty(separator string, parts ...string) string {
-	var kept []string
-	for _, part := range parts {
-		if part != "" {
-			kept = append(kept, part)
-		}
-	}
-	return strings.Join(kept, separator)
-}
-
 // textOf returns content, a string or a list of blocks, with clean applied to each text in it.
 // Tool results among the blocks are left out.
 func textOf(content gjson.Result, clean func(string) string) string {
@@ -78,12 +68,12 @@ func textOf(content gjson.Result, clean func(string) string) string {
 		case "tool_reference":
 			parts = append(parts, block.Get("tool_name").Str)
 		case "web_search_result":
-			parts = append(parts, joinNonEmpty(" ", block.Get("title").Str, block.Get("url").Str))
+			parts = append(parts, thread.JoinNonEmpty(" ", block.Get("title").Str, block.Get("url").Str))
 		default:
 			parts = append(parts, cmp.Or(block.Str, placeholderFor(blockType)))
 		}
 	}
-	return joinNonEmpty("\n", parts...)
+	return thread.JoinNonEmpty("\n", parts...)
 }
 
 func placeholderFor(blockType string) string { return thread.Placeholder(cmp.Or(blockType, "unknown")) }
@@ -137,9 +127,9 @@ func promptOf(text string) string {
 		pasted, rest, _ := strings.Cut(rest, "</pasted_content")
 		_, rest, closed := strings.Cut(rest, ">")
 		if !opened || !closed {
-			return joinNonEmpty("\n", strings.TrimSpace(plain.String()), strings.TrimSpace(text))
+			return thread.JoinNonEmpty("\n", strings.TrimSpace(plain.String()), strings.TrimSpace(text))
 		}
-		plain.WriteString(joinNonEmpty("\n", strings.TrimSpace(before), strings.Trim(pasted, "\n")) + "\n")
+		plain.WriteString(thread.JoinNonEmpty("\n", strings.TrimSpace(before), strings.Trim(pasted, "\n")) + "\n")
 		text = rest
 	}
 }
@@ -156,11 +146,11 @@ func commandOf(text string) string {
 	if name == "" {
 		return text
 	}
-	return joinNonEmpty(" ", "/"+strings.TrimPrefix(name, "/"), inOuterTag(text, "command-args"))
+	return thread.JoinNonEmpty(" ", "/"+strings.TrimPrefix(name, "/"), inOuterTag(text, "command-args"))
 }
 
 func outputOf(text string) string {
-	output := joinNonEmpty("\n", inTag(text, "local-command-stdout"), inTag(text, "local-command-stderr"), inTag(text, "bash-stdout"), inTag(text, "bash-stderr"))
+	output := thread.JoinNonEmpty("\n", inTag(text, "local-command-stdout"), inTag(text, "local-command-stderr"), inTag(text, "bash-stdout"), inTag(text, "bash-stderr"))
 	if output == "(no content)" {
 		return ""
 	}
@@ -169,7 +159,7 @@ func outputOf(text string) string {
 
 func notificationOf(text string) string {
 	head, _, _ := strings.Cut(text, "<result>")
-	gist := joinNonEmpty("\n\n", inTag(head, "summary"), inTag(head, "event"), inOuterTag(text[len(head):], "result"))
+	gist := thread.JoinNonEmpty("\n\n", inTag(head, "summary"), inTag(head, "event"), inOuterTag(text[len(head):], "result"))
 	return cmp.Or(gist, inOuterTag(text, "task-notification"), withoutContext(text))
 }
 

@@ -159,10 +159,10 @@ func loadLaunch(e *thread.Event, input, outcome gjson.Result) {
 	tool.Subject = cmp.Or(input.Get("scriptPath").Str, input.Get("name").Str, "(inline script)")
 	if failure := outcome.Get("error"); failure.Type == gjson.String {
 		if tool.Result.Error = true; !strings.Contains(tool.Result.Text, failure.Str) {
-			tool.Result.Text = joinNonEmpty("\n", tool.Result.Text, failure.Str)
+			tool.Result.Text = thread.JoinNonEmpty("\n", tool.Result.Text, failure.Str)
 		}
 	} else if e.Workflow = workflowOf(outcome); e.Workflow != nil {
-		e.Task, tool.Subject = e.Workflow.TaskID, cmp.Or(joinNonEmpty(": ", e.Workflow.Name, e.Workflow.Summary), tool.Subject)
+		e.Task, tool.Subject = e.Workflow.TaskID, cmp.Or(thread.JoinNonEmpty(": ", e.Workflow.Name, e.Workflow.Summary), tool.Subject)
 	}
 }
 
@@ -190,7 +190,7 @@ func (l *loader) describeTaskUpdate(tool *thread.Tool, input gjson.Result, creat
 		}
 		subject = r.block(creator.own).Get("input.subject").Str
 	}
-	tool.Subject = joinNonEmpty(": ", input.Get("status").Str, cmp.Or(subject, "task "+input.Get("taskId").String()))
+	tool.Subject = thread.JoinNonEmpty(": ", input.Get("status").Str, cmp.Or(subject, "task "+input.Get("taskId").String()))
 	return nil
 }
 
@@ -216,5 +216,5 @@ func answersOf(outcome gjson.Result, text string) string {
 			words = append(words, answer)
 		}
 	}
-	return joinNonEmpty("\n", words...)
+	return thread.JoinNonEmpty("\n", words...)
 }

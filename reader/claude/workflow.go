@@ -127,7 +127,7 @@ func (all runs) addFiles(folder string, warn reader.Warn) {
 
 func (r *run) readJournals(ctx context.Context, warn reader.Warn) {
 	for _, path := range r.journals {
-		report, err := eachRecord(ctx, path, func(record *jsonl.Record) bool {
+		report, err := jsonl.EachIn(ctx, path, jsonl.Options{}, func(record *jsonl.Record) bool {
 			row := record.JSON()
 			if row.Get("agentId").Str == "" {
 				return true

@@ -183,7 +183,7 @@ func printEvent(e *thread.Event) string {
 		}
 		return ""
 	}
-	label := joinNonEmpty(" ", mark(e.Kind != thread.Message && e.Kind != thread.ToolCall && e.Kind != thread.Notice, e.Kind.String()), e.Role.String(), e.Name)
+	label := thread.JoinNonEmpty(" ", mark(e.Kind != thread.Message && e.Kind != thread.ToolCall && e.Kind != thread.Notice, e.Kind.String()), e.Role.String(), e.Name)
 	words := []string{mark(e.Abandoned, "abandoned"), mark(e.Gap, "gap"), label + ":", e.Text}
 	if tool := e.Tool; tool != nil {
 		words = append(words, tool.Subject, tool.Plan)
@@ -196,5 +196,5 @@ func printEvent(e *thread.Event) string {
 		words = append(words, "run="+e.Workflow.RunID)
 	}
 	words = append(words, mark(e.Subagent != "", "@"+e.Subagent), mark(e.Task != "", "task="+e.Task), e.Status)
-	return thread.Shown(joinNonEmpty(" ", words...))
+	return thread.Shown(thread.JoinNonEmpty(" ", words...))
 }

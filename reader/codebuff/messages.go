@@ -54,9 +54,7 @@ func describeMessages(doc gjson.Result, s *thread.Session) (listed bool) {
 		case strings.HasPrefix(id, "sys-") || !message.IsObject() || !listed && !jsonl.Valid(message.Raw):
 		default:
 			listed = true
-			if sent := timeOf(id); sent.After(s.LastActivity) {
-				s.LastActivity = sent
-			}
+			s.LastActivity = reader.Later(s.LastActivity, timeOf(id))
 			if s.FirstPrompt == "" && message.Get("variant").Str == "user" {
 				s.FirstPrompt = prompt(message)
 			}

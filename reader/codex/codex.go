@@ -98,4 +98,4 @@ func (source) Launches() []reader.Launch {
 	}}
 }
 
-func (source) Shares(path string) bool { return jsonl.PlainName(filepath.Base(path)) == titlesFile }
+func (source) Shares(path string) bool { return jsonl.PlainBase(path) == titlesFile }

@@ -51,7 +51,7 @@ func FuzzRollout(f *testing.F) {
 	files := list{".codex/session_index.jsonl"}
 	for _, n := range []int{bareThread, legacyFork, rewoundThread, 0x42, firstRewind} {
 		name, err := filepath.Rel(sampleHome, fileOf(f, sampleHome, n))
-		must(f, err)
+		readertest.Must(f, err)
 		files = append(files, name)
 	}
 	readertest.Fuzz(f, New(), sampleHome, files...)
@@ -100,9 +100,9 @@ func TestSample(t *testing.T) {
 
 func pack(t *testing.T, path string) {
 	content, err := os.ReadFile(path)
-	must(t, err)
-	must(t, os.WriteFile(path+".zst", zstd.EncodeTo(nil, content), 0o600))
-	must(t, os.Remove(path))
+	readertest.Must(t, err)
+	readertest.Must(t, os.WriteFile(path+".zst", zstd.EncodeTo(nil, content), 0o600))
+	readertest.Must(t, os.Remove(path))
 }
 
 func reformat(text string) (saved string) {
@@ -126,7 +126,7 @@ func TestRewindMovesNoRef(t *testing.T) {
 	home := copyOfSample(t)
 	after := readertest.Events(t, openThread(t, find(t, sampleHome, rewoundThread)))
 	for _, rewind := range []int{secondRewind, firstRewind} {
-		must(t, os.Remove(fileOf(t, home, rewind)))
+		readertest.Must(t, os.Remove(fileOf(t, home, rewind)))
 		before := readertest.Events(t, openThread(t, find(t, home, rewoundThread)))
 		for i, e := range before {
 			same(t, list{after[i].UUID, after[i].Text}, list{e.UUID, e.Text})
@@ -141,7 +141,7 @@ func TestBrokenHistory(t *testing.T) {
 	own := sampleEvents[pagedFork][len(firstTurn)+2:]
 	t.Run("a base is gone", func(t *testing.T) {
 		home := copyOfSample(t)
-		must(t, os.Remove(fileOf(t, home, firstRewind)))
+		readertest.Must(t, os.Remove(fileOf(t, home, firstRewind)))
 		fork, rewound := openThread(t, find(t, home, pagedFork)), openThread(t, find(t, home, rewoundThread))
 		same(t, printed(t, fork), own)
 		same(t, printed(t, rewound)[:len(firstTurn)], firstTurn)
@@ -156,7 +156,7 @@ func TestBrokenHistory(t *testing.T) {
 	})
 	t.Run("a rewind's file is still empty", func(t *testing.T) {
 		home := copyOfSample(t)
-		must(t, os.Truncate(fileOf(t, home, secondRewind), 0))
+		readertest.Must(t, os.Truncate(fileOf(t, home, secondRewind), 0))
 		same(t, printed(t, openThread(t, find(t, home, rewoundThread)))[:len(firstTurn)], firstTurn)
 	})
 	t.Run("a file is its own base", func(t *testing.T) {
@@ -187,9 +187,9 @@ func TestSubagents(t *testing.T) {
 		got := map[string]list{}
 		for _, agent := range h.Subagents(t.Context(), reader.Ignore) {
 			th, err := h.OpenSubagent(t.Context(), agent, reader.Options{})
-			must(t, err)
+			readertest.Must(t, err)
 			got[agent.Description] = printed(t, th)
-			must(t, th.Close())
+			readertest.Must(t, th.Close())
 		}
 		same(t, got, map[string]list{
 			"/root/scales":         {"user Check the scales.", "assistant The scales are true."},
@@ -215,7 +215,7 @@ func TestSubagentLeavesOutItsParentsHistory(t *testing.T) {
 			home := t.TempDir()
 			addRollout(t, home, 5, spawned+c.meta, c.lines...)
 			handles, err := New().Detect(t.Context(), fileOf(t, home, 5))
-			must(t, err)
+			readertest.Must(t, err)
 			same(t, printed(t, openThread(t, handles[0])), list{"user own"})
 		})
 	}
@@ -256,7 +256,7 @@ func TestDescribeReadsPastLongLines(t *testing.T) {
 	home := homeWith(t, "", user("<skill>"+long), user("First."), line("turn_context", `{"model":"m"}`),
 		later(message("assistant", part(long))), strings.Replace(line("world_state", `{"a":"`+long+`"}`), "2025", "2026", 1))
 	s, err := find(t, home, 1).Describe(t.Context())
-	must(t, err)
+	readertest.Must(t, err)
 	same(t, list{s.FirstPrompt, s.Model, s.LastActivity.Format(time.DateTime)}, list{"First.", "m", "2025-10-08 09:30:00"})
 }
 
@@ -269,7 +269,7 @@ func TestThreadWithoutConversationIsNoSession(t *testing.T) {
 func TestDetect(t *testing.T) {
 	detect := func(path string) list {
 		handles, err := New().Detect(t.Context(), path)
-		must(t, err)
+		readertest.Must(t, err)
 		if len(handles) != 1 {
 			t.Fatalf("%d sessions in %s", len(handles), path)
 		}
@@ -280,7 +280,7 @@ func TestDetect(t *testing.T) {
 	home := copyOfSample(t)
 	for _, n := range []int{bareThread, legacyThread} {
 		loose := filepath.Join(home, "renamed.txt")
-		must(t, os.Rename(fileOf(t, home, n), loose))
+		readertest.Must(t, os.Rename(fileOf(t, home, n), loose))
 		same(t, detect(loose), sampleEvents[n])
 	}
 }
@@ -288,7 +288,7 @@ func TestDetect(t *testing.T) {
 func TestLoadNoticesATruncatedFile(t *testing.T) {
 	home := homeWith(t, "", user("Hi"))
 	th := openThread(t, find(t, home, 1))
-	must(t, os.Truncate(fileOf(t, home, 1), 10))
+	readertest.Must(t, os.Truncate(fileOf(t, home, 1), 10))
 	if _, err := th.Load(1, thread.Plain); !errors.Is(err, jsonl.ErrChanged) {
 		t.Errorf("got %v", err)
 	}

@@ -21,9 +21,7 @@ func (h *handle) newest() *rollout { return h.files[len(h.files)-1] }
 func (h *handle) Stub() reader.Stub {
 	stub := reader.Stub{ID: h.newest().threadID, Path: h.newest().path}
 	for _, file := range h.files {
-		if file.modified.After(stub.Modified) {
-			stub.Modified = file.modified
-		}
+		stub.Modified = reader.Later(stub.Modified, file.modified)
 	}
 	return stub
 }

@@ -30,13 +30,6 @@ const (
 
 func uuid(n int) string { return fmt.Sprintf("0199c0de-%04x-7000-8000-00000000%04x", n, n) }
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func same(t *testing.T, got, want any) {
 	t.Helper()
 	if diff := cmp.Diff(want, got); diff != "" {
@@ -46,7 +39,7 @@ func same(t *testing.T, got, want any) {
 
 func copyOfSample(t *testing.T) string {
 	home := t.TempDir()
-	must(t, os.CopyFS(home, os.DirFS(sampleHome)))
+	readertest.Must(t, os.CopyFS(home, os.DirFS(sampleHome)))
 	return home
 }
 
@@ -57,8 +50,8 @@ func fileOf(t testing.TB, home string, n int) string {
 
 func rewrite(t *testing.T, path string, change func(string) string) {
 	content, err := os.ReadFile(path)
-	must(t, err)
-	must(t, os.WriteFile(path, []byte(change(string(content))), 0o600))
+	readertest.Must(t, err)
+	readertest.Must(t, os.WriteFile(path, []byte(change(string(content))), 0o600))
 }
 
 func find(t testing.TB, home string, n int) *handle {
@@ -73,8 +66,8 @@ func find(t testing.TB, home string, n int) *handle {
 
 func openThread(t *testing.T, h reader.Handle) *thread.Thread {
 	th, err := h.Open(t.Context(), reader.Options{Usage: true})
-	must(t, err)
-	t.Cleanup(func() { must(t, th.Close()) })
+	readertest.Must(t, err)
+	t.Cleanup(func() { readertest.Must(t, th.Close()) })
 	return th
 }
 
@@ -87,9 +80,9 @@ func homeWith(t *testing.T, meta string, lines ...string) string {
 
 func addRollout(t *testing.T, home string, n int, meta string, lines ...string) {
 	dir := filepath.Join(home, ".codex", "sessions", "2025", "10", "08")
-	must(t, os.MkdirAll(dir, 0o700))
+	readertest.Must(t, os.MkdirAll(dir, 0o700))
 	first := line("session_meta", `{`+meta+`"id":"`+uuid(n)+`","timestamp":"2025-10-08T09:00:00Z","cwd":"/p"}`)
-	must(t, os.WriteFile(filepath.Join(dir, "rollout-2025-10-08T09-00-00-"+uuid(n)+".jsonl"), []byte(first+strings.Join(lines, "")), 0o600))
+	readertest.Must(t, os.WriteFile(filepath.Join(dir, "rollout-2025-10-08T09-00-00-"+uuid(n)+".jsonl"), []byte(first+strings.Join(lines, "")), 0o600))
 }
 
 func quote(text string) string {

@@ -1,12 +1,12 @@
 package codex
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"clew/reader"
 	"clew/reader/jsonl"
 )
 
@@ -35,10 +35,6 @@ var failures = [...]string{
 	"exec command rejected", "patch rejected", "rejected by user",
 }
 
-func hasAnyPrefix(text string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
-}
-
 func parseOutput(text string) outcome {
 	if o, ok := parseHeader(text); ok {
 		return o
@@ -50,7 +46,7 @@ func parseOutput(text string) outcome {
 	}
 	firstLine, _, _ := strings.Cut(text, "\n")
 	header, _, _ := strings.Cut(text, "Output:")
-	failed := text == "aborted" || strings.HasPrefix(text, aborted) || strings.Contains(header, "\n"+aborted) || hasAnyPrefix(text, failures[:]...)
+	failed := text == "aborted" || strings.HasPrefix(text, aborted) || strings.Contains(header, "\n"+aborted) || reader.HasAnyPrefix(text, failures[:]...)
 	return outcome{text: text, failed: failed, denied: failed && strings.Contains(firstLine, "rejected by user")}
 }
 
@@ -64,7 +60,7 @@ func parseHeader(text string) (o outcome, ok bool) {
 		switch line = strings.TrimSuffix(line, "\r"); {
 		case line == "Output:" && n > 0:
 			o.headed = true
-		case hasAnyPrefix(line, bookkeeping[:]...):
+		case reader.HasAnyPrefix(line, bookkeeping[:]...):
 		case o.readStatus(line) || n > 0:
 			kept.WriteString(line + "\n")
 		default:
@@ -84,15 +80,15 @@ func parseHeader(text string) (o outcome, ok bool) {
 func (o *outcome) readStatus(line string) bool {
 	rest := line[strings.LastIndexByte(line, ' ')+1:]
 	switch {
-	case hasAnyPrefix(line, "Process exited with code ", "Exit code: "):
+	case reader.HasAnyPrefix(line, "Process exited with code ", "Exit code: "):
 		o.exitCode, _ = strconv.Atoi(rest)
 		o.failed = o.failed || o.exitCode != 0
-	case hasAnyPrefix(line, "Process running with session ID ", "Script running with cell ID "):
+	case reader.HasAnyPrefix(line, "Process running with session ID ", "Script running with cell ID "):
 		o.task = rest
-	case hasAnyPrefix(line, "Script failed", aborted):
+	case reader.HasAnyPrefix(line, "Script failed", aborted):
 		o.failed = true
 	default:
-		return hasAnyPrefix(line, "Script completed", "Script terminated")
+		return reader.HasAnyPrefix(line, "Script completed", "Script terminated")
 	}
 	return true
 }

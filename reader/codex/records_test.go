@@ -159,9 +159,9 @@ func TestImagesAndRepeatedHistoryAreNeverHeld(t *testing.T) {
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	_, err := h.Describe(t.Context())
-	must(t, err)
+	readertest.Must(t, err)
 	th, err := h.Open(t.Context(), reader.Options{Tuning: jsonl.Tuning{Workers: 1}})
-	must(t, err)
+	readertest.Must(t, err)
 	defer th.Close()
 	same(t, printed(t, th), list{"user [image] See.", "compaction Seen.", "tool view_image (other) -> [image]"})
 	runtime.ReadMemStats(&after)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"io/fs"
-	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -28,7 +27,7 @@ type rollout struct {
 // newRollout takes the ids from the file's name, and leaves them empty if it holds none.
 func newRollout(path string, info fs.FileInfo) *rollout {
 	file := &rollout{path: path, size: info.Size(), modified: info.ModTime()}
-	stem, rewind, _ := strings.Cut(strings.TrimSuffix(jsonl.PlainName(filepath.Base(path)), ".jsonl"), "_")
+	stem, rewind, _ := strings.Cut(strings.TrimSuffix(jsonl.PlainBase(path), ".jsonl"), "_")
 	id := stem[max(len(stem)-uuidLength, 0):]
 	if strings.HasPrefix(stem, "rollout-") && isUUID(id) && (rewind == "" || isUUID(rewind)) {
 		file.threadID, file.id = id, cmp.Or(rewind, id)
@@ -45,7 +44,7 @@ func (r *rollout) identify(ctx context.Context) error {
 	case !h.recognised:
 		r.threadID, r.id = "", ""
 	case r.threadID == "" || h.id != "" && h.id != r.threadID:
-		r.threadID = cmp.Or(h.id, strings.TrimSuffix(jsonl.PlainName(filepath.Base(r.path)), ".jsonl"))
+		r.threadID = cmp.Or(h.id, strings.TrimSuffix(jsonl.PlainBase(r.path), ".jsonl"))
 		r.id = r.threadID
 		if h.base != nil && h.forkedFrom == "" {
 			r.id += "_" + h.created.Format(time.RFC3339Nano) // a rewind's file that has lost its name
@@ -101,7 +100,7 @@ func (r *rollout) head(ctx context.Context) (*head, error) {
 		return h, nil
 	}
 	h := &head{}
-	_, err := eachRecord(ctx, r.path, func(first *jsonl.Record) bool {
+	_, err := jsonl.EachIn(ctx, r.path, jsonl.Options{Hollow: bulk}, func(first *jsonl.Record) bool {
 		h.read(first)
 		return false
 	})

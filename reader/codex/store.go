@@ -94,7 +94,7 @@ func readTitles(root string, warn reader.Warn) titles {
 	path, _ := jsonl.Locate(filepath.Join(root, titlesFile))
 	t := titles{path: path, byID: map[string]string{}}
 	// The result is shared, so no one caller's context may cut it short.
-	report, err := eachRecord(context.Background(), path, func(r *jsonl.Record) bool {
+	report, err := jsonl.EachIn(context.Background(), path, jsonl.Options{Hollow: bulk}, func(r *jsonl.Record) bool {
 		if name := r.Get("thread_name"); name.IsString() {
 			t.byID[r.Get("id").String()] = name.String()
 		}
@@ -106,13 +106,4 @@ func readTitles(root string, warn reader.Warn) titles {
 		warn(report.Warnings(path)[0])
 	}
 	return t
-}
-
-func eachRecord(ctx context.Context, path string, visit func(*jsonl.Record) bool) (jsonl.Report, error) {
-	f, err := jsonl.Open(path)
-	if err != nil {
-		return jsonl.Report{}, err
-	}
-	defer f.Close()
-	return f.Each(ctx, jsonl.Options{Hollow: bulk}, visit)
 }

@@ -15,12 +15,9 @@ package copilot
 import (
 	"cmp"
 	"context"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 
 	"clew/reader"
 	"clew/reader/jsonl"
@@ -71,7 +68,7 @@ func (source) Find(_ context.Context, root string, warn reader.Warn) (handles []
 		if err == nil {
 			found[id] = true
 			handles = append(handles, session{reader.Stub{ID: id, Path: path, Modified: info.ModTime()}})
-		} else if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
+		} else if !reader.IsMissing(err) {
 			warn(reader.Unreadable(path, err))
 		}
 	}
@@ -98,12 +95,12 @@ func (source) Detect(ctx context.Context, path string) (handles []reader.Handle,
 
 // folderOf returns the session's own folder, which a flat transcript lacks.
 func folderOf(transcript string) (dir string, ok bool) {
-	return filepath.Dir(transcript), jsonl.PlainName(filepath.Base(transcript)) == eventsFile
+	return filepath.Dir(transcript), jsonl.PlainBase(transcript) == eventsFile
 }
 
 func idOfPath(transcript string) string {
 	if dir, ok := folderOf(transcript); ok {
 		return filepath.Base(dir)
 	}
-	return strings.TrimSuffix(jsonl.PlainName(filepath.Base(transcript)), ".jsonl")
+	return strings.TrimSuffix(jsonl.PlainBase(transcript), ".jsonl")
 }

@@ -115,7 +115,7 @@ func addViewed(tool *thread.Tool, data gjson.Result) {
 		}
 		op.Content = &text
 		op.Partial = op.FromLine > 0 || metrics.Get("resultLength").Int() != metrics.Get("resultForLlmLength").Int() ||
-			slices.ContainsFunc([]string{"too large", "too long", "truncated"}, func(sign string) bool { return strings.Contains(text, sign) })
+			reader.ContainsAny(text, "too large", "too long", "truncated")
 	}
 }
 

@@ -39,9 +39,7 @@ func (all *chats) absorb(found *chat) (c *chat, isNew bool) {
 	c.folder, c.meta = cmp.Or(c.folder, found.folder), cmp.Or(c.meta, found.meta)
 	c.slug, c.parent = cmp.Or(c.slug, found.slug), cmp.Or(c.parent, found.parent)
 	c.filed = append(c.filed, found.filed...)
-	if found.modified.After(c.modified) {
-		c.modified = found.modified
-	}
+	c.modified = reader.Later(c.modified, found.modified)
 	return c, isNew
 }
 

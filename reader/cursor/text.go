@@ -69,7 +69,7 @@ func opensBlock(line string) bool { return line == "user:" || line == "assistant
 func unindented(line string) bool { return line != "" && line[0] != ' ' && line[0] != '\t' }
 
 func opensSection(line string) bool {
-	return opensBlock(line) || slices.ContainsFunc([]string{"[Thinking]", "[Tool call]", "[Tool result]", "<think>"}, func(mark string) bool { return strings.HasPrefix(line, mark) })
+	return opensBlock(line) || reader.HasAnyPrefix(line, "[Thinking]", "[Tool call]", "[Tool result]", "<think>")
 }
 
 func (p *textParser) take() string {

@@ -6,12 +6,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io/fs"
 	"maps"
 	"os"
 	"slices"
 	"sync"
-	"syscall"
 	"time"
 
 	"clew/reader"
@@ -85,7 +83,7 @@ func Examine(ctx context.Context, catalog *reader.Catalog, options Options) []Re
 func (e *exam) run(ctx context.Context, options Options) Report {
 	for _, place := range e.catalog.Places() {
 		_, err := os.Stat(place.Root)
-		absent := errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+		absent := reader.IsMissing(err)
 		e.report.Places = append(e.report.Places, Place{place.Root, !absent})
 	}
 	if options.Deep {
@@ -131,9 +129,7 @@ func (e *exam) describe(ctx context.Context, found *reader.Found) (listed bool) 
 		e.report.Empty++
 	case listed:
 		e.report.Sessions++
-		if session.LastActivity.After(e.report.LastActivity) {
-			e.report.LastActivity = session.LastActivity
-		}
+		e.report.LastActivity = reader.Later(e.report.LastActivity, session.LastActivity)
 		if session.Version != "" {
 			e.versions[session.Version] = true
 		}

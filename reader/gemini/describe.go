@@ -106,9 +106,7 @@ func (s *summary) addMessage(get fields) {
 	default:
 		s.doubtful = true
 	}
-	if at := reader.ParseTime(get("timestamp").Str); at.After(s.LastActivity) {
-		s.LastActivity = at
-	}
+	s.LastActivity = reader.Later(s.LastActivity, reader.ParseTime(get("timestamp").Str))
 }
 
 func (s *summary) findProject(calls gjson.Result) {

@@ -49,7 +49,7 @@ func readHeader(ctx context.Context, path string) (*header, error) {
 			return !h.take(func(key string) gjson.Result { return r.Get(key).Peek() })
 		})
 	}
-	h.id = cmp.Or(h.id, stem(path))
+	h.id = cmp.Or(h.id, jsonl.Stem(path))
 	return h, err
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"clew/reader"
 	"clew/thread"
 )
 
@@ -55,7 +56,7 @@ func addRead(op *thread.FileOp, output string) {
 		return
 	}
 	op.Partial = op.FromLine > 0 || op.Lines > 0 ||
-		containsAny(output, "content has been truncated", "... [truncated]", "Output too large", "<tool_output_masked>", "<hook_context>", "--- Newly Discovered Project Context")
+		reader.ContainsAny(output, "content has been truncated", "... [truncated]", "Output too large", "<tool_output_masked>", "<hook_context>", "--- Newly Discovered Project Context")
 	if _, excerpt, cut := strings.Cut(output, "--- FILE CONTENT (truncated) ---\n"); cut {
 		output = excerpt
 	}

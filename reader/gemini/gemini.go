@@ -102,11 +102,6 @@ func transcriptsIn(dir string, warn reader.Warn) (paths []string) {
 	return paths
 }
 
-func stem(path string) string {
-	name := jsonl.PlainName(filepath.Base(path))
-	return strings.TrimSuffix(name, filepath.Ext(name))
-}
-
 // fullestFirst orders the files of one id: those with a conversation, of these the one that goes on
 // longest, and at a tie the log. An older release may carry on a document after a log was made of it.
 func fullestFirst(ctx context.Context, copies []*header) []*header {

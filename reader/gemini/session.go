@@ -68,7 +68,7 @@ func (s *session) subagentFiles(warn reader.Warn) (paths []string) {
 			continue
 		}
 		for _, path := range transcriptsIn(filepath.Join(chats, parents[i]), warn) {
-			if id := stem(path); !seen[id] && id != "" {
+			if id := jsonl.Stem(path); !seen[id] && id != "" {
 				seen[id], parents, paths = true, append(parents, id), append(paths, path)
 			}
 		}
@@ -84,7 +84,7 @@ func (s *session) Subagents(ctx context.Context, warn reader.Warn) (agents []thr
 	}
 	unlisted := map[string]string{}
 	for _, path := range paths {
-		unlisted[stem(path)] = path
+		unlisted[jsonl.Stem(path)] = path
 	}
 	list := func(agent thread.Subagent) {
 		if agent.Transcript = unlisted[agent.ID]; agent.Transcript != "" {
@@ -98,7 +98,7 @@ func (s *session) Subagents(ctx context.Context, warn reader.Warn) (agents []thr
 		}
 	}
 	for _, path := range paths {
-		list(thread.Subagent{ID: stem(path)})
+		list(thread.Subagent{ID: jsonl.Stem(path)})
 	}
 	return agents
 }

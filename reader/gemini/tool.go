@@ -30,7 +30,7 @@ func newTool(name string, call gjson.Result, detail thread.Detail) *thread.Tool 
 func interpretResult(tool *thread.Tool, call gjson.Result) {
 	switch result := tool.Result; {
 	case result.Error:
-		tool.Denied = call.Get("status").Str == "cancelled" && containsAny(result.Text, "User denied", "User did not allow")
+		tool.Denied = call.Get("status").Str == "cancelled" && reader.ContainsAny(result.Text, "User denied", "User did not allow")
 	case tool.Action == thread.Shell:
 		result.Text, result.ExitCode = shellOutput(result.Text, call.Get("resultDisplay").Str)
 		result.Error = result.ExitCode != 0
@@ -46,10 +46,6 @@ func interpretResult(tool *thread.Tool, call gjson.Result) {
 		_, feedback, _ := strings.Cut(result.Text, "User feedback: ")
 		tool.UserWords, _, _ = strings.Cut(feedback, "\n\nThe plan is stored at")
 	}
-}
-
-func containsAny(text string, signs ...string) bool {
-	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(text, sign) })
 }
 
 // resultOf returns nil for a call that has not finished.

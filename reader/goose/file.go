@@ -56,7 +56,7 @@ func findFile(ctx context.Context, path string) (found *file, err error) {
 	tries := 3
 	report, err := f.Each(ctx, jsonl.Options{}, func(r *jsonl.Record) bool {
 		if r.Get("role").IsString() && r.Get("created").Peek().Type == gjson.Number && r.Get("content").IsArray() {
-			id := strings.TrimSuffix(jsonl.PlainName(filepath.Base(path)), ".jsonl")
+			id := strings.TrimSuffix(jsonl.PlainBase(path), ".jsonl")
 			key := keyOf(id, parseTime(r.Get("created").Peek().String()))
 			found = &file{reader.Stub{ID: id, Key: key, Path: path, Modified: f.ModTime}, f.Size}
 		}

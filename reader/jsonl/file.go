@@ -16,6 +16,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"time"
@@ -156,6 +157,15 @@ func PlainName(name string) string {
 		name = strings.TrimSuffix(name, suffix)
 	}
 	return name
+}
+
+// PlainBase returns the PlainName of a path's last element.
+func PlainBase(path string) string { return PlainName(filepath.Base(path)) }
+
+// Stem is PlainBase without the extension.
+func Stem(path string) string {
+	name := PlainBase(path)
+	return strings.TrimSuffix(name, filepath.Ext(name))
 }
 
 // Locate returns the path under which a file exists, plain if it can be and else packed.

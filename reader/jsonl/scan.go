@@ -148,13 +148,12 @@ func (f *File) startOfLine(ctx context.Context, end int64, scratch []byte) (star
 	return start, ctx.Err()
 }
 
-// EachIn is Each on the file at path, for a caller that leaves the reporting of damage to another.
-func EachIn(ctx context.Context, path string, visit func(*Record) bool) error {
+// EachIn is Each on the file at path.
+func EachIn(ctx context.Context, path string, options Options, visit func(*Record) bool) (Report, error) {
 	f, err := Open(path)
 	if err != nil {
-		return err
+		return Report{}, err
 	}
 	defer f.Close()
-	_, err = f.Each(ctx, Options{}, visit)
-	return err
+	return f.Each(ctx, options, visit)
 }

@@ -64,7 +64,7 @@ func (h *log) Describe(ctx context.Context) (thread.Session, error) {
 		return false
 	})
 	if seen >= 0 { // the messages have no times of their own
-		session.LastActivity = later(session.Created, h.stub.Modified)
+		session.LastActivity = reader.Later(session.Created, h.stub.Modified)
 	}
 	return session, err
 }

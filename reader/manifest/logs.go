@@ -115,7 +115,7 @@ func (l *logs) identify(ctx context.Context, path, name string) (*log, error) {
 	if name = jsonl.PlainName(name); l.id == nil {
 		id = strings.TrimSuffix(filepath.Base(name), filepath.Ext(name))
 	} else {
-		err = jsonl.EachIn(ctx, path, func(r *jsonl.Record) bool {
+		_, err = jsonl.EachIn(ctx, path, jsonl.Options{}, func(r *jsonl.Record) bool {
 			id = strings.TrimSpace(l.id.in(r).String())
 			return id == ""
 		})
@@ -129,7 +129,7 @@ func (l *logs) identify(ctx context.Context, path, name string) (*log, error) {
 
 func (l *logs) detect(ctx context.Context, path string) ([]reader.Handle, error) {
 	seen, ours := 0, false
-	err := jsonl.EachIn(ctx, path, func(r *jsonl.Record) bool {
+	_, err := jsonl.EachIn(ctx, path, jsonl.Options{}, func(r *jsonl.Record) bool {
 		seen, ours = seen+1, l.speaker(r) != thread.NoRole
 		return !ours && seen < headRecords
 	})

@@ -29,7 +29,7 @@ func (s *Sidecar) attach(ctx context.Context, root string, handles []reader.Hand
 		byID[handle.Stub().ID] = &prompted{}
 	}
 	unit := cmp.Or(s.TsUnit, millis)
-	err := jsonl.EachIn(ctx, path, func(r *jsonl.Record) bool {
+	_, err := jsonl.EachIn(ctx, path, jsonl.Options{}, func(r *jsonl.Record) bool {
 		p := byID[strings.TrimSpace(r.Get(s.IDField).String())]
 		if p == nil || r.Get(s.TextField).IsBlank() {
 			return true
@@ -59,7 +59,7 @@ func (s *Sidecar) attach(ctx context.Context, root string, handles []reader.Hand
 func (p *prompted) Stub() reader.Stub {
 	stub := p.Handle.Stub()
 	for _, prompt := range p.prompts {
-		stub.Modified = later(stub.Modified, prompt.Time)
+		stub.Modified = reader.Later(stub.Modified, prompt.Time)
 	}
 	return stub
 }
@@ -72,7 +72,7 @@ func (p *prompted) Describe(ctx context.Context) (thread.Session, error) {
 	s, err := p.Handle.Describe(ctx)
 	s.Project, s.FirstPrompt = cmp.Or(s.Project, p.cwd), cmp.Or(s.FirstPrompt, p.prompts[0].Text)
 	for _, prompt := range p.prompts {
-		if s.LastActivity = later(s.LastActivity, prompt.Time); s.Created.IsZero() || !prompt.Time.IsZero() && prompt.Time.Before(s.Created) {
+		if s.LastActivity = reader.Later(s.LastActivity, prompt.Time); s.Created.IsZero() || !prompt.Time.IsZero() && prompt.Time.Before(s.Created) {
 			s.Created = prompt.Time
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"clew/reader"
 	"clew/reader/sqlite"
 	"clew/thread"
 )
@@ -66,7 +67,7 @@ func tablesOf(tx *sqlite.Tx) (tables []table, err error) {
 }
 
 func (t table) isNamed(parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(strings.ToLower(t.name), part) })
+	return reader.ContainsAny(strings.ToLower(t.name), parts...)
 }
 
 func (t table) values(expression string) []sqlite.Row {

@@ -46,7 +46,7 @@ func sniffLogs(ctx context.Context, root string, paths []string) *Manifest {
 func sniffLog(ctx context.Context, path string, samples []*sample) []*sample {
 	var around Keys // a header line may hold the directory for all
 	seen := 0
-	_ = jsonl.EachIn(ctx, path, func(r *jsonl.Record) bool { // what cannot be read is no find
+	_, _ = jsonl.EachIn(ctx, path, jsonl.Options{}, func(r *jsonl.Record) bool { // what cannot be read is no find
 		around.CwdPath = cmp.Or(around.CwdPath, pathTo(r, cwdNames, func(v jsonl.Value) bool { return thread.IsAbs(v.String()) }))
 		if at := pathTo(r, timeNames, func(v jsonl.Value) bool { return unitOf(v) != "" }); at != "" {
 			around.TsPath, around.TsUnit = at, unitOf(newKeyPath(at).in(r))
@@ -103,7 +103,7 @@ func pathTo(r *jsonl.Record, names []string, fits func(jsonl.Value) bool) string
 // idPath prefers the names of files, unless they are all alike and a record names the session.
 func idPath(ctx context.Context, files []string) (path string) {
 	if len(files) > 1 && !slices.ContainsFunc(files, func(file string) bool { return filepath.Base(file) != filepath.Base(files[0]) }) {
-		_ = jsonl.EachIn(ctx, files[0], func(r *jsonl.Record) bool {
+		_, _ = jsonl.EachIn(ctx, files[0], jsonl.Options{}, func(r *jsonl.Record) bool {
 			path = pathTo(r, []string{"sessionId", "session_id", "conversationId", "conversation_id"}, func(v jsonl.Value) bool { return !v.IsBlank() })
 			return false
 		})

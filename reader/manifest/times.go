@@ -56,10 +56,3 @@ func (u timeUnit) ofSQL(value any) time.Time {
 	}
 	return time.Time{}
 }
-
-func later(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
-	}
-	return a
-}

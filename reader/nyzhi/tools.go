@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"clew/reader"
 	"clew/reader/tools"
 	"clew/thread"
 )
@@ -67,8 +68,7 @@ func diffOps(diff string) (ops []thread.FileOp) {
 }
 
 func setResult(tool *thread.Tool, text string) {
-	failed := strings.EqualFold(text[:min(len(text), len("error:"))], "error:") ||
-		slices.ContainsFunc(errorOpenings[:], func(opening string) bool { return strings.HasPrefix(text, opening) })
+	failed := strings.EqualFold(text[:min(len(text), len("error:"))], "error:") || reader.HasAnyPrefix(text, errorOpenings[:]...)
 	tool.Result, tool.Denied = &thread.Result{Text: text, Error: failed}, strings.HasPrefix(text, denial)
 	if tool.Action == thread.Ask && !failed {
 		tool.UserWords = text

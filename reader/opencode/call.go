@@ -2,7 +2,6 @@ package opencode
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -98,7 +97,7 @@ func (c call) output() string {
 	if len(content) == 0 && c.state.Get("structured").Exists() {
 		pieces = append(pieces, structuredText(c.meta))
 	}
-	return strings.Join(slices.DeleteFunc(pieces, func(piece string) bool { return piece == "" }), "\n")
+	return thread.JoinNonEmpty("\n", pieces...)
 }
 
 func structuredText(result gjson.Result) string {

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"clew/reader"
+	"clew/reader/readertest"
 )
 
 func TestScreeningForTalk(t *testing.T) {
@@ -50,7 +51,7 @@ func TestOnlyThePassForTalkLeavesOutErrors(t *testing.T) {
 		for range 10 {
 			var err error
 			got, err = screener.MayMatch(t.Context(), literal("quince"), reader.Scope{OnlyTalk: onlyTalk})
-			must(t, err)
+			readertest.Must(t, err)
 		}
 		if got == onlyTalk {
 			t.Errorf("OnlyTalk %v: accepted %v", onlyTalk, got)
@@ -60,6 +61,6 @@ func TestOnlyThePassForTalkLeavesOutErrors(t *testing.T) {
 
 func onlyScreener(t *testing.T, sql string) reader.Screener {
 	handles, err := New().Detect(t.Context(), databaseIn(homeWith(t, inlineSchema+sql)))
-	must(t, err)
+	readertest.Must(t, err)
 	return handles[0].(reader.Screener)
 }

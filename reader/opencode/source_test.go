@@ -19,20 +19,13 @@ import (
 
 const kilnBrief = "user: How hot is the glaze firing? | read read:/srv/pottery/glaze.txt -> ok: <file>\n00001| cone six\n</file> | assistant: Cone six."
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func listed(t *testing.T, source reader.Source, home string) []string {
 	return slices.Sorted(maps.Keys(readertest.Listed(t, source, home)))
 }
 
 func treeHome(t *testing.T) string {
 	home := t.TempDir()
-	must(t, os.CopyFS(home, os.DirFS("testdata/home")))
+	readertest.Must(t, os.CopyFS(home, os.DirFS("testdata/home")))
 	return home
 }
 
@@ -46,14 +39,14 @@ func TestTree(t *testing.T) {
 			var packed bytes.Buffer
 			w := gzip.NewWriter(&packed)
 			_, _ = w.Write(content)
-			must(t, w.Close())
-			must(t, os.Remove(path))
+			readertest.Must(t, w.Close())
+			readertest.Must(t, os.Remove(path))
 			return os.WriteFile(path+".gz", packed.Bytes(), 0o600)
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			home := treeHome(t)
-			must(t, filepath.WalkDir(home, func(path string, entry fs.DirEntry, err error) error {
+			readertest.Must(t, filepath.WalkDir(home, func(path string, entry fs.DirEntry, err error) error {
 				if content, isFile := os.ReadFile(path); isFile == nil {
 					return save(path, content)
 				}
@@ -64,7 +57,7 @@ func TestTree(t *testing.T) {
 			s := readertest.Listed(t, New(), home)["ses_kiln"]
 			readertest.Same(t, []any{s.Title, s.Project, s.Model, s.Mode, s.LastActivity.Unix()}, []any{"Kiln schedule", "/srv/pottery", "clay-2", "plan", int64(1770000002)})
 			handles, err := New().Detect(t.Context(), s.Transcript)
-			must(t, err)
+			readertest.Must(t, err)
 			readertest.Same(t, len(handles[0].Files(t.Context(), reader.Scope{})), 6)
 		})
 	}
@@ -72,7 +65,7 @@ func TestTree(t *testing.T) {
 
 func TestDamagedSessionFileKeepsItsMessages(t *testing.T) {
 	home := treeHome(t)
-	must(t, os.Truncate(filepath.Join(home, dataFolder, "storage/session/global/ses_kiln.json"), 10))
+	readertest.Must(t, os.Truncate(filepath.Join(home, dataFolder, "storage/session/global/ses_kiln.json"), 10))
 	readertest.Expect(t, readertest.OpenThread(t, New(), home, "ses_kiln", ""), kilnBrief)
 }
 
@@ -114,7 +107,7 @@ func TestEachDatabaseHasOneOwner(t *testing.T) {
 		sqlitetest.Build(t, file, schema+session("s")+c.sql)
 		for _, source := range []reader.Source{New(), NewKilo()} {
 			detected, err := source.Detect(t.Context(), file)
-			must(t, err)
+			readertest.Must(t, err)
 			if found := source.Find(t.Context(), file, reader.Ignore); (len(detected) == 1) != (source.Name() == c.owner) || len(found) != len(detected) {
 				t.Errorf("%s: %s detects %d and finds %d", path, source.Name(), len(detected), len(found))
 			}
@@ -134,7 +127,7 @@ func TestRoots(t *testing.T) {
 
 func TestCorruptDatabaseCostsOnlyItself(t *testing.T) {
 	home := treeHome(t)
-	must(t, os.WriteFile(databaseIn(home), bytes.Repeat([]byte("junk"), 500), 0o600))
+	readertest.Must(t, os.WriteFile(databaseIn(home), bytes.Repeat([]byte("junk"), 500), 0o600))
 	var codes []string
 	handles := New().Find(t.Context(), filepath.Join(home, dataFolder), func(w thread.Warning) { codes = append(codes, w.Code) })
 	readertest.Same(t, []any{len(handles), codes}, []any{1, []string{thread.WarnUnreadable}})
@@ -143,10 +136,10 @@ func TestCorruptDatabaseCostsOnlyItself(t *testing.T) {
 func TestDamagedPageCostsOnlyItsRows(t *testing.T) {
 	home := homeWith(t, session("s", turn{user, text("Why?")}, turn{assistant, text(strings.Repeat("long ", 5000))}, turn{assistant, text("So")}))
 	content, err := os.ReadFile(databaseIn(home))
-	must(t, err)
+	readertest.Must(t, err)
 	const pageSize = 4096
 	copy(content[len(content)-3*pageSize:], "\xff\xff\xff\xff") // a link in the long text's chain of pages
-	must(t, os.WriteFile(databaseIn(home), content, 0o600))
+	readertest.Must(t, os.WriteFile(databaseIn(home), content, 0o600))
 	readertest.Expect(t, readertest.OpenThread(t, New(), home, "s", ""), "user: Why? | assistant: So | !unreadable")
 }
 
@@ -164,7 +157,7 @@ func familyHome(t *testing.T) (home string, parent *handle) {
 		UPDATE session SET parent_id = 'parent', title = 'Look (@explore subagent)' WHERE id = 'child';
 		UPDATE session SET parent_id = 'child' WHERE id = 'grandchild'`)
 	handles, err := New().Detect(t.Context(), databaseIn(home))
-	must(t, err)
+	readertest.Must(t, err)
 	readertest.Same(t, len(handles), 1)
 	return home, handles[0].(*handle)
 }
@@ -198,7 +191,7 @@ func TestScreening(t *testing.T) {
 		}
 	}
 	th, err := parent.Open(t.Context(), reader.Options{Filter: literal("apple")})
-	must(t, err)
+	readertest.Must(t, err)
 	readertest.Same(t, []bool{th.Entry(1).Screened, th.Entry(2).Screened}, []bool{false, true})
 }
 

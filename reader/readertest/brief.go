@@ -2,7 +2,6 @@ package readertest
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -47,7 +46,7 @@ func briefEvent(e *thread.Event) string {
 	if e.Abandoned {
 		words[0] = "~" + words[0]
 	}
-	return strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == "" }), " ") + text
+	return thread.JoinNonEmpty(" ", words...) + text
 }
 
 func briefResult(tool *thread.Tool) string {

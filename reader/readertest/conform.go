@@ -27,7 +27,7 @@ func Events(t testing.TB, th *thread.Thread) []thread.Event {
 	for i := range events {
 		var err error
 		events[i], err = th.Load(i+1, thread.Spilled|thread.FileContent)
-		must(t, err)
+		Must(t, err)
 	}
 	return events
 }
@@ -44,7 +44,7 @@ func Conform(t *testing.T, source reader.Source, home string) {
 		if errors.Is(err, reader.ErrNoSession) {
 			continue
 		}
-		must(t, err)
+		Must(t, err)
 		listed++
 		t.Run(session.ID, func(t *testing.T) {
 			if session.ID != found.Stub.ID {
@@ -76,8 +76,8 @@ func Conform(t *testing.T, source reader.Source, home string) {
 func conformThread(t *testing.T, found *reader.Found, agent *thread.Subagent) {
 	open := func(options reader.Options) *reader.Conversation {
 		conversation, err := found.Open(t.Context(), agent, options)
-		must(t, err)
-		t.Cleanup(func() { must(t, conversation.Close()) })
+		Must(t, err)
+		t.Cleanup(func() { Must(t, conversation.Close()) })
 		return conversation
 	}
 	conversation := open(reader.Options{})
@@ -92,7 +92,7 @@ func conformThread(t *testing.T, found *reader.Found, agent *thread.Subagent) {
 	}
 	for ref := len(events); ref > 0; ref-- {
 		event, err := tuned.Load(ref, thread.Spilled|thread.FileContent)
-		must(t, err)
+		Must(t, err)
 		if diff := cmp.Diff(events[ref-1], event); diff != "" {
 			t.Errorf("#%d differs when read backwards with tiny buffers:\n%s", ref, diff)
 		}
@@ -103,7 +103,7 @@ func conformThread(t *testing.T, found *reader.Found, agent *thread.Subagent) {
 			filter := wordFilter(word)
 			if screener, ok := found.Handle.(reader.Screener); ok {
 				may, err := screener.MayMatch(t.Context(), filter, reader.Scope{Subagents: agent != nil, Spilled: true})
-				if must(t, err); !may {
+				if Must(t, err); !may {
 					t.Errorf("#%d holds %q, but MayMatch denies it", event.Ref, word)
 				}
 			}
@@ -171,7 +171,7 @@ func conformToStrangers(t *testing.T, source reader.Source) {
 		"metrics.jsonl": `{"type":"gauge","timestamp":"2026-01-02T03:04:05Z","value":3}` + "\n",
 	} {
 		path := filepath.Join(dir, name)
-		must(t, os.WriteFile(path, []byte(content), 0o600))
+		Must(t, os.WriteFile(path, []byte(content), 0o600))
 		if handles, _ := source.Detect(t.Context(), path); len(handles) > 0 {
 			t.Errorf("Detect claims %s", name)
 		}
@@ -185,7 +185,7 @@ func conformToStrangers(t *testing.T, source reader.Source) {
 
 func snapshot(t testing.TB, home string) map[string][sha256.Size]byte {
 	sums := map[string][sha256.Size]byte{}
-	must(t, filepath.WalkDir(home, func(path string, entry fs.DirEntry, err error) error {
+	Must(t, filepath.WalkDir(home, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.Type().IsRegular() {
 			return err
 		}

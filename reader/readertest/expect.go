@@ -23,7 +23,8 @@ func Expect(t *testing.T, th *thread.Thread, parts ...string) {
 	Same(t, strings.Split(Brief(t, th), " | "), strings.Split(strings.Join(parts, " | "), " | "))
 }
 
-func must(t testing.TB, err error) {
+// Must ends the test if there is an error.
+func Must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

@@ -18,17 +18,17 @@ func Fuzz(f *testing.F, source reader.Source, home string, files ...string) {
 	for i, name := range files {
 		var err error
 		originals[i], err = os.ReadFile(filepath.Join(home, name))
-		must(f, err)
+		Must(f, err)
 		f.Add(uint8(i), originals[i])
 		f.Add(uint8(i), originals[i][:len(originals[i])/2])
 	}
 	copied := f.TempDir()
-	must(f, os.CopyFS(copied, os.DirFS(home)))
+	Must(f, os.CopyFS(copied, os.DirFS(home)))
 	f.Fuzz(func(t *testing.T, which uint8, content []byte) {
 		i := int(which) % len(files)
 		path := filepath.Join(copied, files[i])
-		must(t, os.WriteFile(path, content, 0o600))
-		defer func() { must(t, os.WriteFile(path, originals[i], 0o600)) }()
+		Must(t, os.WriteFile(path, content, 0o600))
+		defer func() { Must(t, os.WriteFile(path, originals[i], 0o600)) }()
 
 		// The handles are used directly, since the catalog would turn a panic into an error.
 		handles, _ := source.Detect(t.Context(), path)

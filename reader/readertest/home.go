@@ -15,8 +15,8 @@ func WriteHome(t testing.TB, files map[string]string) string {
 	home := t.TempDir()
 	for name, content := range files {
 		path := filepath.Join(home, filepath.FromSlash(name))
-		must(t, os.MkdirAll(filepath.Dir(path), 0o700))
-		must(t, os.WriteFile(path, []byte(content), 0o600))
+		Must(t, os.MkdirAll(filepath.Dir(path), 0o700))
+		Must(t, os.WriteFile(path, []byte(content), 0o600))
 	}
 	return home
 }
@@ -25,7 +25,7 @@ func WriteHome(t testing.TB, files map[string]string) string {
 func Catalog(t testing.TB, source reader.Source, home string) *reader.Catalog {
 	t.Helper()
 	home, err := filepath.Abs(home)
-	must(t, err)
+	Must(t, err)
 	return &reader.Catalog{
 		Sources: []reader.Source{source},
 		Env:     reader.Env{Home: home, OS: "linux"},
@@ -49,14 +49,14 @@ func Listed(t testing.TB, source reader.Source, home string) map[string]*thread.
 func OpenThread(t testing.TB, source reader.Source, home, id, subagent string) *thread.Thread {
 	t.Helper()
 	found, err := Catalog(t, source, home).Select(t.Context(), id, "")
-	must(t, err)
+	Must(t, err)
 	var agent *thread.Subagent
 	if subagent != "" {
 		agent, err = found.SelectSubagent(t.Context(), subagent)
-		must(t, err)
+		Must(t, err)
 	}
 	conversation, err := found.Open(t.Context(), agent, reader.Options{Usage: true})
-	must(t, err)
-	t.Cleanup(func() { must(t, conversation.Close()) })
+	Must(t, err)
+	t.Cleanup(func() { Must(t, conversation.Close()) })
 	return conversation.Thread
 }

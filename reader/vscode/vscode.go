@@ -135,8 +135,7 @@ func (source) Detect(ctx context.Context, path string) ([]reader.Handle, error) 
 		return nil, err
 	}
 	if s.stub.ID = strings.Clone(chat.Get("sessionId").Str); s.stub.ID == "" { // an export has none
-		name := jsonl.PlainName(filepath.Base(path))
-		s.stub.ID = strings.TrimSuffix(name, filepath.Ext(name))
+		s.stub.ID = jsonl.Stem(path)
 		s.stub.Key = "vscode:" + s.stub.ID + ":" + chat.Get("requests.0.requestId").Str
 	}
 	return []reader.Handle{s}, nil

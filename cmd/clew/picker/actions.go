@@ -83,9 +83,7 @@ func (m *model) copyFirstPrompt(r *row) {
 			return err
 		}
 		defer c.Close()
-		at := slices.IndexFunc(c.Entries, func(e thread.Entry) bool {
-			return e.Kind == thread.Message && e.Role == thread.User && !e.Abandoned
-		})
+		at := slices.IndexFunc(c.Entries, func(e thread.Entry) bool { return e.IsPrompt() && !e.Abandoned })
 		if at < 0 {
 			return errors.New("this session has no prompt")
 		}

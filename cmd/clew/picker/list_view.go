@@ -134,7 +134,7 @@ func (l *list) drawRows(width, height int) (lines []string) {
 		first := l.shown[0].session
 		for _, r := range l.shown {
 			if !l.narrowed() || l.here.Project == "" {
-				projectWidth = max(projectWidth, min(len(lastPart(r.session.Project)), 16))
+				projectWidth = max(projectWidth, min(len(thread.Base(r.session.Project)), 16))
 			}
 			if r.session.Source != first.Source {
 				sourceWidth = max(sourceWidth, len(r.session.Source), len(first.Source))
@@ -145,7 +145,7 @@ func (l *list) drawRows(width, height int) (lines []string) {
 		s := l.shown[i].session
 		var facts string
 		if projectWidth > 0 {
-			facts += cyan.on(cell(format.Line(lastPart(s.Project)), projectWidth)) + "  "
+			facts += cyan.on(cell(format.Line(thread.Base(s.Project)), projectWidth)) + "  "
 		}
 		if sourceWidth > 0 {
 			facts += faint.on(cell(s.Source, sourceWidth)) + " "
@@ -194,10 +194,4 @@ func (l *list) title(i, width int) string {
 	}
 	slices.SortFunc(spans, func(a, b span) int { return a.start - b.start })
 	return lead + paint(title, 0, spans, base).text
-}
-
-// lastPart returns the name of a directory of any system.
-func lastPart(dir string) string {
-	dir = strings.TrimRight(dir, `/\`)
-	return dir[strings.LastIndexAny(dir, `/\`)+1:]
 }

@@ -246,7 +246,7 @@ func (v *reading) enter(it *item) {
 	})
 }
 
-func nameOf(a *thread.Subagent) string { return format.Line(cmp.Or(a.Description, a.AgentType, a.ID)) }
+func nameOf(a *thread.Subagent) string { return format.Line(a.Label()) }
 
 func (v *reading) chooseCopy(it *item) {
 	address := v.address(it.Ref).String()

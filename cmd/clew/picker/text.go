@@ -12,6 +12,7 @@ import (
 
 	"clew/format"
 	"clew/search"
+	"clew/thread"
 )
 
 // A style is the parameters of an SGR sequence. Only the terminal's own palette is used, so that
@@ -138,15 +139,7 @@ func spread(left, right string, width int) string {
 func rule(width int) string { return faint.on(strings.Repeat("─", max(width, 0))) }
 
 // dotted joins the parts that are not empty.
-func dotted(parts ...string) (joined string) {
-	for _, part := range parts {
-		if joined != "" && part != "" {
-			joined += " · "
-		}
-		joined += part
-	}
-	return joined
-}
+func dotted(parts ...string) string { return thread.JoinNonEmpty(" · ", parts...) }
 
 // hints lays out pairs of a key and what it does. To fit, it drops those before the last.
 func hints(width int, pairs ...string) string {

@@ -12,8 +12,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"syscall"
 
+	"clew/reader"
 	"clew/reader/jsonl"
 	"clew/reader/ownfile"
 )
@@ -32,7 +32,7 @@ func (v *Versioned) stamp() { v.Version = formatVersion }
 func Load(path string, content any) error {
 	text, err := jsonl.ReadAll(path)
 	switch {
-	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
+	case reader.IsMissing(err):
 		return nil
 	case err != nil:
 		return err

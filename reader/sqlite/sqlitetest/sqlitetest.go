@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	_ "modernc.org/sqlite" // the driver
+
+	"clew/reader/readertest"
 )
 
 // Build runs a script on the database at path, which is created with its folder if need be, and
@@ -17,8 +19,8 @@ func Build(t testing.TB, path, script string, args ...any) {
 	t.Helper()
 	db := open(t, path)
 	_, err := db.Exec(script, args...)
-	check(t, err)
-	check(t, db.Close())
+	readertest.Must(t, err)
+	readertest.Must(t, db.Close())
 }
 
 // BuildWAL leaves at path what a killed client does: the rows of the first script in the database,
@@ -29,15 +31,15 @@ func BuildWAL(t testing.TB, path, settled, pending string) {
 	db := open(t, running)
 	for _, script := range []string{"PRAGMA journal_mode=WAL", settled, "PRAGMA wal_checkpoint(TRUNCATE); PRAGMA wal_autocheckpoint=0", pending} {
 		_, err := db.Exec(script)
-		check(t, err)
+		readertest.Must(t, err)
 	}
-	check(t, os.MkdirAll(filepath.Dir(path), 0o700))
+	readertest.Must(t, os.MkdirAll(filepath.Dir(path), 0o700))
 	for _, suffix := range []string{"", "-wal", "-shm"} {
 		content, err := os.ReadFile(running + suffix)
-		check(t, err)
-		check(t, os.WriteFile(path+suffix, content, 0o600))
+		readertest.Must(t, err)
+		readertest.Must(t, os.WriteFile(path+suffix, content, 0o600))
 	}
-	check(t, db.Close())
+	readertest.Must(t, db.Close())
 }
 
 // Quote returns text as an SQL literal.
@@ -45,16 +47,9 @@ func Quote(text string) string { return "'" + strings.ReplaceAll(text, "'", "''"
 
 func open(t testing.TB, path string) *sql.DB {
 	t.Helper()
-	check(t, os.MkdirAll(filepath.Dir(path), 0o700))
+	readertest.Must(t, os.MkdirAll(filepath.Dir(path), 0o700))
 	db, err := sql.Open("sqlite", path+"?_pragma=synchronous(off)")
-	check(t, err)
+	readertest.Must(t, err)
 	db.SetMaxOpenConns(1)
 	return db
-}
-
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
