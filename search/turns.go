@@ -3,6 +3,7 @@ package search
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"clew/reader"
 	"clew/thread"
@@ -116,4 +117,18 @@ func (r *ranking) count(text string, weight float32, counts []float32) (terms ui
 		}
 	}
 	return terms
+}
+
+func (t *turn) identity() uint64 {
+	if len(t.events) == 0 {
+		return 0
+	}
+	return t.events[0].identity
+}
+
+func (s *sessionTurns) timeOf(t *turn) time.Time {
+	if t.unixMilli == 0 {
+		return s.session.LastActivity
+	}
+	return time.UnixMilli(t.unixMilli)
 }

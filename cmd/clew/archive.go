@@ -194,8 +194,3 @@ func (a *app) warnOfExpiry(ctx context.Context) {
 		})
 	}
 }
-
-// defineDeleted adds --deleted, which openCatalog reads.
-func defineDeleted(f *flagSet) {
-	f.BoolVar(&f.common.deleted, "deleted", false, "include deleted sessions, whose prompts survive in Claude Code's history.jsonl")
-}

@@ -61,3 +61,8 @@ func sourceNames(all []reader.Source) (names []string) {
 	}
 	return names
 }
+
+// defineDeleted adds --deleted, which openCatalog reads.
+func defineDeleted(f *flagSet) {
+	f.BoolVar(&f.common.deleted, "deleted", false, "include deleted sessions, whose prompts survive in Claude Code's history.jsonl")
+}

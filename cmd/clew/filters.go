@@ -3,16 +3,11 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
-	"strconv"
-	"strings"
-	"time"
 
 	"github.com/spf13/pflag"
 
 	"clew/outline/history"
 	"clew/reader"
-	"clew/thread"
 )
 
 // filterFlags select sessions, alike on every command over many.
@@ -80,69 +75,25 @@ func (a *app) nothingFound(ctx context.Context, filter reader.Filter) error {
 	return errNothing
 }
 
-func timeInto(t *time.Time) func(string) error {
-	return func(text string) (err error) {
-		*t, err = parseTime(text, time.Now())
-		return err
-	}
-}
-
-// parseTime reads a span before now, a local date or time, or RFC 3339.
-func parseTime(text string, now time.Time) (time.Time, error) {
-	if span, ok := parseSpan(text); ok {
-		return now.Add(-span), nil
-	}
-	for _, layout := range []string{time.RFC3339, time.DateOnly, time.DateTime, "2006-01-02 15:04", "2006-01-02T15:04:05", "2006-01-02T15:04"} {
-		if t, err := time.ParseInLocation(layout, text, now.Location()); err == nil {
-			return t, nil
-		}
-	}
-	return time.Time{}, errors.New("must be a span (30m, 12h, 7d, 2w), a date (2026-01-31) or an RFC 3339 time")
-}
-
-// parseSpan reads a length of time: Go's own forms, and days and weeks.
-func parseSpan(text string) (time.Duration, bool) {
-	const longestDays = 100_000
-	for suffix, days := range map[string]float64{"d": 1, "w": 7} {
-		if number, ok := strings.CutSuffix(text, suffix); ok {
-			n, err := strconv.ParseFloat(number, 64)
-			return time.Duration(min(n*days, longestDays) * 24 * float64(time.Hour)), err == nil && n >= 0
-		}
-	}
-	span, err := time.ParseDuration(text)
-	return span, err == nil && span >= 0
-}
-
-// defineSelection adds the flags that select events, alike on outline, read and search.
-func defineSelection(f *flagSet, s *thread.Selection) {
-	f.oneOf("role", "r", "only what this `ROLE` said or did", []string{"user", "assistant", "both"}, func(word string) {
-		s.Role = map[string]thread.Role{"user": thread.User, "assistant": thread.Assistant}[word]
-	})
-	f.someOf("kind", "", "only these `KIND`s", []string{"message", "tool", "compaction", "notice", "thinking", "extra"}, func(word string) {
-		kind, _ := thread.ParseKind(word)
-		s.Kinds = append(s.Kinds, kind)
-	})
-	f.StringSliceVar(&s.Tools, "tool", nil, "only calls of the tool `NAME`, or of a sort: read, edit, write, shell, search, spawn")
-	f.BoolVar(&s.Errors, "errors", false, "only failed calls and API errors")
-	f.BoolVar(&s.Abandoned, "abandoned", false, "include turns that were rewound")
-}
-
-// defineHiddenKinds adds the flags that show or hide whole kinds of event.
-func defineHiddenKinds(f *flagSet, s *thread.Selection) {
-	f.BoolFunc("no-tools", "leave out tool calls", func(string) error { s.NoTools = true; return nil })
-	f.BoolFunc("tools", "include tool calls (the default)", func(value string) error {
-		shown, err := strconv.ParseBool(value)
-		s.NoTools = !shown
-		return err
-	})
-	f.BoolVar(&s.Thinking, "thinking", false, "include the model's reasoning")
-	f.BoolVarP(&s.Extra, "extra", "x", false, "include attachments, injected context and system records")
-}
-
 // filterNames returns the names of the flags that filterFlags defines.
 func filterNames() (names []string) {
 	f := &flagSet{FlagSet: pflag.NewFlagSet("", pflag.ContinueOnError)}
 	new(filterFlags).define(f)
 	f.VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
 	return names
+}
+
+// sessions returns the session that the first of args names, or else all that pass the filters.
+func (s *filterFlags) sessions(ctx context.Context, a *app, args []string) (found []*reader.Found, filter reader.Filter, err error) {
+	if len(args) > 0 {
+		named, err := (&targetFlags{project: s.project}).resolve(ctx, a, args)
+		return []*reader.Found{named.found}, filter, err
+	}
+	if filter, err = s.resolve(ctx, a); err != nil {
+		return nil, filter, err
+	}
+	for f := range a.catalog.Sessions(ctx, filter) {
+		found = append(found, f)
+	}
+	return found, filter, nil
 }

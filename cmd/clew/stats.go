@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"clew/outline"
-	"clew/reader"
 )
 
 func statsCommand() command {
@@ -38,19 +37,4 @@ once. Active time leaves out pauses of over five minutes.`,
 			}
 		},
 	}
-}
-
-// sessions returns the session that the first of args names, or else all that pass the filters.
-func (s *filterFlags) sessions(ctx context.Context, a *app, args []string) (found []*reader.Found, filter reader.Filter, err error) {
-	if len(args) > 0 {
-		named, err := (&targetFlags{project: s.project}).resolve(ctx, a, args)
-		return []*reader.Found{named.found}, filter, err
-	}
-	if filter, err = s.resolve(ctx, a); err != nil {
-		return nil, filter, err
-	}
-	for f := range a.catalog.Sessions(ctx, filter) {
-		found = append(found, f)
-	}
-	return found, filter, nil
 }

@@ -15,9 +15,9 @@
 // A session sent to the background ends in a continued-in record, and goes on in a new file that
 // opens with a copy of its last context.
 //
-// A thread is read in three steps. scan.go turns each record alone into items of a few dozen bytes;
-// assemble.go turns items into entries, and places that say where each event lies; load.go decodes
-// the event at one place.
+// A thread is read in three steps. scan_record.go turns each record alone into items of a few dozen
+// bytes; assemble.go turns items into entries, and places that say where each event lies; load.go
+// decodes the event at one place.
 //
 // Dropped are copies of records, progress, side records, blank text and thinking, signatures, the
 // client's warm-up and compaction agents, and the boilerplate around what was said.

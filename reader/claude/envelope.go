@@ -3,8 +3,6 @@ package claude
 import (
 	"time"
 
-	"github.com/cespare/xxhash/v2"
-
 	"clew/reader/jsonl"
 )
 
@@ -80,12 +78,4 @@ func parseTime(text []byte) time.Time {
 		return t
 	}
 	return time.Time{}
-}
-
-// hash returns 0 for no text. Among the ids of one thread, 64 bits do not collide.
-func hash(text []byte) uint64 {
-	if len(text) == 0 {
-		return 0
-	}
-	return xxhash.Sum64(text)
 }

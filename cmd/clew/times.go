@@ -1,0 +1,41 @@
+package main
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+	"time"
+)
+
+func timeInto(t *time.Time) func(string) error {
+	return func(text string) (err error) {
+		*t, err = parseTime(text, time.Now())
+		return err
+	}
+}
+
+// parseTime reads a span before now, a local date or time, or RFC 3339.
+func parseTime(text string, now time.Time) (time.Time, error) {
+	if span, ok := parseSpan(text); ok {
+		return now.Add(-span), nil
+	}
+	for _, layout := range []string{time.RFC3339, time.DateOnly, time.DateTime, "2006-01-02 15:04", "2006-01-02T15:04:05", "2006-01-02T15:04"} {
+		if t, err := time.ParseInLocation(layout, text, now.Location()); err == nil {
+			return t, nil
+		}
+	}
+	return time.Time{}, errors.New("must be a span (30m, 12h, 7d, 2w), a date (2026-01-31) or an RFC 3339 time")
+}
+
+// parseSpan reads a length of time: Go's own forms, and days and weeks.
+func parseSpan(text string) (time.Duration, bool) {
+	const longestDays = 100_000
+	for suffix, days := range map[string]float64{"d": 1, "w": 7} {
+		if number, ok := strings.CutSuffix(text, suffix); ok {
+			n, err := strconv.ParseFloat(number, 64)
+			return time.Duration(min(n*days, longestDays) * 24 * float64(time.Hour)), err == nil && n >= 0
+		}
+	}
+	span, err := time.ParseDuration(text)
+	return span, err == nil && span >= 0
+}

@@ -1,0 +1,57 @@
+package jsonl
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math/bits"
+
+	"github.com/tidwall/gjson"
+)
+
+// keyBefore returns the key that ends before a colon, and the position of its opening quote.
+func keyBefore(text []byte, colon int) (key []byte, start int) {
+	if end := colon - 1; text[end] == '"' {
+		for at := end - 8; at >= 1; at -= 8 {
+			if found := quotesAndBackslashes(text[at:]); found != 0 {
+				start = at + 7 - bits.LeadingZeros64(found)/8
+				if text[start] == '"' && text[start-1] != '\\' {
+					return text[start+1 : end], start
+				}
+				break
+			}
+		}
+	}
+	end := max(bytes.LastIndexByte(text[:colon], '"'), 0)
+	for start = end; start > 0; {
+		if start = max(bytes.LastIndexByte(text[:start], '"'), 0); start == 0 || text[start-1] != '\\' {
+			break
+		}
+	}
+	if key = text[min(start+1, end):end]; bytes.IndexByte(key, '\\') >= 0 {
+		key = []byte(gjson.ParseBytes(text[start : end+1]).Str)
+	}
+	return key, start
+}
+
+func indexQuoteOrBackslash(text []byte) int {
+	at := 0
+	for ; at+8 <= len(text); at += 8 {
+		if found := quotesAndBackslashes(text[at:]); found != 0 {
+			return at + bits.TrailingZeros64(found)/8
+		}
+	}
+	for ; at < len(text); at++ {
+		if text[at] == '"' || text[at] == '\\' {
+			return at
+		}
+	}
+	return -1
+}
+
+// quotesAndBackslashes sets the top bit of each of the first eight bytes that is one of these.
+func quotesAndBackslashes(text []byte) uint64 {
+	const ones, low = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f
+	word := binary.LittleEndian.Uint64(text)
+	quotes, backslashes := word^('"'*ones), word^('\\'*ones)
+	return ^((quotes&low+low|quotes)&(backslashes&low+low|backslashes) | low)
+}

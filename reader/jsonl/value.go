@@ -1,0 +1,108 @@
+package jsonl
+
+import (
+	"bytes"
+
+	"github.com/tidwall/gjson"
+)
+
+// A Value is a place in a record. The zero Value is a missing one, and all its methods work.
+type Value struct {
+	record *Record
+	at     int // position of its first byte
+	mark   int // index of the first mark at or after it
+}
+
+func (v Value) first() byte {
+	if v.record == nil {
+		return 0
+	}
+	return v.record.text[v.at]
+}
+
+// Exists reports whether the value is present and not null.
+func (v Value) Exists() bool { return v.record != nil && v.first() != 'n' }
+
+// IsTrue reports whether the value is true.
+func (v Value) IsTrue() bool { return v.first() == 't' }
+
+// IsString reports whether the value is a string.
+func (v Value) IsString() bool { return v.first() == '"' }
+
+// IsObject reports whether the value is an object.
+func (v Value) IsObject() bool { return v.first() == '{' }
+
+// IsArray reports whether the value is an array.
+func (v Value) IsArray() bool { return v.first() == '[' }
+
+// Bytes returns the content of a string, unescaped, and nil for other values. It copies only a
+// string that holds escapes, so it suits ids and type names.
+func (v Value) Bytes() []byte {
+	if !v.IsString() {
+		return nil
+	}
+	rest := v.record.text[v.at+1 : v.record.marks[v.mark]]
+	end := indexQuoteOrBackslash(rest)
+	if end >= 0 && rest[end] == '"' {
+		return rest[:end]
+	}
+	return []byte(v.Peek().Str)
+}
+
+// String returns a copy of the content of a string, and "" for other values.
+func (v Value) String() string { return string(v.Bytes()) }
+
+// Escaped returns the content of a string as it is written, however long, in constant time.
+func (v Value) Escaped() []byte {
+	if !v.IsString() {
+		return nil
+	}
+	text, end := v.record.text, int(v.record.marks[v.mark])
+	if text[end] == ':' {
+		_, end = keyBefore(text, end)
+	}
+	return text[v.at+1 : max(v.at+1, v.at+bytes.LastIndexByte(text[v.at:max(end, v.at)], '"'))]
+}
+
+// Int returns a number's whole part, and 0 for other values.
+func (v Value) Int() int64 {
+	if c := v.first(); c != '-' && (c < '0' || c > '9') {
+		return 0
+	}
+	return v.Peek().Int()
+}
+
+// Peek returns the value for gjson without copying it: strings in it last only as long as the visit.
+func (v Value) Peek() gjson.Result {
+	if v.record == nil {
+		return gjson.Result{}
+	}
+	end := v.record.marks[v.mark]
+	if v.IsObject() || v.IsArray() {
+		end = v.record.marks[v.record.closer(v.mark)] + 1
+	}
+	return gjson.Parse(borrow(v.record.text[v.at:end]))
+}
+
+// IsBlank reports whether the value is no string, or one of only white space. It decodes only a
+// string that begins with white space or an escape.
+func (v Value) IsBlank() bool {
+	if text := v.Escaped(); len(text) > 0 && '!' <= text[0] && text[0] <= '~' && text[0] != '\\' {
+		return false
+	}
+	return len(bytes.TrimSpace(v.Bytes())) == 0
+}
+
+// Get returns the value at a path of keys below an object.
+func (v Value) Get(path ...string) Value {
+	for _, key := range path {
+		fields := v.Fields()
+		for v = (Value{}); fields.Next(); {
+			if string(fields.Key) == key {
+				v = fields.Value()
+				break
+			}
+		}
+	}
+	return v
+}
