@@ -31,7 +31,7 @@ type touchJSON struct {
 // Blame prints the sessions that touched a file.
 func (p *Printer) Blame(path string, touches []history.Touch) {
 	if p.Format != Text {
-		List(p, pathJSON{path}, "sessions", touches, p.touchJSON)
+		printList(p, pathJSON{path}, "sessions", touches, p.touchJSON)
 		return
 	}
 	for i, t := range touches {
@@ -116,7 +116,7 @@ type timelineGroupJSON struct {
 // Timeline prints operations under a heading for each session.
 func (p *Printer) Timeline(t *Timeline) {
 	if p.Format != Text {
-		List(p, timelineJSON{t.Dir, t.Omitted, t.GitError}, "sessions", t.Groups, func(g history.Group) timelineGroupJSON {
+		printList(p, timelineJSON{t.Dir, t.Omitted, t.GitError}, "sessions", t.Groups, func(g history.Group) timelineGroupJSON {
 			group := timelineGroupJSON{Session: p.SessionJSON(g.Session)}
 			for _, op := range g.Ops {
 				file := trackedJSON{operationJSON: operationAsJSON(op)}

@@ -34,7 +34,7 @@ func operationAsJSON(op history.Operation) operationJSON {
 // Files prints the operations of a session, or of one subagent.
 func (p *Printer) Files(session *thread.Session, agent *thread.Subagent, ops []history.Operation) {
 	if p.Format != Text {
-		List(p, p.ThreadJSON(session, agent), "files", ops, operationAsJSON)
+		printList(p, p.ThreadJSON(session, agent), "files", ops, operationAsJSON)
 		return
 	}
 	if len(ops) == 0 {

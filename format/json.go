@@ -135,8 +135,8 @@ func (p *Printer) closeList() {
 	p.Print("]")
 }
 
-// List prints a whole list, each item in the form that view gives it.
-func List[T, V any](p *Printer, fields any, name string, items []T, view func(T) V) {
+// printList prints a whole list, each item in the form that view gives it.
+func printList[T, V any](p *Printer, fields any, name string, items []T, view func(T) V) {
 	p.BeginList(fields, name)
 	for _, item := range items {
 		p.Item(view(item))

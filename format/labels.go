@@ -39,7 +39,7 @@ type HiddenRule struct {
 // HiddenRules prints the hidden list.
 func (p *Printer) HiddenRules(rules []HiddenRule) {
 	if p.Format != Text {
-		List(p, nil, "hidden", rules, func(rule HiddenRule) HiddenRule { return rule })
+		printList(p, nil, "hidden", rules, func(rule HiddenRule) HiddenRule { return rule })
 		return
 	}
 	for _, rule := range rules {
@@ -54,7 +54,7 @@ func (p *Printer) HiddenChange(rules []HiddenRule, removed bool) {
 		name, verb = "shown", "No longer hiding"
 	}
 	if p.Format != Text {
-		List(p, nil, name, rules, func(rule HiddenRule) HiddenRule { return rule })
+		printList(p, nil, name, rules, func(rule HiddenRule) HiddenRule { return rule })
 		return
 	}
 	for _, rule := range rules {

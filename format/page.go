@@ -93,7 +93,7 @@ func (f *fitting) most(limit int, frame output, print func(n int) output) int {
 func (f *fitting) finish(print output) error {
 	for !f.fits(print) {
 		if f.err != nil || f.printer.Room == Bare {
-			return cmp.Or(f.err, TooSmall(f.budget))
+			return cmp.Or(f.err, tooSmall(f.budget))
 		}
 		f.printer.Room++
 	}

@@ -91,8 +91,8 @@ func (p *Printer) Within(budget int, frame func(*Printer)) {
 	}
 }
 
-// TooSmall returns the error for a budget that not even the least output fits in.
-func TooSmall(budget int) error {
+// tooSmall returns the error for a budget that not even the least output fits in.
+func tooSmall(budget int) error {
 	return fmt.Errorf("--tokens %d cannot hold the least output and the command that continues it; raise it", budget)
 }
 

@@ -50,7 +50,7 @@ func statusOf(v *history.Version) string {
 // Versions prints a file's versions, oldest first.
 func (p *Printer) Versions(file *history.File) {
 	if p.Format != Text {
-		List(p, pathJSON{file.Path}, "versions", file.Versions, versionAsJSON)
+		printList(p, pathJSON{file.Path}, "versions", file.Versions, versionAsJSON)
 		return
 	}
 	var rows [][]string

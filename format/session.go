@@ -157,7 +157,7 @@ func (p *Printer) ThreadFields(s *thread.Session, agent *thread.Subagent) []Fiel
 // Sessions prints a listing. acrossProjects gives each its project in place of its start and first prompt.
 func (p *Printer) Sessions(sessions []*thread.Session, acrossProjects bool) {
 	if p.Format != Text {
-		List(p, nil, "sessions", sessions, p.SessionJSON)
+		printList(p, nil, "sessions", sessions, p.SessionJSON)
 		return
 	}
 	if len(sessions) == 0 {
@@ -195,7 +195,7 @@ type projectJSON struct {
 // Projects prints the list of projects.
 func (p *Printer) Projects(projects []reader.Project) {
 	if p.Format != Text {
-		List(p, nil, "projects", projects, func(project reader.Project) projectJSON {
+		printList(p, nil, "projects", projects, func(project reader.Project) projectJSON {
 			return projectJSON{Nullable(project.Path), project.Sessions, project.Size, Time(project.FirstSession), Time(project.LastActivity)}
 		})
 		return

@@ -11,7 +11,7 @@ type SetupStep struct {
 // Setup prints what to paste where.
 func (p *Printer) Setup(steps []SetupStep) {
 	if p.Format != Text {
-		List(p, nil, "steps", steps, func(step SetupStep) SetupStep { return step })
+		printList(p, nil, "steps", steps, func(step SetupStep) SetupStep { return step })
 		return
 	}
 	purposes := map[string]string{

@@ -122,7 +122,7 @@ func (p *Printer) groupTable(by string, groups []outline.Group, total outline.Ta
 		}
 		rows[i] = []string{
 			g.Name, strconv.Itoa(g.Sessions), strconv.Itoa(g.Messages), strconv.Itoa(g.ToolCalls), strconv.Itoa(g.ToolFailures),
-			Duration(g.Active), Count(g.Tokens()), dollars(g.Cost), Bar(busy(g), most, min(barCells, p.Width/8)),
+			Duration(g.Active), Count(g.Tokens()), dollars(g.Cost), bar(busy(g), most, min(barCells, p.Width/8)),
 		}
 	}
 	p.Table([]Column{
@@ -132,8 +132,8 @@ func (p *Printer) groupTable(by string, groups []outline.Group, total outline.Ta
 	}, rows)
 }
 
-// Bar returns a bar that is the given number of cells long for the largest value.
-func Bar(value, largest, cells int) string {
+// bar returns a bar that is the given number of cells long for the largest value.
+func bar(value, largest, cells int) string {
 	if value <= 0 {
 		return " "
 	}

@@ -118,7 +118,7 @@ func (p *Printer) Runs(session *thread.Session, runs []thread.Run) {
 			runJSON
 			Agents int `json:"agents"`
 		}
-		List(p, ofSession{p.SessionJSON(session)}, "runs", runs, func(run thread.Run) listedRun { return listedRun{runOf(&run), agentCount(&run)} })
+		printList(p, ofSession{p.SessionJSON(session)}, "runs", runs, func(run thread.Run) listedRun { return listedRun{runOf(&run), agentCount(&run)} })
 		return
 	}
 	p.FrontMatter(p.ThreadFields(session, nil))

@@ -10,13 +10,13 @@ import (
 // space by the square of its depth, and other programs would refuse to parse our output.
 const deepestIndented = 100
 
-// RewriteInput returns a call's input with each string, keys included, passed through rewrite and
+// rewriteInput returns a call's input with each string, keys included, passed through rewrite and
 // written in one way, however the transcript escaped it. Keys keep their order.
-func RewriteInput(input json.RawMessage, rewrite func(string) string) json.RawMessage {
+func rewriteInput(input json.RawMessage, rewrite func(string) string) json.RawMessage {
 	return RewriteMembers(input, func(_, text string) string { return rewrite(text) })
 }
 
-// RewriteMembers is RewriteInput that also passes the key of a string that is a member's value.
+// RewriteMembers is rewriteInput that also passes the key of a string that is a member's value.
 func RewriteMembers(input json.RawMessage, rewrite func(key, text string) string) json.RawMessage {
 	var key, previous string
 	var out bytes.Buffer
@@ -57,9 +57,9 @@ func RewriteMembers(input json.RawMessage, rewrite func(key, text string) string
 	return out.Bytes()
 }
 
-// PlainInput is RewriteInput with nothing to change but the escapes.
+// PlainInput is rewriteInput with nothing to change but the escapes.
 func PlainInput(input json.RawMessage) json.RawMessage {
-	return RewriteInput(input, func(text string) string { return text })
+	return rewriteInput(input, func(text string) string { return text })
 }
 
 // InputText returns a call's input for reading: indented JSON, or the free text that it is.

@@ -108,7 +108,7 @@ func (s *survey) takePlan(e *thread.Event) {
 		s.plans = append(s.plans, known(Item{Ref: e.Ref, Label: "plan " + RowOf(e, s.dirs).Mark, Text: strings.TrimSpace(tool.Plan)}))
 	case (tool.Action == thread.Todo || len(tool.Todos) > 0) && !e.Failed() && !s.hasTodos:
 		if s.hasTodos = true; len(tool.Todos) > 0 {
-			s.plans = append(s.plans, known(Item{Ref: e.Ref, Label: thread.OneLine("to-do list, "+TodoProgress(tool.Todos), labelLength), Text: checklist(tool.Todos)}))
+			s.plans = append(s.plans, known(Item{Ref: e.Ref, Label: thread.OneLine("to-do list, "+todoProgress(tool.Todos), labelLength), Text: checklist(tool.Todos)}))
 		}
 	}
 }
@@ -159,7 +159,7 @@ func (s *survey) takeEnding(e *thread.Event) {
 
 // failure says why a call failed, and where the same call passed afterwards, if it did.
 func failure(tool *thread.Tool, passedAt int) string {
-	why := cmp.Or(Cause(tool), "no output")
+	why := cmp.Or(cause(tool), "no output")
 	if tool.Result.ExitCode != 0 {
 		why = fmt.Sprintf("exit %d: %s", tool.Result.ExitCode, why)
 	}

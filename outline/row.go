@@ -110,7 +110,7 @@ func (row *Row) setEnding(tool *thread.Tool) {
 	case tool.Denied:
 		row.Mark = "[denied]"
 	case result.Error:
-		if row.Mark, row.Outcome = "[error]", Cause(tool); result.ExitCode != 0 {
+		if row.Mark, row.Outcome = "[error]", cause(tool); result.ExitCode != 0 {
 			row.Mark += fmt.Sprintf(" exit %d", result.ExitCode)
 		}
 	case tool.Action == thread.Plan:
@@ -129,9 +129,9 @@ func Preview(e *thread.Event, dirs Dirs) string {
 	case e.Workflow != nil && e.Workflow.Name != "":
 		text = strings.TrimSuffix(e.Workflow.Name+": "+e.Workflow.Summary, ": ")
 	case len(tool.Todos) > 0:
-		text = TodoProgress(tool.Todos)
+		text = todoProgress(tool.Todos)
 	case tool.Plan != "":
-		text = PlanHeading(tool.Plan)
+		text = planHeading(tool.Plan)
 	case tool.Command != "":
 		text = strings.ReplaceAll(withoutIdleCD(strings.TrimSpace(tool.Command), dirs.Project), "\n", " ↵ ")
 		if changed := changes(tool.Files); len(changed) > 0 {
@@ -199,8 +199,8 @@ func arguments(input gjson.Result) string {
 	return cmp.Or(strings.Join(pairs, " "), "(no arguments)")
 }
 
-// TodoProgress says how much of a to-do list is done, and which item is current.
-func TodoProgress(items []thread.TodoItem) string {
+// todoProgress says how much of a to-do list is done, and which item is current.
+func todoProgress(items []thread.TodoItem) string {
 	done, now, next := 0, "", ""
 	for _, item := range items {
 		switch {
@@ -215,8 +215,8 @@ func TodoProgress(items []thread.TodoItem) string {
 	return fmt.Sprintf("%d/%d done%s%s", done, len(items), now, next)
 }
 
-// PlanHeading returns the first line of a plan, without its Markdown marks.
-func PlanHeading(plan string) string {
+// planHeading returns the first line of a plan, without its Markdown marks.
+func planHeading(plan string) string {
 	heading, _, _ := strings.Cut(strings.TrimLeft(plan, "# \t\r\n"), "\n")
 	return heading
 }

@@ -51,7 +51,7 @@ func TestCause(t *testing.T) {
 		{strings.Repeat("ok|", 50_000) + "panic: nil map|" + strings.Repeat("frame|", 100), "panic: nil map"},
 	} {
 		tool := &thread.Tool{Command: "run", Result: &thread.Result{Error: true, Text: strings.ReplaceAll(c.output, "|", "\n")}}
-		if got := Cause(tool); got != c.want {
+		if got := cause(tool); got != c.want {
 			t.Errorf("%.80q: got %q, want %q", c.output, got, c.want)
 		}
 	}

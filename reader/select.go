@@ -188,7 +188,7 @@ func (c *Catalog) selectNamed(ctx context.Context, name, project string) (*Found
 			return nil, ambiguous("session "+way.what, name, summaries(ctx, matches))
 		}
 	}
-	if nearest := NearestTitles(ctx, described(ctx, all), name); len(nearest) > 0 {
+	if nearest := nearestTitles(ctx, described(ctx, all), name); len(nearest) > 0 {
 		return nil, NotFound("Unknown session %q. The nearest titles:%s", name, listed(summaries(ctx, nearest)))
 	}
 	return nil, NotFound("Unknown session %q: it is no Hex ID, ID, title or path. List them with `clew sessions --all`.", name)

@@ -15,8 +15,8 @@ func MatchTitles(ctx context.Context, found []*Found, words string) []*Found {
 	return rankTitles(ctx, found, words, len(strings.Fields(words)))
 }
 
-// NearestTitles returns the few sessions whose title matches the most of the words.
-func NearestTitles(ctx context.Context, found []*Found, words string) []*Found {
+// nearestTitles returns the few sessions whose title matches the most of the words.
+func nearestTitles(ctx context.Context, found []*Found, words string) []*Found {
 	nearest := rankTitles(ctx, found, words, 1)
 	return nearest[:min(len(nearest), 3)]
 }

@@ -37,5 +37,5 @@ func ParseAddress(text string) Address {
 
 // IsHexID reports whether text has the form of a Hex ID.
 func IsHexID(text string) bool {
-	return len(text) == HexIDLength && strings.Trim(text, "0123456789abcdefABCDEF") == ""
+	return len(text) == hexIDLength && strings.Trim(text, "0123456789abcdefABCDEF") == ""
 }

@@ -44,13 +44,13 @@ type Predecessor struct {
 	ID, Transcript string
 }
 
-// HexIDLength is the number of digits in a Hex ID.
-const HexIDLength = 14
+// hexIDLength is the number of digits in a Hex ID.
+const hexIDLength = 14
 
 // HexID returns the short id of the session with the given key, which is as a rule its native id.
 func HexID(key string) string {
 	sum := sha256.Sum256([]byte(key))
-	return hex.EncodeToString(sum[:HexIDLength/2])
+	return hex.EncodeToString(sum[:hexIDLength/2])
 }
 
 // A Subagent is a thread that a session started. Only ID and Transcript are always known.

@@ -148,12 +148,12 @@ func (f *File) readAll(limit int64) ([]byte, error) {
 	return content[:n], err
 }
 
-// PackedSuffixes end the names of packed files.
-var PackedSuffixes = []string{".zst", ".gz"}
+// packedSuffixes end the names of packed files.
+var packedSuffixes = []string{".zst", ".gz"}
 
 // PlainName returns a file's name without the suffix that packing added.
 func PlainName(name string) string {
-	for _, suffix := range PackedSuffixes {
+	for _, suffix := range packedSuffixes {
 		name = strings.TrimSuffix(name, suffix)
 	}
 	return name
@@ -171,7 +171,7 @@ func Stem(path string) string {
 // Locate returns the path under which a file exists, plain if it can be and else packed.
 // One that is out of reach counts as found, so that reading it says what is wrong.
 func Locate(plainPath string) (path string, found bool) {
-	for _, suffix := range append([]string{""}, PackedSuffixes...) {
+	for _, suffix := range append([]string{""}, packedSuffixes...) {
 		if _, err := os.Stat(plainPath + suffix); err == nil || errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ELOOP) || errors.Is(err, syscall.EIO) {
 			return plainPath + suffix, true
 		}

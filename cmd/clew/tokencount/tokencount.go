@@ -17,8 +17,8 @@ import (
 	"time"
 )
 
-// MaxRequest is the API's limit on the size of one request.
-const MaxRequest = 32_000_000
+// maxRequest is the API's limit on the size of one request.
+const maxRequest = 32_000_000
 
 // ErrTooLarge refuses a text before it is sent.
 var ErrTooLarge = errors.New("the text is over the API's limit of 32 MB a request; count it in parts, or leave out --exact")
@@ -33,8 +33,8 @@ const (
 	longestReply   = 1 << 20
 )
 
-// KeyVariables are the environment variables that may hold the key, the first that is set winning.
-var KeyVariables = []string{"CLEW_ANTHROPIC_API_KEY", "AGSES_ANTHROPIC_API_KEY", "ANTHROPIC_API_KEY"}
+// keyVariables are the environment variables that may hold the key, the first that is set winning.
+var keyVariables = []string{"CLEW_ANTHROPIC_API_KEY", "AGSES_ANTHROPIC_API_KEY", "ANTHROPIC_API_KEY"}
 
 // ModelID returns the id that an alias stands for, and any other name as it is.
 func ModelID(name string) string {
@@ -48,12 +48,12 @@ type Client struct {
 
 // FromEnv returns the client that the environment describes.
 func FromEnv(getenv func(string) string) (*Client, error) {
-	for _, name := range KeyVariables {
+	for _, name := range keyVariables {
 		if key := strings.TrimSpace(getenv(name)); key != "" {
 			return &Client{key: key, baseURL: strings.TrimRight(cmp.Or(getenv("ANTHROPIC_BASE_URL"), defaultBaseURL), "/")}, nil
 		}
 	}
-	return nil, fmt.Errorf("--exact needs an API key in one of %s", strings.Join(KeyVariables, ", "))
+	return nil, fmt.Errorf("--exact needs an API key in one of %s", strings.Join(keyVariables, ", "))
 }
 
 type message struct {
@@ -81,7 +81,7 @@ func (c *Client) Count(ctx context.Context, model, text string) (int, error) {
 	if err := encoder.Encode(request{model, []message{{"user", text}}}); err != nil {
 		return 0, err
 	}
-	if body.Len() > MaxRequest {
+	if body.Len() > maxRequest {
 		return 0, ErrTooLarge
 	}
 	for attempt := 0; ; attempt++ {

@@ -70,7 +70,7 @@ func TestCount(t *testing.T) {
 
 func TestATextOverTheLimitIsNotSent(t *testing.T) {
 	client, requests := serve(t, answer{200, "", `{"input_tokens":1}`})
-	if _, err := client.Count(t.Context(), "m", strings.Repeat("a", MaxRequest)); !errors.Is(err, ErrTooLarge) || len(*requests) > 0 {
+	if _, err := client.Count(t.Context(), "m", strings.Repeat("a", maxRequest)); !errors.Is(err, ErrTooLarge) || len(*requests) > 0 {
 		t.Errorf("%v after %d requests", err, len(*requests))
 	}
 }
