@@ -10,13 +10,9 @@ import (
 // space by the square of its depth, and other programs would refuse to parse our output.
 const deepestIndented = 100
 
-// rewriteInput returns a call's input with each string, keys included, passed through rewrite and
-// written in one way, however the transcript escaped it. Keys keep their order.
-func rewriteInput(input json.RawMessage, rewrite func(string) string) json.RawMessage {
-	return RewriteMembers(input, func(_, text string) string { return rewrite(text) })
-}
-
-// RewriteMembers is rewriteInput that also passes the key of a string that is a member's value.
+// RewriteMembers returns a call's input with each string, keys included, passed through rewrite and
+// written in one way, however the transcript escaped it. Keys keep their order. A string that is a
+// member's value comes with its key.
 func RewriteMembers(input json.RawMessage, rewrite func(key, text string) string) json.RawMessage {
 	var key, previous string
 	var out bytes.Buffer
@@ -57,9 +53,9 @@ func RewriteMembers(input json.RawMessage, rewrite func(key, text string) string
 	return out.Bytes()
 }
 
-// PlainInput is rewriteInput with nothing to change but the escapes.
+// PlainInput is RewriteMembers with nothing to change but the escapes.
 func PlainInput(input json.RawMessage) json.RawMessage {
-	return rewriteInput(input, func(text string) string { return text })
+	return RewriteMembers(input, func(_, text string) string { return text })
 }
 
 // InputText returns a call's input for reading: indented JSON, or the free text that it is.

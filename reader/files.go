@@ -12,7 +12,8 @@ import (
 	"clew/reader/jsonl"
 )
 
-// IsMissing reports whether an error says that nothing is at a path, or that a file stands in place of its folder.
+// IsMissing reports whether an error says that nothing is at a path, or that a file stands in
+// place of its folder.
 func IsMissing(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }

@@ -42,8 +42,19 @@ type Thread struct {
 	Entries  []Entry
 	Loader   Loader
 	Warnings []Warning
-	Usage    []Usage        // of this thread alone, without subagents; may be left out unless asked for
-	Unknown  map[string]int // record types that the reader does not know, with their counts
+	Usage    []Usage // of this thread alone, without subagents; may be left out unless asked for
+	Unknown  Counts  // the record types that the reader does not know
+}
+
+// Counts says how often each name was met. The zero value is ready for use.
+type Counts map[string]int
+
+// Add counts a name once more.
+func (c *Counts) Add(name string) {
+	if *c == nil {
+		*c = Counts{}
+	}
+	(*c)[name]++
 }
 
 // Len returns the last ref.

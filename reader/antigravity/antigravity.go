@@ -54,13 +54,8 @@ func (source) Detect(ctx context.Context, path string) ([]reader.Handle, error) 
 		}
 		return nil, nil
 	}
-	f, err := jsonl.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
 	ours := false
-	_, err = f.Each(ctx, jsonl.Options{To: 1 << 20}, func(r *jsonl.Record) bool {
+	_, err := jsonl.EachIn(ctx, path, jsonl.Options{To: 1 << 20}, func(r *jsonl.Record) bool {
 		ours = classOf(r.Get("type").String()) > resultStep && (r.Get("step_index").Exists() || r.Get("source").IsString())
 		return !ours && r.Span.Line < 20
 	})

@@ -71,7 +71,7 @@ func openTranscript(ctx context.Context, path string, options reader.Options) (*
 		return nil, err
 	}
 	s := &skeleton{file: f}
-	s.thread = &thread.Thread{Loader: s, Unknown: map[string]int{}}
+	s.thread = &thread.Thread{Loader: s}
 	report, err := f.Each(ctx, jsonl.Options{Filter: options.Filter, Tuning: options.Tuning}, s.visit)
 	if err != nil {
 		_ = f.Close()
@@ -119,7 +119,7 @@ func (s *skeleton) visit(r *jsonl.Record) bool {
 	case noiseStep:
 		s.add(r, thread.Entry{Name: stepType})
 	case untypedStep:
-		s.thread.Unknown["step"]++
+		s.thread.Unknown.Add("step")
 		s.add(r, thread.Entry{Name: "step"})
 	}
 	return true

@@ -137,20 +137,15 @@ func (s *store) prompts(ctx context.Context, id string) []typed {
 }
 
 func (s *store) readHistory(ctx context.Context) error {
-	f, err := jsonl.Open(s.historyPath())
-	if err != nil {
-		return err
-	}
-	defer f.Close()
 	s.history = map[string][]typed{}
-	report, err := f.Each(ctx, jsonl.Options{}, func(r *jsonl.Record) bool {
+	report, err := jsonl.EachIn(ctx, s.historyPath(), jsonl.Options{}, func(r *jsonl.Record) bool {
 		if id := r.Get("conversationId").String(); id != "" {
 			row := typed{r.Span, reader.FromMillis(r.Get("timestamp").Int()), r.Get("display").String(), r.Get("workspace").String()}
 			s.history[id] = append(s.history[id], row)
 		}
 		return true
 	})
-	for _, warning := range report.Warnings(f.Path) {
+	for _, warning := range report.Warnings(s.historyPath()) {
 		s.warn(warning)
 	}
 	return err

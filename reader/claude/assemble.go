@@ -33,7 +33,7 @@ type assembler struct {
 	entries  []thread.Entry
 	places   []place
 	usage    []thread.Usage
-	unknown  map[string]int
+	unknown  thread.Counts
 	warnings []thread.Warning
 
 	searchesSpilled bool
@@ -96,7 +96,7 @@ func (a *assembler) add(s *skeleton, expected int) {
 	for i := range s.items {
 		it, at := &s.items[i].Value, spot{s.items[i].Span, s.items[i].Value.block, a.file}
 		if it.kind == unknownRecord {
-			a.countUnknown(s.names[it.name])
+			a.unknown.Add(cmp.Or(s.names[it.name], "(none)"))
 		}
 		switch {
 		case it.kind == queueRecord:
@@ -132,13 +132,6 @@ func (a *assembler) grow(items int) {
 
 func (it *item) isLink() bool {
 	return it.kind <= progressRecord && (it.kind != unknownRecord || it.id != 0)
-}
-
-func (a *assembler) countUnknown(recordType string) {
-	if a.unknown == nil {
-		a.unknown = map[string]int{}
-	}
-	a.unknown[cmp.Or(recordType, "(none)")]++
 }
 
 // addUsage keeps the last count of each reply, since each of its records repeats it.

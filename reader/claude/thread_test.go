@@ -173,7 +173,7 @@ func TestUsageCountsEachReplyOnce(t *testing.T) {
 	h := newHome(t, map[string]string{"-shop/$1.jsonl": transcript(counted("m", 2), counted("m", 9), counted("m", 2)+`,"uuid":"u0"`, counted("s", 5)+`,"isSidechain":true`, `{"type":"news"}`)})
 	th := h.opened(h.session(1).Open(t.Context(), reader.Options{Usage: true}))
 	h.equal("usage", th.Usage, []thread.Usage{{Key: "m", Model: "opus", Time: epoch.Add(1e9), Input: 1, Output: 9, CacheRead: 3, CacheWrite: 4}})
-	h.equal("unknown", th.Unknown, map[string]int{"news": 1})
+	h.equal("unknown", th.Unknown, thread.Counts{"news": 1})
 }
 
 // anyTranscript mixes the records of all cases, with rewinds, lost parents and copies.

@@ -29,12 +29,12 @@ type decoder struct {
 	agents     []*strand
 	byID       map[string]*strand
 	time       time.Time // of the message being decoded
-	unknown    map[string]int
+	unknown    thread.Counts
 	understood bool
 }
 
 func decode(path string, doc gjson.Result) *decoder {
-	d := &decoder{path: path, byID: map[string]*strand{}, unknown: map[string]int{}}
+	d := &decoder{path: path, byID: map[string]*strand{}}
 	if doc.IsObject() {
 		d.legacy(jsonl.WholeObjects(doc.Get("messages")))
 		return d
@@ -115,7 +115,7 @@ func (d *decoder) message(message gjson.Result) {
 
 // skip keeps a message or block of an unknown type as an extra.
 func (d *decoder) skip(to *strand, kind string, value gjson.Result) {
-	d.unknown[kind]++
+	d.unknown.Add(kind)
 	d.add(to, thread.Event{Name: kind, Text: cmp.Or(value.Get("content").Str, thread.Placeholder(kind))})
 }
 

@@ -179,9 +179,9 @@ func (b *builder) add(p placed, abandoned bool) {
 		b.rollBack(p.count)
 	case unknownRecord:
 		b.newStep(p, abandoned)
-		b.countUnknown(p.name)
+		b.thread.Unknown.Add(p.name)
 	case unknownEvent:
-		b.countUnknown(p.name)
+		b.thread.Unknown.Add(p.name)
 	}
 }
 
@@ -215,13 +215,6 @@ func (b *builder) rollBack(prompts int32) {
 		s.abandoned = true
 	}
 	b.standing = b.standing[:keep]
-}
-
-func (b *builder) countUnknown(name string) {
-	if b.thread.Unknown == nil {
-		b.thread.Unknown = map[string]int{}
-	}
-	b.thread.Unknown[name]++
 }
 
 func (s *step) entry() thread.Entry {

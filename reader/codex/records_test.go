@@ -144,7 +144,7 @@ func TestFileContent(t *testing.T) {
 func TestUnknownRecords(t *testing.T) {
 	th := openThread(t, find(t, homeWith(t, "", user("Hi"), line("weather", `{}`), response("dream", `"a":1`), event("chime", `"a":1`)), 1))
 	same(t, printed(t, th), list{"user Hi", "extra weather", "extra dream"})
-	same(t, th.Unknown, map[string]int{"weather": 1, "dream": 1, "event_msg/chime": 1})
+	same(t, th.Unknown, thread.Counts{"weather": 1, "dream": 1, "event_msg/chime": 1})
 	same(t, warningCodes(th), list(nil))
 
 	same(t, warningCodes(openThread(t, find(t, homeWith(t, "", line("weather", `{}`)), 1))), list{thread.WarnNotUnderstood})

@@ -17,14 +17,14 @@ type step struct {
 type builder struct {
 	entries []thread.Entry
 	steps   []step
-	unknown map[string]int
+	unknown thread.Counts
 	calls   map[string]int // the latest step with each call id; some providers reuse ids
 	thought *row           // the last reasoning since a prompt or a result
 }
 
 // rebuild returns the thread of one agent, which takes over the file.
 func rebuild(file *jsonl.File, rows []jsonl.Item[row], agent string) *thread.Thread {
-	b := builder{calls: map[string]int{}, unknown: map[string]int{}}
+	b := builder{calls: map[string]int{}}
 	agents := map[string]bool{}
 	for i := range rows {
 		r := &rows[i].Value
@@ -91,7 +91,7 @@ func (b *builder) add(r *row, span jsonl.Span) {
 	case notification:
 		entry.Kind, entry.Name = thread.Notice, thread.NoticeNotification
 	case unknown:
-		b.unknown[r.name]++
+		b.unknown.Add(r.name)
 		entry.Name = r.name
 	default:
 		entry.Name = r.name

@@ -38,7 +38,7 @@ type waitingCall struct {
 }
 
 func newSequence() *sequence {
-	return &sequence{Thread: thread.Thread{Unknown: map[string]int{}}, close: func() error { return nil }}
+	return &sequence{close: func() error { return nil }}
 }
 
 // add takes the next message, and keeps none of its bytes.
@@ -54,7 +54,7 @@ func (s *sequence) add(message gjson.Result, screened bool) {
 		s.Entries, s.slots = append(s.Entries, entry), append(s.slots, slot{event: at})
 		switch {
 		case p.unknown != "":
-			s.Unknown[strings.Clone(p.unknown)]++
+			s.Unknown.Add(strings.Clone(p.unknown))
 		case p.Role == thread.User:
 			s.waiting = nil
 		case p.Tool != nil && !p.isResult:

@@ -24,12 +24,7 @@ func (l logTranscript) mayMatch(ctx context.Context, filter reader.Prefilter) (b
 // isLogTranscript reports whether a file opens with a role beside its message, where other agents
 // have it inside.
 func isLogTranscript(ctx context.Context, path string) (ours bool) {
-	f, err := jsonl.Open(path)
-	if err != nil {
-		return false
-	}
-	defer f.Close()
-	_, _ = f.Each(ctx, jsonl.Options{To: 1 << 20}, func(r *jsonl.Record) bool { // what cannot be read is not claimed
+	_, _ = jsonl.EachIn(ctx, path, jsonl.Options{To: 1 << 20}, func(r *jsonl.Record) bool { // what cannot be read is not claimed
 		ours = r.Get("role").IsString() && r.Get("message", "content").Exists() && !r.Get("type").Exists() && !r.Get("message", "role").Exists()
 		return !ours && r.Span.Line < 5
 	})

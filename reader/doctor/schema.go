@@ -90,12 +90,7 @@ func (e *exam) addFile(ctx context.Context, s *survey, path string, options Opti
 }
 
 func (s *survey) addLines(ctx context.Context, path string) ([]thread.Warning, error) {
-	f, err := jsonl.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	report, err := f.Each(ctx, jsonl.Options{}, func(r *jsonl.Record) bool {
+	report, err := jsonl.EachIn(ctx, path, jsonl.Options{}, func(r *jsonl.Record) bool {
 		record := r.Root().Peek()
 		// What is salvaged from a damaged line may be any object within a record.
 		isEnvelope := record.Get("type").Type == gjson.String && (record.Get("timestamp").Exists() || record.Get("sessionId").Exists() || record.Get("uuid").Exists())

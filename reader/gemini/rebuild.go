@@ -53,7 +53,6 @@ func rebuild(ctx context.Context, h *header, options reader.Options) (*thread.Th
 		return nil, err
 	}
 	b := &builder{transcript: t, position: map[string]int{}, met: map[string]bool{}}
-	b.Unknown = map[string]int{}
 	if b.Warnings, err = t.each(ctx, jsonl.Options{Filter: options.Filter, Tuning: options.Tuning}, b.add); err != nil {
 		t.file.Close()
 		return nil, err
@@ -79,7 +78,7 @@ func (b *builder) add(get fields, at place, screened bool) {
 		b.rewind(get("$rewindTo").Str)
 	case unknownRecord:
 		if !b.transcript.document {
-			b.Unknown["(untyped)"]++
+			b.Unknown.Add("(untyped)")
 			b.put(b.message(""), step{at, textSlot}, thread.Entry{Name: "unknown", Screened: screened})
 		}
 	}
@@ -143,7 +142,7 @@ func (b *builder) addMessage(get fields, at place, screened bool) {
 		}
 	default:
 		kind = strings.Clone(kind)
-		b.Unknown[kind]++
+		b.Unknown.Add(kind)
 		put(textSlot, kind, thread.Entry{Name: kind})
 		return
 	}

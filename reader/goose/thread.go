@@ -50,7 +50,7 @@ func (b *builder) add(m *message) {
 	summary := b.summary
 	b.summary = -1
 	if m.role != "user" && m.role != "assistant" {
-		b.unknown("role:" + m.role)
+		b.thread.Unknown.Add("role:" + m.role)
 		put(allText, thread.Entry{Name: strings.Clone(m.role)})
 		return
 	}
@@ -121,18 +121,11 @@ func (b *builder) entryOf(kind string, block gjson.Result) (entry thread.Entry) 
 		entry.Name = strings.Clone(kind)
 	default:
 		entry.Name = strings.Clone(cmp.Or(kind, "untyped"))
-		b.unknown(entry.Name)
+		b.thread.Unknown.Add(entry.Name)
 		return entry
 	}
 	b.understood = true
 	return entry
-}
-
-func (b *builder) unknown(kind string) {
-	if b.thread.Unknown == nil {
-		b.thread.Unknown = map[string]int{}
-	}
-	b.thread.Unknown[kind]++
 }
 
 func (b *builder) finish(path string, fetch func(locator) (*message, error), closer func() error) *thread.Thread {

@@ -111,10 +111,10 @@ func (h *log) Open(ctx context.Context, options reader.Options) (*thread.Thread,
 		return nil, err
 	}
 	loader := &lineLoader{File: f, text: h.text}
-	th := &thread.Thread{Loader: loader, Warnings: report.Warnings(h.stub.Path), Unknown: map[string]int{}}
+	th := &thread.Thread{Loader: loader, Warnings: report.Warnings(h.stub.Path)}
 	for _, item := range lines {
 		if l := item.Value; l.role == thread.NoRole {
-			th.Unknown[l.otherRole]++
+			th.Unknown.Add(l.otherRole)
 		} else {
 			th.Entries = append(th.Entries, thread.Entry{Kind: thread.Message, Role: l.role, UnixMilli: l.unixMilli, Screened: l.screened})
 			loader.messages = append(loader.messages, item)

@@ -113,7 +113,7 @@ func (h *row) addFiles(ctx context.Context, d *dialogue) error {
 // A dialogue is what the rows of a text query come to.
 type dialogue struct {
 	events  []thread.Event
-	unknown map[string]int
+	unknown thread.Counts
 	damaged int
 }
 
@@ -155,10 +155,7 @@ func (d *dialogue) addText(role, text string) {
 	case role == "assistant":
 		event.Role = thread.Assistant
 	case role != "user":
-		if d.unknown == nil {
-			d.unknown = map[string]int{}
-		}
-		d.unknown[role]++
+		d.unknown.Add(role)
 		return
 	}
 	d.events = append(d.events, event)

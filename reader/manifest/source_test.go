@@ -66,7 +66,7 @@ func TestLinesByPathsOfKeys(t *testing.T) {
 	th := readertest.OpenThread(t, source, home, "t1", "")
 	events := readertest.Events(t, th)
 	readertest.Same(t, []any{len(events), events[1].Text, events[1].Origin.Line, th.Warnings[0].Count}, []any{2, "Mended\nit", 6, 1})
-	readertest.Same(t, th.Unknown, map[string]int{"tool": 1, "meter": 1})
+	readertest.Same(t, th.Unknown, thread.Counts{"tool": 1, "meter": 1})
 }
 
 func TestFilesOfOneNameAreAllListed(t *testing.T) {

@@ -30,7 +30,7 @@ type decoder struct {
 	events     []thread.Event
 	waiting    map[string]*thread.Tool // calls without a result yet, by id
 	project    string
-	unknown    map[string]int
+	unknown    thread.Counts
 	understood bool
 }
 
@@ -39,7 +39,7 @@ func decode(path string) (*decoder, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &decoder{path: path, doc: doc, warnings: warnings, waiting: map[string]*thread.Tool{}, unknown: map[string]int{}}
+	d := &decoder{path: path, doc: doc, warnings: warnings, waiting: map[string]*thread.Tool{}}
 	for _, message := range jsonl.WholeObjects(doc.Get("thread.messages")) {
 		d.message(message)
 	}
@@ -54,7 +54,7 @@ func (d *decoder) add(event thread.Event) {
 func (d *decoder) message(message gjson.Result) {
 	role := message.Get("role").Str
 	if role != "user" && role != "assistant" && role != "system" && role != "tool" {
-		d.unknown[cmp.Or(role, "message")]++
+		d.unknown.Add(cmp.Or(role, "message"))
 		d.add(thread.Event{Name: role, Text: message.Raw})
 		return
 	}
@@ -81,7 +81,7 @@ func (d *decoder) message(message gjson.Result) {
 			d.result(part)
 		default:
 			kind = cmp.Or(kind, "block")
-			d.unknown[kind]++
+			d.unknown.Add(kind)
 			texts = append(texts, thread.Placeholder(kind))
 		}
 	}

@@ -45,7 +45,7 @@ func TestThreads(t *testing.T) {
 		"grep -> ok: [Tool output saved to /srv/my shop/.nyzhi/context/tool-results/1.txt (5000 chars).]",
 		"git_status",
 		`extra narrator: {"role":"narrator","content":"Later."}`)
-	readertest.Same(t, compacted.Unknown, map[string]int{"narrator": 1})
+	readertest.Same(t, compacted.Unknown, thread.Counts{"narrator": 1})
 }
 
 func TestListing(t *testing.T) {

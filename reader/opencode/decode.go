@@ -25,7 +25,7 @@ type decoder struct {
 	dataDir string
 
 	damaged    []string // a path for each record that is not JSON
-	unknown    map[string]int
+	unknown    thread.Counts
 	understood bool
 
 	message message
@@ -177,10 +177,7 @@ func (d *decoder) otherPart(p part) {
 }
 
 func (d *decoder) unknownRecord(p part, kind string) {
-	if d.unknown == nil {
-		d.unknown = map[string]int{}
-	}
-	d.unknown[strings.Clone(kind)]++
+	d.unknown.Add(strings.Clone(kind))
 	d.add(p, thread.Extra, strings.Clone(kind), cmp.Or(p.doc.Get("text").Str, thread.Placeholder(kind)))
 }
 

@@ -13,7 +13,7 @@ type chat struct {
 	requests []*request // in order of first appearance
 	size     int64
 	warnings []thread.Warning
-	unknown  map[string]int
+	unknown  thread.Counts
 }
 
 type request struct {

@@ -17,15 +17,14 @@ type threads struct {
 	events  map[string][]thread.Event
 	agents  []thread.Subagent
 	usage   []thread.Usage
-	unknown map[string]int
+	unknown thread.Counts
 	summary string       // the last compaction
 	shared  thread.Event // what the events of the current request have in common
 	added   int          // how many it has
 }
 
 func convert(c *chat, path string) *threads {
-	t := &threads{events: map[string][]thread.Event{}, unknown: map[string]int{}}
-	maps.Copy(t.unknown, c.unknown)
+	t := &threads{events: map[string][]thread.Event{}, unknown: maps.Clone(c.unknown)}
 	for _, r := range c.requests {
 		t.added, t.shared = 0, thread.Event{
 			UUID: r.get("requestId").Str, Time: reader.FromMillis(r.get("timestamp").Int()),

@@ -35,7 +35,7 @@ type replayer struct {
 }
 
 func replay(ctx context.Context, file *jsonl.File, tuning jsonl.Tuning, headOnly bool) (*chat, error) {
-	r := replayer{chat: chat{root: &node{raw: "{}"}, unknown: map[string]int{}}, byKey: map[string]*request{}, headOnly: headOnly}
+	r := replayer{chat: chat{root: &node{raw: "{}"}}, byKey: map[string]*request{}, headOnly: headOnly}
 	report, err := file.Each(ctx, jsonl.Options{Tuning: tuning}, func(record *jsonl.Record) bool {
 		r.lost += max(int(record.Span.Line)-r.line-1, 0)
 		r.line = int(record.Span.Line)
@@ -62,7 +62,7 @@ func replay(ctx context.Context, file *jsonl.File, tuning jsonl.Tuning, headOnly
 func (r *replayer) apply(record *jsonl.Record) {
 	kind, path := record.Get("kind").Peek(), record.Get("k").Peek().Array()
 	if kind.Type != gjson.Number || kind.Int() < opSnapshot || kind.Int() > opDelete {
-		r.unknown["kind "+kind.String()]++
+		r.unknown.Add("kind " + kind.String())
 		return
 	}
 	r.applied = true

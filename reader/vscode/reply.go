@@ -59,7 +59,7 @@ func (t *threads) partsOf(response gjson.Result) (parts []*part) {
 		case "prepareToolInvocation", "undoStop", "codeblockUri", "progressMessage", "progressTask", "progressTaskSerialized",
 			"mcpServersStarting", "confirmation", "warning", "command", "elicitationSerialized", "treeData":
 		default:
-			t.unknown[kind]++
+			t.unknown.Add(kind)
 		}
 	}
 	for i, p := range parts {
