@@ -88,7 +88,7 @@ func (p *Printer) Stats(s *outline.Stats, rows int) {
 			p.groupTable(g.by, shown, s.Total)
 		}
 		if more := len(g.groups) - len(shown); more > 0 {
-			p.Printf("… %s omitted (--limit)\n", thread.Plural(more, "more "+g.by))
+			p.Printf("… %s omitted\n", thread.Plural(more, "more "+g.by))
 		}
 	}
 }

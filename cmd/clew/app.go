@@ -39,10 +39,11 @@ type app struct {
 	// interrupted silences notes and warnings, which would then tell of work that was cut short.
 	interrupted func() bool
 
-	mutex    sync.Mutex
-	warnings []thread.Warning
-	warned   map[thread.Warning]bool // whether JSON output has it too
-	reported int                     // how many of the warnings standard error has had
+	mutex     sync.Mutex
+	warnings  []thread.Warning
+	warned    map[thread.Warning]bool // whether JSON output has it too
+	unrelated int                     // how many of the warnings came before narrowedToOne
+	reported  int                     // how many of the warnings standard error has had
 }
 
 func newApp(proc process) *app {

@@ -52,6 +52,7 @@ func (t *targetFlags) resolve(ctx context.Context, a *app, args []string) (targe
 	if err != nil {
 		return target{}, err
 	}
+	a.narrowedToOne()
 	named := target{found: found, ref: address.Ref}
 	if subagent := cmp.Or(t.subagent, address.Subagent); subagent != "" {
 		named.subagent, err = found.SelectSubagent(ctx, subagent)

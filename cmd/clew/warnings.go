@@ -28,7 +28,15 @@ func (a *app) collect(w thread.Warning, inJSON bool) {
 func (a *app) leftUnread() bool {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
-	return slices.ContainsFunc(a.warnings, thread.Warning.Unread)
+	return slices.ContainsFunc(a.warnings[a.unrelated:], thread.Warning.Unread)
+}
+
+// narrowedToOne says that the command is about the one session that it has just found, so that what
+// could not be read on the way there casts no doubt on its answer.
+func (a *app) narrowedToOne() {
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	a.unrelated = len(a.warnings)
 }
 
 func (a *app) warnAll(warnings []thread.Warning) {
