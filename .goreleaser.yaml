@@ -14,8 +14,9 @@ builds:
     skip: '{{ ne (envOrDefault "CLEW_TARGET" "linux_amd64") "linux_amd64" }}'
     main: ./cmd/clew
     env: [CGO_ENABLED=0]
-    flags: [-trimpath]
-    ldflags: ["-s -w -X main.release={{ .Version }} -X main.commit={{ .FullCommit }}"]
+    # Go records the commit itself: GoReleaser knows none in a clone without a remote.
+    flags: [-trimpath, -buildvcs=auto]
+    ldflags: ["-s -w -X main.release={{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
   - <<: *build
     id: linux_arm64

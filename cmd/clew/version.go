@@ -5,19 +5,19 @@ import (
 	"runtime/debug"
 )
 
-// release and commit are set by the linker in a release build.
-var release, commit string
+// release is set by the linker in a release build.
+var release string
 
 // version names the release, and the commit if the build recorded it.
 func version() string {
-	name, revision := release, commit
+	name, revision := release, ""
 	if info, ok := debug.ReadBuildInfo(); ok {
 		if info.Main.Version != "(devel)" {
 			name = cmp.Or(name, info.Main.Version)
 		}
 		for _, setting := range info.Settings {
 			if setting.Key == "vcs.revision" {
-				revision = cmp.Or(revision, setting.Value)
+				revision = setting.Value
 			}
 		}
 	}
