@@ -18,7 +18,8 @@ type process struct {
 	stdout, stderr io.Writer
 	getenv         func(string) string
 	dir            string
-	host           *host // nil unless the MCP server runs the command
+	beforeStores   func() // if not nil, readies the process for a command that reads the stores
+	host           *host  // nil unless the MCP server runs the command
 }
 
 // A host is a front end that runs commands within its own process.
@@ -108,6 +109,9 @@ func (a *app) dispatch(ctx context.Context) (err error) {
 		return usagef("Too many positional arguments: %q. Quote a phrase to make it one.", a.flags.Arg(a.command.maxArgs))
 	}
 	if !a.command.storeless {
+		if a.beforeStores != nil {
+			a.beforeStores()
+		}
 		if err := a.openCatalog(); err != nil {
 			return err
 		}
