@@ -6,23 +6,24 @@ import (
 	"strings"
 
 	"clew/reader"
+	"clew/reader/jsonl"
 	"clew/thread"
 )
 
-// An exactFilter is the prefilter for a file's name, less the lines on which every mention is
-// plainly of a file in another directory. A name such as main.go is in most sessions.
-type exactFilter struct {
-	byName reader.Prefilter
-	name   []byte     // in lower case
-	dirs   [][]string // the elements of each spelling of its directory
+// An exactFile is the file that is asked about, as a line would name it.
+type exactFile struct {
+	name []byte     // in lower case
+	dirs [][]string // the elements of each spelling of its directory
 }
 
 // plainName is the characters that no client escapes or encodes in a path.
 const plainName = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
 
-// withoutNamesakes returns byName itself unless all the paths end in one plain name.
+// withoutNamesakes returns the prefilter for a file's name, less the lines on which every mention is
+// plainly of a file in another directory: a name such as main.go is in most sessions. It returns
+// byName itself unless all the paths end in one plain name.
 func withoutNamesakes(byName reader.Prefilter, paths []string) reader.Prefilter {
-	f := &exactFilter{byName: byName, name: []byte(strings.ToLower(thread.Base(paths[0])))}
+	f := &exactFile{name: []byte(strings.ToLower(thread.Base(paths[0])))}
 	for _, path := range paths {
 		elements := strings.Split(thread.PathKey(path), "/")
 		if name := elements[len(elements)-1]; name == "" || strings.Trim(name, plainName) != "" || !strings.EqualFold(name, string(f.name)) {
@@ -30,28 +31,12 @@ func withoutNamesakes(byName reader.Prefilter, paths []string) reader.Prefilter 
 		}
 		f.dirs = append(f.dirs, elements[:len(elements)-1])
 	}
-	return f
-}
-
-func (f *exactFilter) Index(raw []byte) int {
-	for from := 0; from < len(raw); {
-		at := f.byName.Index(raw[from:])
-		if at < 0 {
-			break
-		}
-		at += from
-		start := from + bytes.LastIndexByte(raw[from:at], '\n') + 1
-		rest, _, _ := bytes.Cut(raw[at:], []byte("\n"))
-		if from = at + len(rest) + 1; f.mayName(raw[start : from-1]) {
-			return at
-		}
-	}
-	return -1
+	return jsonl.Narrowed(byName, f.mayName)
 }
 
 // mayName reports whether a line has a mention that it cannot rule out. A path stands whole in its
 // record, which the prefilter, made for text that readers join from pieces, cannot assume.
-func (f *exactFilter) mayName(line []byte) bool {
+func (f *exactFile) mayName(line []byte) bool {
 	if escapesASCII(line) {
 		return true
 	}

@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"bytes"
 	"context"
 	"slices"
 
@@ -13,29 +12,15 @@ import (
 
 func (s *session) MayMatch(ctx context.Context, filter reader.Prefilter, scope reader.Scope) (bool, error) {
 	if scope.OnlyTalk {
-		filter, scope.OnlyTalk = talkFilter{filter}, false
+		filter, scope.OnlyTalk = onlyTalk(filter), false
 	}
 	return reader.ScreenFiles(ctx, filter, s.Files(ctx, scope))
 }
 
-// A talkFilter passes over the lines that hold only reasoning or the traffic of tools. That is where
+// onlyTalk passes over the lines that hold only reasoning or the traffic of tools. That is where
 // most words occur, and a file that has them nowhere else needs no skeleton.
-type talkFilter struct{ reader.Prefilter }
-
-func (f talkFilter) Index(raw []byte) int {
-	for from := 0; from < len(raw); {
-		at := f.Prefilter.Index(raw[from:])
-		if at < 0 {
-			break
-		}
-		at += from
-		start := from + bytes.LastIndexByte(raw[from:at], '\n') + 1
-		length := bytes.IndexByte(raw[at:], '\n') + 1
-		if from = at + length; length == 0 || !jsonl.IsRecord(raw[start:from], holdsNoTalk) {
-			return at
-		}
-	}
-	return -1
+func onlyTalk(filter reader.Prefilter) reader.Prefilter {
+	return jsonl.Narrowed(filter, func(line []byte) bool { return !jsonl.IsRecord(line, holdsNoTalk) })
 }
 
 // holdsNoTalk is true only of a record whose one block surely holds no message, no shell command

@@ -1,6 +1,7 @@
 package jsonl
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"io"
@@ -16,6 +17,33 @@ import (
 type Prefilter interface {
 	// Index returns an offset within the first line of raw that may match, or -1.
 	Index(raw []byte) int
+}
+
+// Narrowed returns a prefilter for those lines that filter accepts and that then pass a dearer test.
+// keeps is given a line with its newline, if it has one, and must be safe for concurrent use.
+func Narrowed(filter Prefilter, keeps func(line []byte) bool) Prefilter {
+	return &narrowed{filter, keeps}
+}
+
+type narrowed struct {
+	wide  Prefilter
+	keeps func(line []byte) bool
+}
+
+func (n *narrowed) Index(raw []byte) int {
+	for from := 0; from < len(raw); {
+		at := n.wide.Index(raw[from:])
+		if at < 0 {
+			break
+		}
+		at += from
+		start := from + bytes.LastIndexByte(raw[from:at], '\n') + 1
+		rest, _, _ := bytes.Cut(raw[at:], []byte("\n"))
+		if from = min(at+len(rest)+1, len(raw)); n.keeps(raw[start:from]) {
+			return at
+		}
+	}
+	return -1
 }
 
 // Contains reports whether filter accepts any line of a file. A line or a stream that cannot be
