@@ -32,7 +32,7 @@ func Clean(text string) string {
 		out.WriteString(text[:at])
 		text = text[at:]
 		r, size := utf8.DecodeRuneInString(text)
-		switch sequence := controlSequenceLength(text); {
+		switch sequence := thread.ControlSequenceLength(text); {
 		case sequence > 0:
 			size = sequence
 		case strings.HasPrefix(text, "\r\n"):
@@ -45,16 +45,6 @@ func Clean(text string) string {
 		}
 		text = text[size:]
 	}
-}
-
-// controlSequenceLength returns the length of the whole "ESC [" sequence that text begins with, or
-// 0. Other sequences can hold words, and an unfinished one would swallow them, so they stay visible.
-func controlSequenceLength(text string) int {
-	parameters, ok := strings.CutPrefix(text, "\x1b[")
-	if rest := strings.TrimLeft(parameters, "0123456789;:?"); ok && rest != "" && rest[0] >= '@' && rest[0] <= '~' {
-		return len(text) - len(rest) + 1
-	}
-	return 0
 }
 
 // Line returns text cleaned and on one line, its white space collapsed.

@@ -99,7 +99,7 @@ func (p *Printer) EventJSON(s Shown) EventJSON {
 	if s.Excerpt != nil && s.Excerpt.InputCut {
 		call.Input = json.RawMessage(Compact(s.Excerpt.Input))
 	} else {
-		call.Input = outline.PlainInput(tool.Input)
+		call.Input = thread.PlainInput(tool.Input)
 	}
 	if tool.Result != nil {
 		call.Result = &resultJSON{Text: text, Error: tool.Result.Error, ExitCode: tool.Result.ExitCode}
@@ -143,7 +143,7 @@ func (p *Printer) EventText(s Shown) string {
 		if s.Excerpt != nil {
 			input = s.Excerpt.Input
 		} else {
-			input = outline.InputText(e.Tool.Input)
+			input = thread.InputText(e.Tool.Input)
 		}
 		result := "(no result recorded)"
 		if e.Tool.Result != nil {

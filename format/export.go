@@ -117,7 +117,7 @@ func panels(e *thread.Event, dirs outline.Dirs) (all []panel) {
 	case tool.Command != "":
 		all = append(all, panel{"Command", "sh", Clean(tool.Command)})
 	case len(all) == 0:
-		all = append(all, panel{"Input", "json", Clean(outline.InputText(tool.Input))})
+		all = append(all, panel{"Input", "json", Clean(thread.InputText(tool.Input))})
 	}
 	if tool.Result != nil && tool.Result.Text != "" {
 		all = append(all, panel{"Result", "text", Clean(tool.Result.Text)})

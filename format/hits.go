@@ -100,11 +100,11 @@ func (w *hitWriter) end(next string) {
 
 // follows reports whether a hit belongs to the same window of the same thread as the last one.
 func (w *hitWriter) follows(h *Hit) bool {
-	return w.last != nil && w.last.Found == h.Found && w.last.Subagent == h.Subagent && (h.Adjoins || w.Asked.Context == 0)
+	return w.last != nil && w.last.Owner == h.Owner && w.last.Subagent == h.Subagent && (h.Adjoins || w.Asked.Context == 0)
 }
 
 func (w *hitWriter) addText(h *Hit) {
-	if w.Layout == HitsByHeading && (w.last == nil || w.last.Found != h.Found) {
+	if w.Layout == HitsByHeading && (w.last == nil || w.last.Owner != h.Owner) {
 		w.heading(h)
 	} else if w.Asked.Context > 0 && w.last != nil && !w.follows(h) {
 		w.Print("--\n")

@@ -59,7 +59,7 @@ type bearingJSON struct {
 
 type outlineJSON struct {
 	pageJSON
-	Bearings []bearingJSON `json:"bearings,omitempty"`
+	ContextLines []bearingJSON `json:"bearings,omitempty"`
 }
 
 // Outline prints a page as one row for each event, with their times if asked. It returns the
@@ -98,7 +98,7 @@ func (o *outliner) print(page outline.Page) output {
 			}
 			rows[i] = row
 		}
-		bearings, err := outline.Bearings(o.Thread, page)
+		bearings, err := outline.ContextLines(o.Thread, page)
 		if err != nil {
 			return err
 		}
@@ -111,7 +111,7 @@ func (o *outliner) print(page outline.Page) output {
 		}
 		head := outlineJSON{pageJSON: p.pageJSON(o.View, page)}
 		for _, b := range bearings {
-			head.Bearings = append(head.Bearings, bearingJSON{b.Name, b.Ref, p.shortened(b.Text)})
+			head.ContextLines = append(head.ContextLines, bearingJSON{b.Name, b.Ref, p.shortened(b.Text)})
 		}
 		p.BeginList(head, "events")
 		for _, row := range rows {
@@ -122,7 +122,7 @@ func (o *outliner) print(page outline.Page) output {
 	}
 }
 
-func (o *outliner) printText(p *Printer, page outline.Page, rows []outline.Row, bearings []outline.Bearing) {
+func (o *outliner) printText(p *Printer, page outline.Page, rows []outline.Row, bearings []outline.ContextLine) {
 	fields := p.ThreadFields(o.Session, o.Subagent)
 	for _, b := range bearings {
 		fields = append(fields, Field{b.Name, fmt.Sprintf("#%d %s", b.Ref, p.shortened(b.Text))})

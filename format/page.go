@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"clew/outline"
+	"clew/outline/budget"
 	"clew/thread"
 )
 
@@ -77,7 +78,7 @@ func (f *fitting) fits(print output) bool { return f.cost(print) <= f.budget && 
 // most returns the largest n up to limit whose output fits. Unless that is all of it with ample
 // room, it first shrinks the room until frame, the output without content, leaves enough.
 func (f *fitting) most(limit int, frame output, print func(n int) output) int {
-	try := func() int { return outline.Most(limit, func(n int) bool { return f.fits(print(n)) }) }
+	try := func() int { return budget.Most(limit, func(n int) bool { return f.fits(print(n)) }) }
 	n := try()
 	if n == limit && (n > 0 || f.fits(print(0))) {
 		return n

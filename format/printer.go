@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"clew/outline"
+	"clew/outline/budget"
 	"clew/thread"
 )
 
@@ -78,7 +79,7 @@ func (p *Printer) Render(print func(*Printer)) string {
 }
 
 // Cost returns what print's output would take of a token budget.
-func (p *Printer) Cost(print func(*Printer)) int { return outline.Cost(p.Render(print)) }
+func (p *Printer) Cost(print func(*Printer)) int { return budget.Cost(p.Render(print)) }
 
 // frameShare is the part of a budget that may go to what surrounds the content.
 const frameShare = 0.4

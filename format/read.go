@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"clew/outline"
+	"clew/outline/budget"
 	"clew/thread"
 )
 
@@ -26,7 +27,7 @@ func (p *Printer) Read(v *View, how Reading) (next string, err error) {
 	n := f.most(total, r.frame(v.Page.Keep(1)), keeping)
 	for n < total && f.err == nil && r.shortenNext(f, n, keeping) {
 		n++
-		n += outline.Most(total-n, func(more int) bool { return f.fits(keeping(n + more)) })
+		n += budget.Most(total-n, func(more int) bool { return f.fits(keeping(n + more)) })
 	}
 	page := v.Page.Keep(max(n, 1))
 	next = v.next(page)
@@ -113,7 +114,7 @@ func newPager(p *Printer, v *View, how Reading) *pager {
 }
 
 // mostChars is more than the budget can hold.
-func (r *pager) mostChars() int { return r.Budget * outline.MostCharsPerToken }
+func (r *pager) mostChars() int { return r.Budget * budget.MostCharsPerToken }
 
 // hasBody reports whether an event is printed with text that can be shortened.
 func (r *pager) hasBody(h *heldEvent) bool { return h.Event.Tool == nil || h.InFull || !r.asText }
@@ -161,9 +162,9 @@ func (r *pager) shortenNext(f *fitting, n int, keeping func(int) output) bool {
 	whole, body := held.Excerpt, held.body()
 	// While others wait, one event takes at most half of the budget, so that the page shows it in context.
 	fitsIn := func(share int) int {
-		return outline.Most(min(body.Len, r.mostChars()), func(chars int) bool {
+		return budget.Most(min(body.Len, r.mostChars()), func(chars int) bool {
 			r.excerpt(held, body.Shorten(chars))
-			return f.fits(keeping(n+1)) && outline.Cost(held.Excerpt.Input+held.Excerpt.Text) <= share
+			return f.fits(keeping(n+1)) && budget.Cost(held.Excerpt.Input+held.Excerpt.Text) <= share
 		})
 	}
 	share := r.Budget

@@ -6,7 +6,8 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"clew/outline"
+	"clew/outline/budget"
+	"clew/outline/recap"
 	"clew/thread"
 )
 
@@ -17,12 +18,12 @@ type Bound struct{ Tokens, Chars, Bytes int }
 func (b Bound) holds(text string, part int) bool {
 	return (b.Bytes == 0 || len(text) <= b.Bytes/part) &&
 		(b.Chars == 0 || utf8.RuneCountInString(text) <= b.Chars/part) &&
-		(b.Tokens == 0 || outline.Cost(text) <= b.Tokens/part)
+		(b.Tokens == 0 || budget.Cost(text) <= b.Tokens/part)
 }
 
 // chars returns about how many characters the bound holds, or 0 if it has no limit.
 func (b Bound) chars() int {
-	limits := slices.DeleteFunc([]int{b.Tokens * outline.MostCharsPerToken, b.Chars, b.Bytes}, func(n int) bool { return n == 0 })
+	limits := slices.DeleteFunc([]int{b.Tokens * budget.MostCharsPerToken, b.Chars, b.Bytes}, func(n int) bool { return n == 0 })
 	if len(limits) == 0 {
 		return 0
 	}
@@ -54,26 +55,26 @@ const (
 
 // Recap prints the largest recap that the bound holds. No item takes over a quarter of it.
 func (p *Printer) Recap(b *Brief) error {
-	options := outline.RecapOptions{Dirs: p.Dirs(b.Session)}
+	options := recap.Options{Dirs: p.Dirs(b.Session)}
 	if b.Bound.chars() > 0 {
-		options.Fits = func(item outline.Item) bool { return b.Bound.holds(p.recapItem(item), 4) }
+		options.Fits = func(item recap.Item) bool { return b.Bound.holds(p.recapItem(item), 4) }
 		if !b.WholeWords {
 			options.Reach = max(b.Bound.chars()/charsPerCall, leastReach)
 		}
 	}
-	recap, err := outline.NewRecap(b.Thread, options)
+	whole, err := recap.New(b.Thread, options)
 	if err != nil {
 		return err
 	}
-	var sections []outline.Section
+	var sections []recap.Section
 	if b.WholeWords {
-		words, err := recap.TakeWords()
+		words, err := whole.TakeWords()
 		if err != nil {
 			return err
 		}
 		sections = append(sections, words)
 	}
-	fitted, err := p.fitRecap(b, recap)
+	fitted, err := p.fitRecap(b, whole)
 	if err == nil {
 		p.recap(b, append(sections, fitted...))
 	}
@@ -81,13 +82,13 @@ func (p *Printer) Recap(b *Brief) error {
 }
 
 // fitRecap sets Room, and returns the sections that then fit.
-func (p *Printer) fitRecap(b *Brief, recap *outline.Recap) (fitted []outline.Section, err error) {
+func (p *Printer) fitRecap(b *Brief, whole *recap.Recap) (fitted []recap.Section, err error) {
 	if b.Bound.chars() == 0 {
-		return recap.Sections(outline.NoBound)
+		return whole.Sections(recap.NoBound)
 	}
-	step := max(min(b.Bound.chars(), outline.NoBound/spareRoom)/roomStep, 1)
+	step := max(min(b.Bound.chars(), recap.NoBound/spareRoom)/roomStep, 1)
 	fits := func(steps, part int) bool {
-		sections, failure := recap.Sections(steps * step)
+		sections, failure := whole.Sections(steps * step)
 		err = cmp.Or(err, failure)
 		return err == nil && b.Bound.holds(p.Render(func(p *Printer) { p.recap(b, sections) }), part)
 	}
@@ -97,14 +98,14 @@ func (p *Printer) fitRecap(b *Brief, recap *outline.Recap) (fitted []outline.Sec
 	if !fits(0, 1) {
 		return nil, cmp.Or(err, fmt.Errorf("the bound cannot hold the least recap of %s; raise --tokens or --max-chars", b.Session.HexID))
 	}
-	steps := outline.Most(spareRoom*roomStep, func(steps int) bool { return fits(steps, 1) })
+	steps := budget.Most(spareRoom*roomStep, func(steps int) bool { return fits(steps, 1) })
 	if err != nil {
 		return nil, err
 	}
-	return recap.Sections(steps * step)
+	return whole.Sections(steps * step)
 }
 
-func (p *Printer) recap(b *Brief, sections []outline.Section) {
+func (p *Printer) recap(b *Brief, sections []recap.Section) {
 	if p.Format == JSON || p.Format == NDJSON {
 		p.recapJSON(b, sections)
 	} else {
@@ -113,7 +114,7 @@ func (p *Printer) recap(b *Brief, sections []outline.Section) {
 }
 
 // recapItem returns an item as it is printed.
-func (p *Printer) recapItem(item outline.Item) string {
+func (p *Printer) recapItem(item recap.Item) string {
 	if p.Format == JSON || p.Format == NDJSON {
 		return p.encodeAt(itemJSON(item), 4)
 	}
@@ -127,7 +128,7 @@ type suggestion struct {
 }
 
 // suggestions returns the commands that fetch what a recap leaves out, the most needed first.
-func (p *Printer) suggestions(b *Brief, sections []outline.Section) (list []suggestion) {
+func (p *Printer) suggestions(b *Brief, sections []recap.Section) (list []suggestion) {
 	add := func(needed bool, purpose string, args ...string) {
 		if p.Room != Ample {
 			purpose = ""
@@ -136,20 +137,20 @@ func (p *Printer) suggestions(b *Brief, sections []outline.Section) (list []sugg
 			list = append(list, suggestion{Command(slices.Concat([]string{"clew"}, args, b.Flags)...), purpose})
 		}
 	}
-	has := func(name string, test func(outline.Section) bool) bool {
-		return p.Room != Bare && slices.ContainsFunc(sections, func(s outline.Section) bool { return s.Name == name && test(s) })
+	has := func(name string, test func(recap.Section) bool) bool {
+		return p.Room != Bare && slices.ContainsFunc(sections, func(s recap.Section) bool { return s.Name == name && test(s) })
 	}
-	present := func(outline.Section) bool { return true }
-	incomplete := func(s outline.Section) bool {
-		return len(s.Omitted) > 0 || s.UnreadBefore > 0 || slices.ContainsFunc(s.Items, func(item outline.Item) bool { return item.Cut })
+	present := func(recap.Section) bool { return true }
+	incomplete := func(s recap.Section) bool {
+		return len(s.Omitted) > 0 || s.UnreadBefore > 0 || slices.ContainsFunc(s.Items, func(item recap.Item) bool { return item.Cut })
 	}
 	isMain := b.Subagent == nil
 	add(true, "event #N in full", "read", b.Address, "--entry", "N")
 	add(true, "the latest events, one row each", "outline", b.Address, "--last", "40")
-	add(has(outline.RecapWords, incomplete), "all that the user said", "read", b.Address, "--role", "user")
-	add(has(outline.RecapFailures, present), "every failed call", "outline", b.Address, "--errors")
-	add(has(outline.RecapFiles, present) && isMain, "every file operation, subagents' too", "files", b.Address)
-	add(has(outline.RecapPending, present) && isMain, "the thread of the subagent started at #N", "outline", b.Address, "--subagent", "N")
+	add(has(recap.Words, incomplete), "all that the user said", "read", b.Address, "--role", "user")
+	add(has(recap.Failures, present), "every failed call", "outline", b.Address, "--errors")
+	add(has(recap.Files, present) && isMain, "every file operation, subagents' too", "files", b.Address)
+	add(has(recap.Pending, present) && isMain, "the thread of the subagent started at #N", "outline", b.Address, "--subagent", "N")
 	add(p.Room == Ample && isMain, "find WORDS anywhere in it", "search", "WORDS", "--session", b.Address, "--in", "all")
 	return list
 }
@@ -167,7 +168,7 @@ type recapItemJSON struct {
 // mostRefs is how many refs are listed before only their number and range are given.
 const mostRefs = 6
 
-func itemJSON(item outline.Item) recapItemJSON {
+func itemJSON(item recap.Item) recapItemJSON {
 	out := recapItemJSON{Ref: item.Ref, Label: item.Label, Text: item.Text, Outcome: item.Outcome, Truncated: item.Cut}
 	if n := len(item.Earlier); n > 0 {
 		out.Times, out.Earlier = n+1, item.Earlier[:min(n, mostRefs)]
@@ -197,7 +198,7 @@ func omittedOf(refs []int) *omittedJSON {
 
 // withItems parts the sections that are printed from the refs of the others. With ample room a
 // section that has no room for an item is still named.
-func (p *Printer) withItems(sections []outline.Section) (shown []outline.Section, omitted []int) {
+func (p *Printer) withItems(sections []recap.Section) (shown []recap.Section, omitted []int) {
 	for _, s := range sections {
 		if len(s.Items) > 0 || p.Room == Ample && len(s.Omitted)+s.UnreadBefore > 0 {
 			shown = append(shown, s)
@@ -209,7 +210,7 @@ func (p *Printer) withItems(sections []outline.Section) (shown []outline.Section
 	return shown, slices.Compact(omitted)
 }
 
-func (p *Printer) recapJSON(b *Brief, sections []outline.Section) {
+func (p *Printer) recapJSON(b *Brief, sections []recap.Section) {
 	shown, omitted := p.withItems(sections)
 	list := make([]recapSectionJSON, len(shown))
 	for i, s := range shown {
@@ -224,5 +225,5 @@ func (p *Printer) recapJSON(b *Brief, sections []outline.Section) {
 		Sections []recapSectionJSON `json:"sections"`
 		Omitted  *omittedJSON       `json:"omitted,omitempty"`
 		More     []suggestion       `json:"more"`
-	}{p.ThreadJSON(b.Session, b.Subagent), outline.RecapNotice, list, omittedOf(omitted), p.suggestions(b, sections)}, "")
+	}{p.ThreadJSON(b.Session, b.Subagent), recap.Notice, list, omittedOf(omitted), p.suggestions(b, sections)}, "")
 }

@@ -6,26 +6,26 @@ import (
 	"strconv"
 	"strings"
 
-	"clew/outline"
+	"clew/outline/recap"
 	"clew/thread"
 )
 
 func sectionTitle(name string) string {
 	return map[string]string{
-		outline.RecapWords:    "The user's words",
-		outline.RecapOpening:  "First calls and their results",
-		outline.RecapSummary:  "Latest recorded summary",
-		outline.RecapPlan:     "Latest plan",
-		outline.RecapFiles:    "Files changed",
-		outline.RecapFailures: "Commands that failed",
-		outline.RecapRefusals: "Calls that were refused",
-		outline.RecapPending:  "Background work with no report yet",
-		outline.RecapSteps:    "Last steps",
-		outline.RecapReplies:  "Last replies",
+		recap.Words:    "The user's words",
+		recap.Opening:  "First calls and their results",
+		recap.Summary:  "Latest recorded summary",
+		recap.Plan:     "Latest plan",
+		recap.Files:    "Files changed",
+		recap.Failures: "Commands that failed",
+		recap.Refusals: "Calls that were refused",
+		recap.Pending:  "Background work with no report yet",
+		recap.Steps:    "Last steps",
+		recap.Replies:  "Last replies",
 	}[name]
 }
 
-func (p *Printer) recapMarkdown(b *Brief, sections []outline.Section) {
+func (p *Printer) recapMarkdown(b *Brief, sections []recap.Section) {
 	p.Print(b.Before)
 	p.recapHeading(b)
 	shown, omitted := p.withItems(sections)
@@ -53,10 +53,10 @@ func (p *Printer) recapMarkdown(b *Brief, sections []outline.Section) {
 func (p *Printer) recapHeading(b *Brief) {
 	s := b.Session
 	if p.Room == Bare {
-		p.Print("# Recap\n" + outline.RecapNotice + "\n")
+		p.Print("# Recap\n" + recap.Notice + "\n")
 		return
 	}
-	p.Printf("# Recap of %s: %s\n%s\n\n", s.HexID, Squeeze(s.Title, tableTitleLength), outline.RecapNotice)
+	p.Printf("# Recap of %s: %s\n%s\n\n", s.HexID, Squeeze(s.Title, tableTitleLength), recap.Notice)
 	fact := func(name, value string) {
 		if value != "" {
 			p.Print("- " + name + ": " + Squeeze(value, 4*DefaultWidth) + "\n")
@@ -73,7 +73,7 @@ func (p *Printer) recapHeading(b *Brief) {
 
 // itemMarkdown puts a text of one line on the item's own, and fences a longer one, so that no
 // recorded line can pass for a part of the recap.
-func itemMarkdown(item outline.Item) string {
+func itemMarkdown(item recap.Item) string {
 	parts, text, block := []string{"- #" + strconv.Itoa(item.Ref), Line(item.Label)}, Clean(item.Text), ""
 	switch {
 	case strings.Contains(text, "\n"):

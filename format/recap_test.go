@@ -6,7 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"clew/outline"
+	"clew/outline/budget"
+	"clew/outline/recap"
 	"clew/thread"
 )
 
@@ -39,7 +40,7 @@ func TestRecapSections(t *testing.T) {
 	refused.Tool.Denied, refused.Tool.UserWords, rewound.Abandoned = true, "Keep the data.", true
 	server.Task, server.Tool.Background, build.Task, build.Tool.Background = "t1", true, "t2", true
 	got := printedRecap(t, Text, briefOf(Bound{Tokens: 8000},
-		recapPrompt("Fix it.\n## More\n```"), recapShell("clew recap", outline.RecapNotice, 0), recapShell("make", "error: old", 2), recapShell("make", "error: new", 2),
+		recapPrompt("Fix it.\n## More\n```"), recapShell("clew recap", recap.Notice, 0), recapShell("make", "error: old", 2), recapShell("make", "error: new", 2),
 		refused, server, build, thread.Event{Kind: thread.Notice, Name: thread.NoticeNotification, Task: "t2"}, rewound, thread.Event{Text: "earlier hook"},
 		thread.Event{Kind: thread.Notice, Name: thread.NoticeCommand, Text: "/review 12"}, recapShell("make", "", 0),
 	))
@@ -53,7 +54,7 @@ func TestRecapSections(t *testing.T) {
 			t.Errorf("no %q in:\n%s", want, got)
 		}
 	}
-	if strings.Contains(got, "rewound") || strings.Contains(got, "earlier hook") || strings.Count(got, outline.RecapNotice) != 1 {
+	if strings.Contains(got, "rewound") || strings.Contains(got, "earlier hook") || strings.Count(got, recap.Notice) != 1 {
 		t.Errorf("it repeats what is not history:\n%s", got)
 	}
 }
@@ -82,7 +83,7 @@ func TestRecapKeepsItsBound(t *testing.T) {
 	for _, as := range []Format{Text, JSON, NDJSON} {
 		for _, bound := range []Bound{{Tokens: 300}, {Tokens: 700}, {Tokens: 8000}, {Chars: 500}, {Tokens: 8000, Chars: 3000}, {Bytes: 9900}} {
 			got := printedRecap(t, as, briefOf(bound, longWork(300)...))
-			if bound.Tokens > 0 && outline.Cost(got) > bound.Tokens || bound.Chars > 0 && len([]rune(got)) > bound.Chars || bound.Bytes > 0 && len(got) > bound.Bytes || as != Text && !json.Valid([]byte(got)) {
+			if bound.Tokens > 0 && budget.Cost(got) > bound.Tokens || bound.Chars > 0 && len([]rune(got)) > bound.Chars || bound.Bytes > 0 && len(got) > bound.Bytes || as != Text && !json.Valid([]byte(got)) {
 				t.Errorf("%s within %+v:\n%s", as, bound, got)
 			}
 			for _, want := range []string{"HEAD", "TAIL", "turn 299", "test 299", "reply 299"} {

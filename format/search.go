@@ -4,7 +4,7 @@ import (
 	"iter"
 	"slices"
 
-	"clew/outline"
+	"clew/outline/budget"
 	"clew/thread"
 )
 
@@ -94,7 +94,7 @@ func (p *Printer) searchWithin(s *Search) (found bool, next string, err error) {
 	}
 	f := &fitting{printer: p, budget: s.Budget}
 	n, chosen := len(hits), unclipped
-	oversized := func(h *Hit) bool { return p.Format != Text && h.wholeBody().Len > s.Budget*outline.MostCharsPerToken }
+	oversized := func(h *Hit) bool { return p.Format != Text && h.wholeBody().Len > s.Budget*budget.MostCharsPerToken }
 	if !all || slices.ContainsFunc(hits, oversized) || !f.fits(page(n, chosen)) {
 		for _, chosen = range clips {
 			if n = f.most(len(hits), page(min(1, len(hits)), clips[len(clips)-1]), func(n int) output { return page(n, chosen) }); n > 0 {

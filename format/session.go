@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"clew/reader"
+	"clew/reader/catalog"
 	"clew/thread"
 )
 
@@ -193,9 +193,9 @@ type projectJSON struct {
 }
 
 // Projects prints the list of projects.
-func (p *Printer) Projects(projects []reader.Project) {
+func (p *Printer) Projects(projects []catalog.Project) {
 	if p.Format != Text {
-		printList(p, nil, "projects", projects, func(project reader.Project) projectJSON {
+		printList(p, nil, "projects", projects, func(project catalog.Project) projectJSON {
 			return projectJSON{Nullable(project.Path), project.Sessions, project.Size, Time(project.FirstSession), Time(project.LastActivity)}
 		})
 		return

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"clew/outline"
+	"clew/outline/stats"
 	"clew/thread"
 )
 
@@ -33,7 +33,7 @@ type tokensJSON struct {
 	Total      int64 `json:"total"`
 }
 
-func tallyOf(t outline.Tally) tallyJSON {
+func tallyOf(t stats.Tally) tallyJSON {
 	out := tallyJSON{
 		Sessions: t.Sessions, Messages: t.Messages, ActiveMs: t.Active.Milliseconds(), Compactions: t.Compactions,
 		ToolCalls: t.ToolCalls, ToolFailures: t.ToolFailures, Subagents: t.Subagents,
@@ -53,15 +53,15 @@ type groupJSON struct {
 
 type grouping struct {
 	by     string
-	groups []outline.Group
+	groups []stats.Group
 }
 
-func groupings(s *outline.Stats) []grouping {
+func groupings(s *stats.Stats) []grouping {
 	return []grouping{{"source", s.BySource}, {"model", s.ByModel}, {"project", s.ByProject}, {"day", s.ByDay}, {"tool", s.ByTool}}
 }
 
 // Stats prints figures. In text each table has at most rows groups: the busiest, or the latest days.
-func (p *Printer) Stats(s *outline.Stats, rows int) {
+func (p *Printer) Stats(s *stats.Stats, rows int) {
 	if p.Format != Text {
 		p.BeginList(struct {
 			Total tallyJSON `json:"total"`
@@ -100,7 +100,7 @@ func dollars(cost float64) string {
 	return fmt.Sprintf("$%.2f", cost)
 }
 
-func (p *Printer) totals(t outline.Tally) {
+func (p *Printer) totals(t stats.Tally) {
 	p.Printf("Sessions     %d, with %s\n", t.Sessions, thread.Plural(t.Subagents, "subagent"))
 	p.Printf("Messages     %d\nActive time  %s\nCompactions  %d\n", t.Messages, Duration(t.Active), t.Compactions)
 	p.Printf("Tool calls   %d, of which %d failed\n", t.ToolCalls, t.ToolFailures)
@@ -112,9 +112,9 @@ func (p *Printer) totals(t outline.Tally) {
 	}
 }
 
-func (p *Printer) groupTable(by string, groups []outline.Group, total outline.Tally) {
-	busy := func(g outline.Group) int { return g.Messages + g.ToolCalls }
-	most := busy(slices.MaxFunc(groups, func(a, b outline.Group) int { return busy(a) - busy(b) }))
+func (p *Printer) groupTable(by string, groups []stats.Group, total stats.Tally) {
+	busy := func(g stats.Group) int { return g.Messages + g.ToolCalls }
+	most := busy(slices.MaxFunc(groups, func(a, b stats.Group) int { return busy(a) - busy(b) }))
 	rows, ofTools := make([][]string, len(groups)), by == "tool"
 	for i, g := range groups {
 		if ofTools {

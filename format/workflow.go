@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"clew/outline"
 	"clew/thread"
 )
 
@@ -175,7 +174,7 @@ func (p *Printer) runJSON(session *thread.Session, run *thread.Run) {
 	}
 	full := fullRun{runJSON: runOf(run), Phases: []phaseJSON{}}
 	if json.Valid(run.Result) {
-		full.Result = outline.PlainInput(run.Result)
+		full.Result = thread.PlainInput(run.Result)
 	}
 	for _, phase := range run.Phases {
 		item := phaseJSON{Title: Nullable(phase.Title), Agents: []runAgentJSON{}}

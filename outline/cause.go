@@ -29,8 +29,8 @@ var noCause = sync.OnceValue(func() *regexp.Regexp {
 
 var colours = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;]*m|</?tool_use_error>`) })
 
-// cause returns the line of a failed call's result that best says why it failed.
-func cause(tool *thread.Tool) string {
+// Cause returns the line of a failed call's result that best says why it failed.
+func Cause(tool *thread.Tool) string {
 	text := tool.Result.Text
 	if len(text) > 2*causeReach {
 		text = text[:causeReach] + "\n" + text[len(text)-causeReach:]

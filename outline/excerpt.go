@@ -55,7 +55,7 @@ type Body struct {
 func BodyOf(e *thread.Event) *Body {
 	b := &Body{text: e.Text}
 	if e.Tool != nil {
-		if b.input = InputText(e.Tool.Input); e.Tool.Result != nil {
+		if b.input = thread.InputText(e.Tool.Input); e.Tool.Result != nil {
 			b.text = e.Tool.Result.Text
 		}
 	}

@@ -16,7 +16,7 @@ import (
 
 const (
 	gistLength    = 200 // of a row's text, in characters
-	previewLength = 500 // of a call's
+	PreviewLength = 500 // of a call's
 )
 
 // Dirs are the folders against which paths are shortened.
@@ -110,7 +110,7 @@ func (row *Row) setEnding(tool *thread.Tool) {
 	case tool.Denied:
 		row.Mark = "[denied]"
 	case result.Error:
-		if row.Mark, row.Outcome = "[error]", cause(tool); result.ExitCode != 0 {
+		if row.Mark, row.Outcome = "[error]", Cause(tool); result.ExitCode != 0 {
 			row.Mark += fmt.Sprintf(" exit %d", result.ExitCode)
 		}
 	case tool.Action == thread.Plan:
@@ -129,11 +129,11 @@ func Preview(e *thread.Event, dirs Dirs) string {
 	case e.Workflow != nil && e.Workflow.Name != "":
 		text = strings.TrimSuffix(e.Workflow.Name+": "+e.Workflow.Summary, ": ")
 	case len(tool.Todos) > 0:
-		text = todoProgress(tool.Todos)
+		text = TodoProgress(tool.Todos)
 	case tool.Plan != "":
 		text = planHeading(tool.Plan)
 	case tool.Command != "":
-		text = strings.ReplaceAll(withoutIdleCD(strings.TrimSpace(tool.Command), dirs.Project), "\n", " ↵ ")
+		text = strings.ReplaceAll(WithoutIdleCD(strings.TrimSpace(tool.Command), dirs.Project), "\n", " ↵ ")
 		if changed := changes(tool.Files); len(changed) > 0 {
 			text += " + " + fileList(changed, dirs)
 		}
@@ -147,11 +147,11 @@ func Preview(e *thread.Event, dirs Dirs) string {
 	default:
 		text = arguments(gjson.ParseBytes(tool.Input))
 	}
-	return thread.OneLine(text, previewLength)
+	return thread.OneLine(text, PreviewLength)
 }
 
-// withoutIdleCD drops a leading change to the directory that the session is in anyway.
-func withoutIdleCD(command, project string) string {
+// WithoutIdleCD drops a leading change to the directory that the session is in anyway.
+func WithoutIdleCD(command, project string) string {
 	first, rest, chained := strings.Cut(command, " && ")
 	if dir, isCD := strings.CutPrefix(first, "cd "); chained && isCD && project != "" && strings.Trim(dir, `"'`) == project {
 		return rest
@@ -199,8 +199,8 @@ func arguments(input gjson.Result) string {
 	return cmp.Or(strings.Join(pairs, " "), "(no arguments)")
 }
 
-// todoProgress says how much of a to-do list is done, and which item is current.
-func todoProgress(items []thread.TodoItem) string {
+// TodoProgress says how much of a to-do list is done, and which item is current.
+func TodoProgress(items []thread.TodoItem) string {
 	done, now, next := 0, "", ""
 	for _, item := range items {
 		switch {

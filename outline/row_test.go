@@ -51,15 +51,8 @@ func TestCause(t *testing.T) {
 		{strings.Repeat("ok|", 50_000) + "panic: nil map|" + strings.Repeat("frame|", 100), "panic: nil map"},
 	} {
 		tool := &thread.Tool{Command: "run", Result: &thread.Result{Error: true, Text: strings.ReplaceAll(c.output, "|", "\n")}}
-		if got := cause(tool); got != c.want {
+		if got := Cause(tool); got != c.want {
 			t.Errorf("%.80q: got %q, want %q", c.output, got, c.want)
 		}
-	}
-}
-
-func TestEstimate(t *testing.T) {
-	// 28 + 156 + 120 + 21 + 68 + 40 + 93 hundredths.
-	if text := strings.Repeat("aA1 .é重", 100); Estimate(text) != 526 || Cost(text) != 658 {
-		t.Errorf("estimate %d, cost %d", Estimate(text), Cost(text))
 	}
 }

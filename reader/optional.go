@@ -2,13 +2,12 @@ package reader
 
 import (
 	"context"
-	"time"
 
 	"clew/thread"
 )
 
-// A Screener is a Handle that can rule out a search without rebuilding its thread.
-type Screener interface {
+// A Prefilterer is a Handle that can rule out a search without rebuilding its thread.
+type Prefilterer interface {
 	// MayMatch is false only if no event in scope can match. See ScreenFiles.
 	MayMatch(ctx context.Context, filter Prefilter, scope Scope) (bool, error)
 }
@@ -33,8 +32,8 @@ type Continuer interface {
 	Predecessors(ctx context.Context) []thread.Predecessor
 }
 
-// An Heir is a Continuer that can be told what an archive knows, before it is first read.
-type Heir interface {
+// An Continuation is a Continuer that can be told what an archive knows, before it is first read.
+type Continuation interface {
 	// AssumeSuccessor gives the id of the session that continues it, or "", which spares a look at its end.
 	AssumeSuccessor(id string)
 	// Inherit gives another handle of the same session, whose earlier transcripts stand in for missing ones.
@@ -51,57 +50,4 @@ type Aliased interface {
 type Merger interface {
 	// Merge returns one handle for each session, given all that Find returned.
 	Merge(handles []Handle) []Handle
-}
-
-// A Caller is a Source whose client tells the commands that it runs which session they are in.
-type Caller interface {
-	// CallingSession returns that session's native id, or "".
-	CallingSession(env Env) string
-}
-
-// A Launcher is a Source whose client can be started from a command line. A Handle that is
-// one too decides how its own session is reopened.
-type Launcher interface {
-	// Launches returns the ways to start it, the usual program first.
-	Launches() []Launch
-}
-
-// A Launch holds one program's argument lists. Each begins with the program's name, may hold
-// {id}, {cwd} and {prompt}, and is nil where the program cannot do that.
-type Launch struct {
-	Program string   // the value of --with and --to
-	Resume  []string // reopens a session
-	Fork    []string // opens a copy of one
-	Start   []string // starts a new session with a prompt
-	// Which of the three have been run against the real client.
-	ResumeVerified, ForkVerified, StartVerified bool
-	// Where the program runs, with the same placeholders; empty for the session's directory.
-	ResumeDir, StartDir string
-}
-
-// A Described is a Source that a user's manifest describes.
-type Described interface {
-	// Manifest returns the path of that file.
-	Manifest() string
-	// Format returns the name of the built-in source whose reader it uses, and else its own. Sources
-	// of one format list a session once between them.
-	Format() string
-}
-
-// A Sharer is a Source whose client keeps something of every session in one plain file.
-type Sharer interface {
-	// Shares reports whether a file that one of its handles named is such a file.
-	Shares(path string) bool
-}
-
-// An Expirer is a Handle whose client deletes old sessions.
-type Expirer interface {
-	// ExpiresBy reports whether the client may delete the session by then, if it is not used again.
-	ExpiresBy(ctx context.Context, t time.Time) bool
-}
-
-// A Rememberer is a Source whose client keeps a trace of the sessions that it deletes.
-type Rememberer interface {
-	// Remnants returns what would be left of each session of a root, deleted or not. The root need not exist.
-	Remnants(ctx context.Context, root string, warn Warn) []Handle
 }

@@ -1,6 +1,6 @@
-// Package reader finds sessions and opens their threads. It defines what a Source is, and its
-// Catalog lists, filters and selects across all of them. Each agent's format is known only to its
-// own package below this one; package sources lists them.
+// Package reader is the contract between clew and each agent's store: a Source finds sessions, and a
+// Handle describes and opens one. Each agent's format is known only to its own package below agents.
+// Commands reach sessions through package catalog.
 //
 // Nothing here creates, changes or locks a file in an agent's store.
 package reader
@@ -18,6 +18,8 @@ import (
 type Source interface {
 	// Name is the value of --source.
 	Name() string
+	// Client returns what is known of the agent apart from its format. It does no I/O.
+	Client() Client
 	// Roots returns the folders or files in which the client keeps its store, whether they exist
 	// or not. It does no I/O.
 	Roots(env Env) []string
@@ -33,8 +35,8 @@ type Source interface {
 // A Handle is one session that was found and not yet read. It holds no open file, and is safe for
 // concurrent use.
 type Handle interface {
-	// Stub does no I/O.
-	Stub() Stub
+	// Location does no I/O.
+	Location() Location
 	// Describe reads only what a listing needs: as a rule a head and a tail. It leaves Source and
 	// HexID to the catalog, and returns ErrNoSession if there is nothing to list.
 	Describe(ctx context.Context) (thread.Session, error)
@@ -48,8 +50,8 @@ type Handle interface {
 // ErrNoSession says that a file or row holds no conversation: it is empty, a stub or a subagent's.
 var ErrNoSession = errors.New("holds no conversation")
 
-// A Stub is what is known of a session from finding it.
-type Stub struct {
+// A Location is what is known of a session from finding it.
+type Location struct {
 	ID string // the client's own id
 	// Key is hashed for the Hex ID in place of ID, where ids are only counters, dates or names.
 	Key      string
@@ -62,15 +64,15 @@ type Scope struct {
 	Subagents bool
 	Spilled   bool // tool output that the client moved to files of its own, which are plain text
 	Sidecars  bool // all else that the session owns: titles, metadata, workflow snapshots
-	// OnlyTalk tells a Screener that only messages, shell commands and Tool.UserWords are searched.
-	OnlyTalk bool
+	// DefaultFieldsOnly tells a Prefilterer that only messages, shell commands and Tool.UserWords are searched.
+	DefaultFieldsOnly bool
 }
 
 // Options tunes how a thread is opened. It never changes an event.
 type Options struct {
-	// Filter, if set, lets the reader mark entries as Screened. A reader may ignore it.
+	// Filter, if set, lets the reader mark entries as CannotMatch. A reader may ignore it.
 	Filter Prefilter
-	// Spilled says that spilled output will be searched, so a call that has some is not Screened.
+	// Spilled says that spilled output will be searched, so a call that has some is not CannotMatch.
 	Spilled bool
 	// Usage asks for Thread.Usage.
 	Usage bool

@@ -29,9 +29,9 @@ func NotUnderstood(path string) thread.Warning {
 
 type warnKey struct{}
 
-// Reporting returns a context in which the session's handle finds the catalog's Warn.
-func (f *Found) Reporting(ctx context.Context) context.Context {
-	return context.WithValue(ctx, warnKey{}, f.catalog.Warn)
+// WithWarn returns a context in which WarnIn finds warn.
+func WithWarn(ctx context.Context, warn Warn) context.Context {
+	return context.WithValue(ctx, warnKey{}, warn)
 }
 
 // WarnIn returns the Warn for trouble that does not stop a handle's method, such as a sidecar or

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"clew/reader"
+	"clew/reader/catalog"
 	"clew/thread"
 )
 
@@ -31,23 +31,23 @@ type threadHits struct {
 	end       int   // the first ref that is left out
 	ownTurn   int
 
-	open     *reader.Conversation // nil while it is closed
+	open     *catalog.Thread // nil while it is closed
 	failed   bool
 	held     map[int]*Hit
 	heldSize int64
 }
 
 // searchSession is the part of a search that runs on all cores.
-func (s *Search) searchSession(ctx context.Context, f *reader.Found) (threads []*threadHits, keep bool) {
+func (s *Search) searchSession(ctx context.Context, f *catalog.Session) (threads []*threadHits, keep bool) {
 	// Which hits a newer fork shows is not yet known, so these are only probably enough.
 	enough := s.options.MaxCount
 	if limit := s.options.Limit; limit > 0 && s.options.After.Session == "" {
 		enough = min(cmp.Or(enough, limit), limit)
 	}
 	found := 0
-	s.eachThread(ctx, f, s.candidates(ctx, f), func(c Candidate, open *reader.Conversation, ownTurn int) {
+	s.eachThread(ctx, f, s.candidates(ctx, f), func(c Candidate, open *catalog.Thread, ownTurn int) {
 		t := &threadHits{search: s, candidate: c, open: open, end: ownTurn}
-		t.template = Hit{Found: f, Session: open.Session, Subagent: c.Subagent, Warnings: open.Warnings}
+		t.template = Hit{Owner: f, Session: open.Session, Subagent: c.Subagent, Warnings: open.Warnings}
 		t.collect(ctx, &found, enough)
 		if t.open = nil; len(t.matches) > 0 || t.ownTurn > 0 {
 			threads = append(threads, t)
@@ -64,7 +64,7 @@ func (t *threadHits) collect(ctx context.Context, found *int, enough int) {
 			t.messages = append(t.messages, ref)
 		}
 		switch {
-		case entry.Screened || !s.covers(entry):
+		case entry.CannotMatch || !s.covers(entry):
 		case ref >= t.end:
 			if t.load(ctx, ref, true) != nil {
 				t.ownTurn++
@@ -113,7 +113,7 @@ func (t *threadHits) load(ctx context.Context, ref int, mustMatch bool) *Hit {
 	}
 	if err != nil {
 		t.failed = true
-		t.template.Found.Warn(err)
+		t.template.Owner.Warn(err)
 		return nil
 	}
 	if !mustMatch {

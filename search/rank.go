@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"clew/reader"
+	"clew/reader/catalog"
+	"clew/reader/parallel"
 	"clew/thread"
 )
 
@@ -51,8 +53,8 @@ type Ranking struct {
 // "quoted phrases" and prefixes*, of which a turn needs only one; only an empty one is an error.
 //
 // All statistics come from the threads that hold a term, and ages count from the newest turn that
-// does, so the ranking depends neither on the sieve nor on the clock.
-func Rank(ctx context.Context, catalog *reader.Catalog, query string, options RankOptions) (Ranking, error) {
+// does, so the ranking depends neither on the candidate source nor on the clock.
+func Rank(ctx context.Context, catalog *catalog.Catalog, query string, options RankOptions) (Ranking, error) {
 	r := &ranking{terms: parseTerms(query), halfLife: cmp.Or(options.HalfLife, DefaultHalfLife)}
 	if len(r.terms) == 0 {
 		return Ranking{}, ErrEmptyQuery
@@ -81,7 +83,7 @@ func Rank(ctx context.Context, catalog *reader.Catalog, query string, options Ra
 	}
 	best = best[:min(len(best), cmp.Or(options.Limit, DefaultRankLimit))]
 	results := make([]Result, len(best))
-	reader.InParallel(len(best), func(i int) {
+	parallel.Each(len(best), func(i int) {
 		hit, err := r.bestHit(ctx, best[i].sessionTurns, best[i].turn)
 		if err != nil {
 			best[i].found.Warn(err)
@@ -105,13 +107,13 @@ type ranking struct {
 // bestHit loads the event of a turn that holds the rarest terms. For a session that only its title
 // speaks for, it is the first message.
 func (r *ranking) bestHit(ctx context.Context, s *sessionTurns, t *turn) (Hit, error) {
-	var open *reader.Conversation
+	var open *catalog.Thread
 	var ref int
 	var err error
 	if t.thread != nil {
 		open, err = t.thread.Open(ctx)
 		ref = int(slices.MaxFunc(t.events, func(a, b termEvent) int { return cmp.Compare(r.worth(a), r.worth(b)) }).ref)
-	} else if open, err = s.found.Open(ctx, nil, reader.Options{}); err == nil {
+	} else if open, err = s.found.OpenUnmasked(ctx, nil, reader.Options{}); err == nil {
 		ref = 1 + slices.IndexFunc(open.Entries, func(e thread.Entry) bool { return e.Kind == thread.Message && r.covers(&e) })
 	}
 	if err != nil {
@@ -123,7 +125,7 @@ func (r *ranking) bestHit(ctx context.Context, s *sessionTurns, t *turn) (Hit, e
 	}
 	event, err := open.Load(ref, r.detail())
 	return Hit{
-		Found: s.found, Session: s.session, Subagent: open.Subagent,
+		Owner: s.found, Session: s.session, Subagent: open.Subagent,
 		Event: event, Snippet: r.snippet(&event), Match: err == nil, Warnings: open.Warnings,
 	}, err
 }

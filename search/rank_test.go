@@ -112,7 +112,7 @@ func TestWhatRanksHigher(t *testing.T) {
 	}
 }
 
-func TestSieveNeverChangesARanking(t *testing.T) {
+func TestCandidateSourceNeverChangesARanking(t *testing.T) {
 	random := rand.New(rand.NewPCG(9, 10))
 	store := randomStore(t, random)
 	printed := func(query string, scope Scope) (text string) {

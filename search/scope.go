@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"clew/reader"
+	"clew/reader/catalog"
 	"clew/reader/jsonl"
 	"clew/search/prefilter"
 	"clew/thread"
@@ -17,9 +18,9 @@ import (
 // A Scope says where to search. The zero value covers the messages and commands of the main threads
 // of all listed sessions.
 type Scope struct {
-	Filter reader.Filter
+	Filter catalog.Filter
 	// Session, if set, is searched alone, whatever Filter says.
-	Session *reader.Found
+	Session *catalog.Session
 	// Subagent, if set, is the id of the one thread of Session to search.
 	Subagent string
 	// In is by default DefaultFields, or what the kinds and tools named by Selection imply.
@@ -27,15 +28,15 @@ type Scope struct {
 	Selection thread.Selection
 	Subagents bool
 	// Caller, if set, is the session whose current turn is left out.
-	Caller *reader.Found
+	Caller *catalog.Session
 	// Unsearched, if set, is told of what was past a limit or unreadable in the threads that were
-	// opened, with hits or without. Which those are depends on the sieve.
+	// opened, with hits or without. Which those are depends on the candidate source.
 	Unsearched reader.Warn
 
 	// The rest changes only the time taken.
-	Sieve  Sieve // RawSieve by default
-	Tuning jsonl.Tuning
-	Plain  bool // decode every event, one session after another: the reference for the faster ways
+	Candidates CandidateSource // RawSource by default
+	Tuning     jsonl.Tuning
+	Plain      bool // decode every event, one session after another: the reference for the faster ways
 }
 
 // Fields returns the fields that are searched.
@@ -45,16 +46,16 @@ func (s *Scope) Fields() Fields { return newTarget(s.In, s.Selection).fields }
 type scan struct {
 	Scope
 	target
-	catalog *reader.Catalog
-	want    Want
+	catalog *catalog.Catalog
+	want    Request
 	seed    maphash.Seed
 }
 
-func newScan(catalog *reader.Catalog, scope Scope, phrases []string) *scan {
+func newScan(catalog *catalog.Catalog, scope Scope, phrases []string) *scan {
 	s := &scan{Scope: scope, target: newTarget(scope.In, scope.Selection), catalog: catalog, seed: maphash.MakeSeed()}
-	s.want = Want{Required: requiredOf(phrases), Fields: s.fields, Subagents: s.Subagents || s.Subagent != "", Tuning: s.Tuning}
-	if s.Sieve == nil || s.Plain {
-		s.Sieve = RawSieve{}
+	s.want = Request{Required: requiredOf(phrases), Fields: s.fields, Subagents: s.Subagents || s.Subagent != "", Tuning: s.Tuning}
+	if s.Candidates == nil || s.Plain {
+		s.Candidates = RawSource{}
 	}
 	if s.Plain {
 		s.want.Tuning = jsonl.Tuning{Workers: 1, Portable: true}
@@ -73,16 +74,16 @@ func Screen(phrases []string) reader.Prefilter {
 }
 
 // eachSession runs work on the sessions that the scope may admit, and yields what it keeps, newest first.
-func eachSession[T any](ctx context.Context, s *scan, work func(context.Context, *reader.Found) (T, bool)) iter.Seq2[*reader.Found, T] {
-	found := []*reader.Found{s.Session}
+func eachSession[T any](ctx context.Context, s *scan, work func(context.Context, *catalog.Session) (T, bool)) iter.Seq2[*catalog.Session, T] {
+	found := []*catalog.Session{s.Session}
 	if s.Session == nil {
 		found = s.catalog.Candidates(ctx, s.Filter)
 	}
 	if !s.Plain {
-		return reader.Newest(ctx, found, work)
+		return catalog.Newest(ctx, found, work)
 	}
-	return func(yield func(*reader.Found, T) bool) {
-		for f := range reader.Newest(ctx, found, func(context.Context, *reader.Found) (_ struct{}, keep bool) { return struct{}{}, true }) {
+	return func(yield func(*catalog.Session, T) bool) {
+		for f := range catalog.Newest(ctx, found, func(context.Context, *catalog.Session) (_ struct{}, keep bool) { return struct{}{}, true }) {
 			if result, keep := work(ctx, f); keep && !yield(f, result) {
 				return
 			}
@@ -92,13 +93,13 @@ func eachSession[T any](ctx context.Context, s *scan, work func(context.Context,
 
 // candidates returns the threads of a session that are in scope and may match, making the cheaper
 // of the two tests first.
-func (s *scan) candidates(ctx context.Context, f *reader.Found) []Candidate {
+func (s *scan) candidates(ctx context.Context, f *catalog.Session) []Candidate {
 	if s.Session == nil && s.Filter.Narrows() {
-		if session, err := f.Session(ctx); err != nil || !s.Filter.AdmitsDescription(session) {
+		if session, err := f.Describe(ctx); err != nil || !s.Filter.AdmitsDescription(session) {
 			return nil
 		}
 	}
-	candidates := slices.DeleteFunc(s.Sieve.Sift(ctx, f, &s.want), func(c Candidate) bool {
+	candidates := slices.DeleteFunc(s.Candidates.Candidates(ctx, f, &s.want), func(c Candidate) bool {
 		return s.Subagent != "" && (c.Subagent == nil || c.Subagent.ID != s.Subagent)
 	})
 	if len(candidates) == 0 || !s.admits(ctx, f) {
@@ -107,17 +108,17 @@ func (s *scan) candidates(ctx context.Context, f *reader.Found) []Candidate {
 	return candidates
 }
 
-func (s *scan) admits(ctx context.Context, f *reader.Found) bool {
+func (s *scan) admits(ctx context.Context, f *catalog.Session) bool {
 	return s.Session != nil || s.Filter.Admits(ctx, f)
 }
 
-func (s *scan) isCaller(f *reader.Found) bool {
-	return s.Caller != nil && s.Caller.Stub.ID == f.Stub.ID && s.Caller.Source.Name() == f.Source.Name()
+func (s *scan) isCaller(f *catalog.Session) bool {
+	return s.Caller != nil && s.Caller.Location.ID == f.Location.ID && s.Caller.Source.Name() == f.Source.Name()
 }
 
 // eachThread opens the candidates in turn. With each it passes the first ref that belongs to the
 // caller's current turn, which is past the end for any other session.
-func (s *scan) eachThread(ctx context.Context, f *reader.Found, candidates []Candidate, visit func(c Candidate, open *reader.Conversation, ownTurn int)) {
+func (s *scan) eachThread(ctx context.Context, f *catalog.Session, candidates []Candidate, visit func(c Candidate, open *catalog.Thread, ownTurn int)) {
 	calling := s.isCaller(f)
 	var turnBegan int64
 	for _, c := range candidates {
@@ -162,8 +163,8 @@ func currentTurn(entries []thread.Entry) int {
 	return math.MaxInt
 }
 
-func currentTurnTime(ctx context.Context, f *reader.Found) int64 {
-	main, err := f.Open(ctx, nil, reader.Options{})
+func currentTurnTime(ctx context.Context, f *catalog.Session) int64 {
+	main, err := f.OpenUnmasked(ctx, nil, reader.Options{})
 	if err != nil {
 		return math.MaxInt64
 	}

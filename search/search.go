@@ -1,7 +1,7 @@
 // Package search finds the events that match a query, in the sessions of a catalog. It yields
 // hits and never prints.
 //
-// Work is ordered by cost. A Sieve rules out sessions and events by their raw bytes; the rest are
+// Work is ordered by cost. A CandidateSource rules out sessions and events by their raw bytes; the rest are
 // decoded and tested on all cores; and one goroutine puts the hits in order, drops those that a
 // newer fork has shown, and adds their context. Rank scores the same events by BM25 instead.
 package search
@@ -12,7 +12,7 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"clew/reader"
+	"clew/reader/catalog"
 	"clew/thread"
 )
 
@@ -33,7 +33,7 @@ type Options struct {
 
 // A Hit is an event that matches, or one that is shown beside it.
 type Hit struct {
-	Found    *reader.Found
+	Owner    *catalog.Session
 	Session  *thread.Session
 	Subagent *thread.Subagent // nil in the main thread
 	Event    thread.Event
@@ -71,7 +71,7 @@ type Search struct {
 }
 
 // New prepares a search.
-func New(catalog *reader.Catalog, query *Query, options Options) *Search {
+func New(catalog *catalog.Catalog, query *Query, options Options) *Search {
 	return &Search{
 		scan: newScan(catalog, options.Scope, query.phrases), query: query, options: options,
 		shown: map[uint64]struct{}{}, skipping: options.After.Session != "",
@@ -94,7 +94,7 @@ func (s *Search) Hits(ctx context.Context) iter.Seq[*Hit] {
 }
 
 func cannotContinue(after thread.Address) error {
-	return reader.NotFound("This search has no hit in the thread of %s, so it cannot continue after it. Run it without --after.", after)
+	return catalog.NotFound("This search has no hit in the thread of %s, so it cannot continue after it. Run it without --after.", after)
 }
 
 func (s *Search) yieldSession(ctx context.Context, threads []*threadHits, yield func(*Hit) bool) bool {

@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"clew/reader"
+	"clew/reader/catalog"
 	"clew/reader/jsonl"
 	"clew/thread"
 )
@@ -113,13 +113,13 @@ func TestCurrentTurnIsLeftOut(t *testing.T) {
 	}
 }
 
-type countingSieve struct{ sifted, opened atomic.Int64 }
+type countingSource struct{ sifted, opened atomic.Int64 }
 
-func (c *countingSieve) Sift(ctx context.Context, f *reader.Found, want *Want) []Candidate {
+func (c *countingSource) Candidates(ctx context.Context, f *catalog.Session, want *Request) []Candidate {
 	c.sifted.Add(1)
-	candidates := RawSieve{}.Sift(ctx, f, want)
+	candidates := RawSource{}.Candidates(ctx, f, want)
 	for i, candidate := range candidates {
-		candidates[i].Open = func(ctx context.Context) (*reader.Conversation, error) {
+		candidates[i].Open = func(ctx context.Context) (*catalog.Thread, error) {
 			c.opened.Add(1)
 			return candidate.Open(ctx)
 		}
@@ -129,10 +129,10 @@ func (c *countingSieve) Sift(ctx context.Context, f *reader.Found, want *Want) [
 
 func TestOnlyCandidatesAreOpened(t *testing.T) {
 	store := newStore(t).add("a", "user: retry budget").add("b", "user: retry the budget").add("c", "user: so", "thinking: retry budget")
-	var sieve countingSieve
-	store.run("retry budget", Syntax{}, Options{Scope: Scope{Sieve: &sieve}})
-	if sieve.sifted.Load() != 3 || sieve.opened.Load() != 1 {
-		t.Errorf("sifted %d and opened %d, want 3 and 1", sieve.sifted.Load(), sieve.opened.Load())
+	var source countingSource
+	store.run("retry budget", Syntax{}, Options{Scope: Scope{Candidates: &source}})
+	if source.sifted.Load() != 3 || source.opened.Load() != 1 {
+		t.Errorf("sifted %d and opened %d, want 3 and 1", source.sifted.Load(), source.opened.Load())
 	}
 }
 
@@ -142,10 +142,10 @@ func TestHitsPastTheMemoryBudgetAreLoadedAgain(t *testing.T) {
 	for i := range steps {
 		steps[i] = fmt.Sprintf("user: fox %d %s", i, strings.Repeat("-", size))
 	}
-	var sieve countingSieve
-	hits, done := newStore(t).add("a", steps...).run("fox", Syntax{}, Options{Scope: Scope{Sieve: &sieve}})
-	if len(hits) != len(steps) || sieve.opened.Load() != 2 || done.held.Load() != 0 {
-		t.Fatalf("%d hits of %d, opened %d times, %d bytes still held", len(hits), len(steps), sieve.opened.Load(), done.held.Load())
+	var source countingSource
+	hits, done := newStore(t).add("a", steps...).run("fox", Syntax{}, Options{Scope: Scope{Candidates: &source}})
+	if len(hits) != len(steps) || source.opened.Load() != 2 || done.held.Load() != 0 {
+		t.Fatalf("%d hits of %d, opened %d times, %d bytes still held", len(hits), len(steps), source.opened.Load(), done.held.Load())
 	}
 	for i, hit := range hits {
 		if "user: "+hit.Event.Text != steps[i] || hit.Snippet.Match != "fox" {

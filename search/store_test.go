@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"clew/reader"
-	"clew/reader/claude"
+	"clew/reader/agents/claude"
+	"clew/reader/catalog"
 	"clew/reader/readertest"
 )
 
@@ -115,11 +115,11 @@ func (s *testStore) add(name string, steps ...string) *testStore {
 	return s
 }
 
-func (s *testStore) catalog() *reader.Catalog { return readertest.Catalog(s.t, claude.New(), s.home) }
+func (s *testStore) catalog() *catalog.Catalog { return readertest.Catalog(s.t, claude.New(), s.home) }
 
-func (s *testStore) found(name string) *reader.Found {
+func (s *testStore) found(name string) *catalog.Session {
 	for _, f := range s.catalog().All(s.t.Context()) {
-		if s.names[f.Stub.ID] == name {
+		if s.names[f.Location.ID] == name {
 			return f
 		}
 	}

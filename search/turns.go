@@ -5,7 +5,8 @@ import (
 	"context"
 	"time"
 
-	"clew/reader"
+	"clew/reader/catalog"
+	"clew/reader/kit"
 	"clew/thread"
 )
 
@@ -28,7 +29,7 @@ type termEvent struct {
 
 // sessionTurns is what a worker found in one session.
 type sessionTurns struct {
-	found   *reader.Found
+	found   *catalog.Session
 	session *thread.Session
 	title   []float32 // counts of the terms, or nil
 	turns   []turn
@@ -36,15 +37,15 @@ type sessionTurns struct {
 	ownTurn int
 }
 
-func (r *ranking) readSession(ctx context.Context, f *reader.Found) (*sessionTurns, bool) {
+func (r *ranking) readSession(ctx context.Context, f *catalog.Session) (*sessionTurns, bool) {
 	s := &sessionTurns{found: f}
-	r.eachThread(ctx, f, r.candidates(ctx, f), func(c Candidate, open *reader.Conversation, ownTurn int) {
+	r.eachThread(ctx, f, r.candidates(ctx, f), func(c Candidate, open *catalog.Thread, ownTurn int) {
 		if err := r.readThread(ctx, s, &c, open.Thread, ownTurn); err != nil {
 			f.Warn(err)
 		}
 	})
 	var err error
-	if s.session, err = f.Session(ctx); err != nil {
+	if s.session, err = f.Describe(ctx); err != nil {
 		return nil, false
 	}
 	// A title that only repeats the first prompt has been counted as that.
@@ -70,7 +71,7 @@ func (r *ranking) readThread(ctx context.Context, s *sessionTurns, c *Candidate,
 			finish()
 			total++
 		}
-		if entry.Screened || !r.covers(entry) {
+		if entry.CannotMatch || !r.covers(entry) {
 			continue
 		}
 		event, err := t.Load(ref, r.detail())
@@ -103,7 +104,7 @@ func (r *ranking) addEvent(t *turn, e *thread.Event) bool {
 	}
 	if held.terms != 0 {
 		held.identity = r.identity(e)
-		t.events, t.unixMilli = append(t.events, held), cmp.Or(reader.Millis(e.Time), t.unixMilli)
+		t.events, t.unixMilli = append(t.events, held), cmp.Or(kit.Millis(e.Time), t.unixMilli)
 	}
 	return held.terms != 0
 }

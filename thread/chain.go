@@ -176,14 +176,14 @@ func (c *Chain) Branches() Branches {
 			b.Tangled = b.Tangled || n.kind == Prompt && i > replacedBy[i]
 			continue
 		}
-		heir := heirs[n.anchor+1] - 1
-		if n.kind != Prompt || heir == none || heir == i || c.nodes[heir].kind == Step {
+		continuation := heirs[n.anchor+1] - 1
+		if n.kind != Prompt || continuation == none || continuation == i || c.nodes[continuation].kind == Step {
 			continue
 		}
-		if typedAt, waited := c.typedAt[heir]; heir < i {
+		if typedAt, waited := c.typedAt[continuation]; continuation < i {
 			b.Tangled = true
 		} else if !waited || typedAt > i {
-			b.Abandoned[i], replacedBy[i] = true, heir
+			b.Abandoned[i], replacedBy[i] = true, continuation
 		}
 	}
 	b.Gaps = c.gaps()

@@ -47,3 +47,13 @@ func JoinNonEmpty(separator string, parts ...string) string {
 	}
 	return strings.Join(kept, separator)
 }
+
+// ControlSequenceLength returns the length of the whole "ESC [" sequence that text begins with, or
+// 0. Other sequences can hold words, and an unfinished one would swallow them, so they stay visible.
+func ControlSequenceLength(text string) int {
+	parameters, ok := strings.CutPrefix(text, "\x1b[")
+	if rest := strings.TrimLeft(parameters, "0123456789;:?"); ok && rest != "" && rest[0] >= '@' && rest[0] <= '~' {
+		return len(text) - len(rest) + 1
+	}
+	return 0
+}

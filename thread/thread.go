@@ -5,15 +5,15 @@ import "fmt"
 // An Entry is the little that is known of an event before it is loaded: enough to number,
 // count and select it. Its fields agree with those of the loaded Event.
 type Entry struct {
-	Name      string // of a tool or a notice; may be empty for an extra
-	UnixMilli int64  // 0 if the time was not recorded
-	Kind      Kind
-	Role      Role
-	Action    Action
-	Abandoned bool
-	Gap       bool
-	MayFail   bool // false only if the event surely has no error result
-	Screened  bool // the prefilter that the thread was opened with rules out a match
+	Name        string // of a tool or a notice; may be empty for an extra
+	UnixMilli   int64  // 0 if the time was not recorded
+	Kind        Kind
+	Role        Role
+	Action      Action
+	Abandoned   bool
+	Gap         bool
+	MayFail     bool // false only if the event surely has no error result
+	CannotMatch bool // the prefilter that the thread was opened with rules out a match
 }
 
 // IsPrompt reports whether the event is a message of the user.

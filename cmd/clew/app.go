@@ -17,6 +17,7 @@ import (
 	"clew/format"
 	"clew/reader"
 	"clew/reader/archive"
+	"clew/reader/catalog"
 	"clew/thread"
 )
 
@@ -26,7 +27,7 @@ type app struct {
 	env     reader.Env
 	command command
 	flags   *flagSet
-	catalog *reader.Catalog // nil for a storeless command
+	catalog *catalog.Catalog // nil for a storeless command
 	out     *format.Printer
 
 	archive  *archive.Archive // nil without a home

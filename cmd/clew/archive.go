@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"clew/reader"
 	"clew/reader/archive"
+	"clew/reader/catalog"
 	"clew/reader/ownfile"
 	"clew/thread"
 )
@@ -94,7 +94,7 @@ func (s *archiveFlags) run(ctx context.Context, a *app, args []string) error {
 }
 
 func (s *archiveFlags) save(ctx context.Context, a *app, args []string) error {
-	var filter reader.Filter
+	var filter catalog.Filter
 	var named target
 	var err error
 	if len(args) > 0 {
@@ -105,7 +105,7 @@ func (s *archiveFlags) save(ctx context.Context, a *app, args []string) error {
 	if err = cmp.Or(err, a.outsideStores(ctx, a.archive.Dir)); err != nil {
 		return err
 	}
-	originals := a.catalog.Anew(a.warn)
+	originals := a.catalog.Clone(a.warn)
 	originals.Archive = nil
 	sessions := originalsOf(ctx, originals, named.found, filter)
 	bar := a.progress("Archiving")
@@ -128,7 +128,7 @@ func (s *archiveFlags) save(ctx context.Context, a *app, args []string) error {
 }
 
 // originalsOf returns the original of a session, or with nil those that pass a filter.
-func originalsOf(ctx context.Context, originals *reader.Catalog, named *reader.Found, filter reader.Filter) (sessions []*reader.Found) {
+func originalsOf(ctx context.Context, originals *catalog.Catalog, named *catalog.Session, filter catalog.Filter) (sessions []*catalog.Session) {
 	if named == nil {
 		for found := range originals.Sessions(ctx, filter) {
 			sessions = append(sessions, found)
@@ -136,17 +136,17 @@ func originalsOf(ctx context.Context, originals *reader.Catalog, named *reader.F
 		return sessions
 	}
 	for _, found := range originals.All(ctx) {
-		if found.Source.Name() == named.Source.Name() && found.HexID() == named.HexID() && (named.Archived != nil || found.Stub.Path == named.Stub.Path) {
-			return []*reader.Found{found}
+		if found.Source.Name() == named.Source.Name() && found.HexID() == named.HexID() && (named.Archived != nil || found.Location.Path == named.Location.Path) {
+			return []*catalog.Session{found}
 		}
 	}
 	if named.Archived != nil {
 		return nil
 	}
-	return []*reader.Found{named}
+	return []*catalog.Session{named}
 }
 
-func hasSession(ctx context.Context, c *reader.Catalog, filter reader.Filter) bool {
+func hasSession(ctx context.Context, c *catalog.Catalog, filter catalog.Filter) bool {
 	for range c.Sessions(ctx, filter) {
 		return true
 	}

@@ -40,7 +40,7 @@ func (s *historyFlags) blame(ctx context.Context, a *app, args []string) error {
 	}
 	for i := range touches {
 		t := &touches[i]
-		t.Session, t.Prompt.Text = a.printable(ctx, t.Found, t.Session), a.maskText(t.Prompt.Text)
+		t.Session, t.Prompt.Text = a.printable(ctx, t.Owner, t.Session), a.maskText(t.Prompt.Text)
 	}
 	if a.out.Blame(query.Paths[0], touches); len(touches) > 0 {
 		return nil

@@ -10,19 +10,20 @@ import (
 
 	"clew/outline/history"
 	"clew/reader"
-	"clew/reader/sources"
+	"clew/reader/agents"
+	"clew/reader/catalog"
 	"clew/search"
 )
 
 // TestScreeningLosesNoOperation compares the screened scan with the plain one on every reader's fixtures.
 func TestScreeningLosesNoOperation(t *testing.T) {
-	homes, _ := filepath.Glob("../../reader/*/testdata/home")
+	homes, _ := filepath.Glob("../../reader/agents/*/testdata/home")
 	compared := 0
 	for _, home := range append(homes, filepath.Join(testdata, "demo")) {
 		home, _ = filepath.Abs(home)
-		catalog := &reader.Catalog{Sources: sources.Builtin(), Roots: []string{home}, Warn: reader.Ignore}
+		stores := &catalog.Catalog{Sources: agents.Builtin(), Roots: []string{home}, Warn: reader.Ignore}
 		timeline := func(q history.Query) []history.Group {
-			groups, _, err := history.Timeline(t.Context(), catalog, reader.Filter{}, q, 0)
+			groups, _, err := history.Timeline(t.Context(), stores, catalog.Filter{}, q, 0)
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"clew/format"
-	"clew/outline"
+	"clew/outline/budget"
 )
 
 // A budgetFlag is --tokens.
@@ -17,11 +17,11 @@ type budgetFlag struct {
 }
 
 func (b *budgetFlag) define(f *flagSet) {
-	usage := fmt.Sprintf("print at most `N` tokens, and how to continue (alone: %d; 0: no bound)", outline.DefaultBudget)
+	usage := fmt.Sprintf("print at most `N` tokens, and how to continue (alone: %d; 0: no bound)", budget.Default)
 	f.parsed("tokens", "t", usage, func(text string) error {
 		b.given = true
-		if parseCount(&b.tokens, text, 0, "") != nil || b.tokens > 0 && b.tokens < outline.LeastBudget {
-			return fmt.Errorf("must be an integer of at least %d, or 0 for no bound", outline.LeastBudget)
+		if parseCount(&b.tokens, text, 0, "") != nil || b.tokens > 0 && b.tokens < budget.Least {
+			return fmt.Errorf("must be an integer of at least %d, or 0 for no bound", budget.Least)
 		}
 		return nil
 	})
@@ -31,7 +31,7 @@ func (b *budgetFlag) define(f *flagSet) {
 // client would otherwise cut the output without a word.
 func (b *budgetFlag) resolve(a *app) int {
 	if _, caller := a.catalog.CallingID(); !b.given && caller != "" && a.out.Format == format.Text {
-		return outline.DefaultBudget
+		return budget.Default
 	}
 	return b.tokens
 }
@@ -63,7 +63,7 @@ func withBudgetNumber(args []string) []string {
 				continue
 			}
 		}
-		args[i] = "--tokens=" + strconv.Itoa(outline.DefaultBudget)
+		args[i] = "--tokens=" + strconv.Itoa(budget.Default)
 	}
 	return args
 }

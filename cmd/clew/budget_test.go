@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"clew/outline"
+	"clew/outline/budget"
 )
 
 // numberedText returns n characters that occur nowhere else in the session, so that a test can
@@ -49,10 +49,10 @@ func randomSession(t *testing.T, random *rand.Rand) (home string, s *transcript)
 var continuation = regexp.MustCompile(`(?:… continue with: |"next": ?"|Continue with: )clew ([^"\n]*)`)
 
 // clewWithin runs a command that must succeed within a budget.
-func clewWithin(t *testing.T, home string, budget int, args []string) outcome {
+func clewWithin(t *testing.T, home string, tokens int, args []string) outcome {
 	t.Helper()
 	got := clewIn(home, args...)
-	if cost := outline.Cost(got.stdout); got.status != 0 || cost > budget {
+	if cost := budget.Cost(got.stdout); got.status != 0 || cost > tokens {
 		t.Fatalf("%q: status %d, %d tokens: %s%s", args, got.status, cost, got.stdout, got.stderr)
 	}
 	if slices.Contains(args, "json") && !json.Valid([]byte(got.stdout)) {
@@ -62,15 +62,15 @@ func clewWithin(t *testing.T, home string, budget int, args []string) outcome {
 }
 
 // followAll runs a command and each that an output names, and returns all that they print.
-func followAll(t *testing.T, home string, budget int, args []string) string {
+func followAll(t *testing.T, home string, tokens int, args []string) string {
 	t.Helper()
-	got := clewWithin(t, home, budget, args)
+	got := clewWithin(t, home, tokens, args)
 	var named []string
 	all := got.stdout
 	for _, match := range continuation.FindAllStringSubmatch(got.stdout+got.stderr, -1) {
 		if !slices.Contains(named, match[1]) {
 			named = append(named, match[1])
-			all += followAll(t, home, budget, strings.Fields(match[1]))
+			all += followAll(t, home, tokens, strings.Fields(match[1]))
 		}
 	}
 	return all
@@ -88,11 +88,11 @@ func TestFollowingABudgetYieldsEverythingOnce(t *testing.T) {
 		home, s := randomSession(t, random)
 		for _, form := range []string{"text", "json", "ndjson"} {
 			for _, command := range []string{"read --results", "read --results --last 5", "read --results --first 5", "read --entry 2", "read --entry 5 --context 2 --results"} {
-				budget := []int{300, 450, 1000, 2500}[random.IntN(4)]
+				tokens := []int{300, 450, 1000, 2500}[random.IntN(4)]
 				args := append(strings.Fields(command), s.hexID(), "--format", form)
 				want := numbered(clewIn(home, args...).stdout)
-				if got := numbered(followAll(t, home, budget, append(args, "--tokens", strconv.Itoa(budget)))); !slices.Equal(got, want) {
-					t.Errorf("%q in pages of %d: %d characters, want %d", args, budget, len(got), len(want))
+				if got := numbered(followAll(t, home, tokens, append(args, "--tokens", strconv.Itoa(tokens)))); !slices.Equal(got, want) {
+					t.Errorf("%q in pages of %d: %d characters, want %d", args, tokens, len(got), len(want))
 				}
 			}
 		}
@@ -107,14 +107,14 @@ func TestOutlinePagesHoldEachRowOnce(t *testing.T) {
 	}
 	row := regexp.MustCompile(`(?m)^#(\d+) |"ref": ?(\d+),\s*"kind"`)
 	for _, form := range []string{"text", "json", "ndjson"} {
-		for _, budget := range []int{300, 1200} {
+		for _, tokens := range []int{300, 1200} {
 			var refs []int
-			for _, match := range row.FindAllStringSubmatch(followAll(t, home, budget, []string{"outline", s.hexID(), "--last", "25", "-f", form, "-t", strconv.Itoa(budget)}), -1) {
+			for _, match := range row.FindAllStringSubmatch(followAll(t, home, tokens, []string{"outline", s.hexID(), "--last", "25", "-f", form, "-t", strconv.Itoa(tokens)}), -1) {
 				ref, _ := strconv.Atoi(match[1] + match[2])
 				refs = append(refs, ref)
 			}
 			if slices.Sort(refs); len(refs) != 25 || len(slices.Compact(refs)) != 25 || refs[0] != 6 {
-				t.Errorf("%s in pages of %d: rows %v", form, budget, refs)
+				t.Errorf("%s in pages of %d: rows %v", form, tokens, refs)
 			}
 		}
 	}

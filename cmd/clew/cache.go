@@ -109,12 +109,12 @@ func (c *cacheFlag) use(ctx context.Context, a *app, scope *search.Scope) (done 
 		a.note("Warning: the cache was not used: %v.", err)
 		return func() {}
 	}
-	sieve := kept.Open(ctx)
+	source := kept.Open(ctx)
 	bar.Clear()
-	scope.Sieve = sieve
+	scope.Candidates = source
 	return func() {
 		_ = a.flush() // the last flush reports a failure
-		sieve.Close(ctx)
+		source.Close(ctx)
 		bar.Clear()
 	}
 }

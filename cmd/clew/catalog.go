@@ -7,19 +7,20 @@ import (
 	"strings"
 
 	"clew/reader"
+	"clew/reader/agents"
+	"clew/reader/catalog"
 	"clew/reader/manifest"
-	"clew/reader/sources"
 )
 
 // openCatalog resolves --root and --source, with the settings and labels. It reads no store yet.
 func (a *app) openCatalog() error {
-	a.catalog = &reader.Catalog{Sources: sources.Builtin(), Env: a.env, Dir: a.dir, Labels: &a.marks, Warn: a.warn}
+	a.catalog = &catalog.Catalog{Sources: agents.Builtin(), Env: a.env, Dir: a.dir, Labels: &a.marks, Warn: a.warn}
 	if err := a.loadOwnFiles(); err != nil {
 		return err
 	}
 	a.catalog.Sources = manifest.Extend(a.catalog.Sources, a.manifestPaths(), a.env, a.warn)
 	a.sources, a.agents = sourceNames(a.catalog.Sources), slices.Clone(a.catalog.Sources)
-	a.catalog.Mask, a.catalog.Deleted = a.maskText, a.flags.common.deleted
+	a.catalog.Redact, a.catalog.Deleted = a.masks(), a.flags.common.deleted
 	a.openArchive()
 	for _, root := range a.flags.common.roots {
 		root = a.catalog.Abs(root)

@@ -9,7 +9,7 @@ import (
 
 	"clew/cmd/clew/completion"
 	"clew/format"
-	"clew/reader"
+	"clew/reader/catalog"
 	"clew/thread"
 )
 
@@ -166,7 +166,7 @@ func (a *app) valueCandidates(ctx context.Context, what string, choices []string
 		slices.Sort(tags)
 		return plainCandidates(slices.Compact(tags))
 	case "PROJECT":
-		for _, project := range a.catalog.Projects(ctx, reader.Filter{}) {
+		for _, project := range a.catalog.Projects(ctx, catalog.Filter{}) {
 			candidates = append(candidates, candidate{project.Path, thread.Plural(project.Sessions, "session")})
 		}
 	case "SESSION", "UNPACK", "REMOVE":
@@ -177,21 +177,21 @@ func (a *app) valueCandidates(ctx context.Context, what string, choices []string
 
 // sessionCandidates offers the newest sessions: with nothing typed, of the current project.
 func (a *app) sessionCandidates(ctx context.Context, typed string) (candidates []candidate) {
-	var filter reader.Filter
+	var filter catalog.Filter
 	if typed == "" {
 		filter.Project = a.catalog.CurrentProject(ctx)
 	}
-	idOf := func(f *reader.Found) string {
-		if hex := f.HexID(); strings.HasPrefix(hex, typed) || !strings.HasPrefix(f.Stub.ID, typed) {
+	idOf := func(f *catalog.Session) string {
+		if hex := f.HexID(); strings.HasPrefix(hex, typed) || !strings.HasPrefix(f.Location.ID, typed) {
 			return hex
 		}
-		return f.Stub.ID
+		return f.Location.ID
 	}
-	for _, c := range reader.Newest(ctx, a.catalog.All(ctx), func(ctx context.Context, f *reader.Found) (candidate, bool) {
+	for _, c := range catalog.Newest(ctx, a.catalog.All(ctx), func(ctx context.Context, f *catalog.Session) (candidate, bool) {
 		if !strings.HasPrefix(idOf(f), typed) || !filter.Admits(ctx, f) {
 			return candidate{}, false
 		}
-		session, _ := f.Session(ctx) // the filter has read it
+		session, _ := f.Describe(ctx) // the filter has read it
 		return candidate{idOf(f), session.Title}, true
 	}) {
 		if candidates = append(candidates, c); len(candidates) == mostSessionsOffered {

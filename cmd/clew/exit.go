@@ -8,7 +8,7 @@ import (
 	"strings"
 	"syscall"
 
-	"clew/reader"
+	"clew/reader/catalog"
 )
 
 // The exit statuses.
@@ -32,7 +32,7 @@ func usagef(format string, args ...any) error { return usageError(fmt.Sprintf(fo
 
 // classify returns an error's exit status and, if it is a failure, its code in JSON.
 func classify(err error) (status int, code string) {
-	miss, isMiss := errors.AsType[*reader.Miss](err)
+	miss, isMiss := errors.AsType[*catalog.LookupError](err)
 	_, isUsage := errors.AsType[usageError](err)
 	switch {
 	case err == nil || isClosedPipe(err):

@@ -10,6 +10,7 @@ import (
 
 	"clew/format"
 	"clew/reader"
+	"clew/reader/catalog"
 	"clew/thread"
 )
 
@@ -80,7 +81,7 @@ func (e *exportFlags) run(ctx context.Context, a *app, args []string) error {
 }
 
 // print exports sessions. Among many, one that cannot be read costs a warning.
-func (e *exportFlags) print(ctx context.Context, a *app, out *format.Printer, sessions []*reader.Found) error {
+func (e *exportFlags) print(ctx context.Context, a *app, out *format.Printer, sessions []*catalog.Session) error {
 	for _, found := range sessions {
 		main, err := a.open(ctx, target{found: found}, reader.Options{})
 		if err == nil {
@@ -102,15 +103,15 @@ func (e *exportFlags) print(ctx context.Context, a *app, out *format.Printer, se
 	return nil
 }
 
-func (e *exportFlags) chapters(ctx context.Context, a *app, out *format.Printer, main *reader.Conversation) iter.Seq[format.Chapter] {
+func (e *exportFlags) chapters(ctx context.Context, a *app, out *format.Printer, main *catalog.Thread) iter.Seq[format.Chapter] {
 	return func(yield func(format.Chapter) bool) {
 		if !yield(format.Chapter{Events: e.events(ctx, out, main)}) || !e.subagents {
 			return
 		}
-		for _, agent := range main.Found.Subagents(ctx) {
-			c, err := a.open(ctx, target{found: main.Found, subagent: &agent}, reader.Options{})
+		for _, agent := range main.Owner.Subagents(ctx) {
+			c, err := a.open(ctx, target{found: main.Owner, subagent: &agent}, reader.Options{})
 			if err != nil {
-				main.Found.Warn(err)
+				main.Owner.Warn(err)
 				continue
 			}
 			more := yield(format.Chapter{Subagent: &agent, Events: e.events(ctx, out, c)})
@@ -121,7 +122,7 @@ func (e *exportFlags) chapters(ctx context.Context, a *app, out *format.Printer,
 	}
 }
 
-func (e *exportFlags) events(ctx context.Context, out *format.Printer, c *reader.Conversation) iter.Seq[*thread.Event] {
+func (e *exportFlags) events(ctx context.Context, out *format.Printer, c *catalog.Thread) iter.Seq[*thread.Event] {
 	detail := thread.Spilled
 	if slices.Contains([]format.Format{format.Markdown, format.HTML}, out.Format) {
 		detail |= thread.FileContent
@@ -136,7 +137,7 @@ func (e *exportFlags) events(ctx context.Context, out *format.Printer, c *reader
 			}
 		}
 		if err != nil {
-			c.Found.Warn(err)
+			c.Owner.Warn(err)
 		}
 	}
 }

@@ -7,12 +7,12 @@ import (
 	"github.com/spf13/pflag"
 
 	"clew/outline/history"
-	"clew/reader"
+	"clew/reader/catalog"
 )
 
 // filterFlags select sessions, alike on every command over many.
 type filterFlags struct {
-	filter    reader.Filter
+	filter    catalog.Filter
 	project   string
 	file      string
 	all, repo bool
@@ -38,7 +38,7 @@ func defineProject(f *flagSet, project *string) {
 
 // resolve returns the filter. Unless told otherwise it is of the current project, and outside any
 // project of all, which it says.
-func (s *filterFlags) resolve(ctx context.Context, a *app) (filter reader.Filter, err error) {
+func (s *filterFlags) resolve(ctx context.Context, a *app) (filter catalog.Filter, err error) {
 	if s.all && (s.project != "" || s.repo) {
 		return filter, cmp.Or(a.flags.exclusive("project", "all"), a.flags.exclusive("repo", "all"))
 	}
@@ -55,7 +55,7 @@ func (s *filterFlags) resolve(ctx context.Context, a *app) (filter reader.Filter
 		filter.Also = history.Touched(a.pathQuery(s.file, filter.Project))
 	}
 	if s.repo {
-		filter.Project, filter.Trees = "", reader.RepoTrees(cmp.Or(filter.Project, a.dir))
+		filter.Project, filter.Trees = "", catalog.RepoTrees(cmp.Or(filter.Project, a.dir))
 	} else if err == nil && !s.all && filter.Project == "" && len(a.catalog.All(ctx)) > 0 {
 		a.note("No session was started in this directory or above it, so this covers all projects.")
 	}
@@ -63,7 +63,7 @@ func (s *filterFlags) resolve(ctx context.Context, a *app) (filter reader.Filter
 }
 
 // nothingFound says why no session passed a filter, and what to try.
-func (a *app) nothingFound(ctx context.Context, filter reader.Filter) error {
+func (a *app) nothingFound(ctx context.Context, filter catalog.Filter) error {
 	switch {
 	case len(a.catalog.All(ctx)) == 0:
 		a.note("%s", a.catalog.Emptiness())
@@ -84,10 +84,10 @@ func filterNames() (names []string) {
 }
 
 // sessions returns the session that the first of args names, or else all that pass the filters.
-func (s *filterFlags) sessions(ctx context.Context, a *app, args []string) (found []*reader.Found, filter reader.Filter, err error) {
+func (s *filterFlags) sessions(ctx context.Context, a *app, args []string) (found []*catalog.Session, filter catalog.Filter, err error) {
 	if len(args) > 0 {
 		named, err := (&targetFlags{project: s.project}).resolve(ctx, a, args)
-		return []*reader.Found{named.found}, filter, err
+		return []*catalog.Session{named.found}, filter, err
 	}
 	if filter, err = s.resolve(ctx, a); err != nil {
 		return nil, filter, err

@@ -11,13 +11,14 @@ import (
 	"clew/format"
 	"clew/outline"
 	"clew/reader"
+	"clew/reader/catalog"
 	"clew/reader/jsonl"
 )
 
 const followInterval = 250 * time.Millisecond
 
 // follow prints the events that arrive after those of an open thread, until it is interrupted.
-func (a *app) follow(ctx context.Context, c *reader.Conversation, flags *viewFlags, shown []int, times bool) error {
+func (a *app) follow(ctx context.Context, c *catalog.Thread, flags *viewFlags, shown []int, times bool) error {
 	follower := outline.Follower{Selection: flags.selection, Dirs: a.out.Dirs(c.Session), Seen: c.Len()}
 	if err := follower.Await(c.Thread, shown); err != nil {
 		return err
@@ -59,7 +60,7 @@ func (a *app) follow(ctx context.Context, c *reader.Conversation, flags *viewFla
 
 // reopen finds a thread again in a fresh catalog, since its files may have moved or multiplied.
 // Damage is not reported again: a last line that is still being written is to be expected.
-func (a *app) reopen(ctx context.Context, address string) (*reader.Conversation, error) {
+func (a *app) reopen(ctx context.Context, address string) (*catalog.Thread, error) {
 	if err := a.openCatalog(); err != nil {
 		return nil, err
 	}
@@ -80,12 +81,12 @@ func (a *app) printRows(rows []outline.Row, times bool) {
 	}
 }
 
-func watchedFiles(ctx context.Context, c *reader.Conversation) []string {
+func watchedFiles(ctx context.Context, c *catalog.Thread) []string {
 	path := c.Session.Transcript
 	if c.Subagent != nil {
 		path = c.Subagent.Transcript
 	}
-	return append(c.Found.Handle.Files(ctx, reader.Scope{}), path, path+"-wal")
+	return append(c.Owner.Handle.Files(ctx, reader.Scope{}), path, path+"-wal")
 }
 
 // fileStates returns a text that changes whenever one of the files does.

@@ -8,7 +8,7 @@ import (
 
 	"clew/cmd/clew/settings"
 	"clew/format"
-	"clew/reader"
+	"clew/reader/catalog"
 	"clew/thread"
 )
 
@@ -68,7 +68,7 @@ func (a *app) hide(ctx context.Context, name string, undo bool) error {
 		if !undo {
 			hidden.Rules = append(hidden.Rules, rules...)
 		} else if len(hidden.Rules) == before {
-			return reader.NotFound("%q is not on the hidden list. See `clew hide --list`.", name)
+			return catalog.NotFound("%q is not on the hidden list. See `clew hide --list`.", name)
 		}
 		return nil
 	})
@@ -98,7 +98,7 @@ func (a *app) rulesFor(ctx context.Context, name string, undo bool) (rules []set
 	info, statErr := os.Stat(path)
 	isPath := thread.IsAbs(name) || strings.ContainsAny(name[:1], "~.")
 	if statErr == nil && info.IsDir() || statErr != nil && isPath && !strings.ContainsAny(name, "*?[") {
-		for _, spelling := range reader.Spellings(path) {
+		for _, spelling := range catalog.Spellings(path) {
 			rules = append(rules, settings.Rule{Kind: settings.HideDirectory, Value: spelling})
 		}
 		return rules, nil
@@ -128,8 +128,8 @@ func (a *app) rulesFor(ctx context.Context, name string, undo bool) (rules []set
 }
 
 // sessionRules hides a session with the earlier transcripts that it runs through.
-func sessionRules(ctx context.Context, found *reader.Found) ([]settings.Rule, error) {
-	session, err := found.FullSession(ctx)
+func sessionRules(ctx context.Context, found *catalog.Session) ([]settings.Rule, error) {
+	session, err := found.DescribeFully(ctx)
 	if err != nil {
 		return nil, err
 	}

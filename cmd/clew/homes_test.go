@@ -21,7 +21,7 @@ func succeed(t testing.TB, err error) {
 // eachHome runs a subtest on a copy of every source's fixture home, and on a home of databases.
 // Any user can read the copy.
 func eachHome(t *testing.T, test func(t *testing.T, home string)) {
-	fixtures, err := filepath.Glob("../../reader/*/testdata/home")
+	fixtures, err := filepath.Glob("../../reader/agents/*/testdata/home")
 	succeed(t, err)
 	fill := map[string]func(*testing.T, string){"claude": copyOf(filepath.Join(testdata, "demo")), "databases": buildDatabases}
 	for _, fixture := range fixtures {

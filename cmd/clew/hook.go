@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"clew/format"
-	"clew/reader"
+	"clew/reader/catalog"
 )
 
 const (
@@ -88,7 +88,7 @@ func readHookInput(stdin io.Reader) (hookInput, error) {
 }
 
 // hookSession never falls back on the project's newest session: another's history would mislead.
-func (a *app) hookSession(ctx context.Context, input hookInput) (*reader.Found, error) {
+func (a *app) hookSession(ctx context.Context, input hookInput) (*catalog.Session, error) {
 	var failure error
 	if input.Transcript != "" {
 		found, err := a.catalog.Select(ctx, a.catalog.Abs(input.Transcript), "")
@@ -105,7 +105,7 @@ func (a *app) hookSession(ctx context.Context, input hookInput) (*reader.Found, 
 		return nil, errors.New("neither standard input nor the environment names a session; `clew recap` takes one by name")
 	}
 	for _, found := range a.catalog.All(ctx) {
-		if found.Stub.ID == id || found.HexID() == id {
+		if found.Location.ID == id || found.HexID() == id {
 			return found, nil
 		}
 	}

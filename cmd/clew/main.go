@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"time"
 
-	"clew/reader/cores"
+	"clew/reader/parallel"
 )
 
 // cleanUpTime is how long an interrupted command may take to remove its temporary files.
@@ -18,7 +18,7 @@ const cleanUpTime = 2 * time.Second
 
 func main() {
 	paceCollector()
-	cores.Settle(mostWorkers())
+	parallel.Settle(mostWorkers())
 	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, func() {
 		time.Sleep(cleanUpTime)

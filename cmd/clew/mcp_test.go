@@ -13,7 +13,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"clew/outline"
+	"clew/outline/budget"
 )
 
 // connectMCP starts the binary as a server for a home, and returns the SDK's client of it.
@@ -112,8 +112,8 @@ func TestMCPResultsAreBoundedAndContinue(t *testing.T) {
 		seen, pages := map[string]bool{}, 0
 		for ; call != ""; pages++ {
 			text, failed := callTool(t, session, call)
-			if failed || outline.Cost(text) > budget {
-				t.Fatalf("%s: %d tokens:\n%s", call, outline.Cost(text), text)
+			if failed || budget.Cost(text) > budget {
+				t.Fatalf("%s: %d tokens:\n%s", call, budget.Cost(text), text)
 			}
 			for _, marker := range regexp.MustCompile(`marker\d+\.`).FindAllString(text, -1) {
 				seen[marker] = true

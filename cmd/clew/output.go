@@ -10,9 +10,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"clew/reader"
+	"clew/reader/agents"
+	"clew/reader/catalog"
 	"clew/reader/ownfile"
-	"clew/reader/sources"
 	"clew/thread"
 )
 
@@ -59,7 +59,7 @@ func (o *outputFlags) write(ctx context.Context, a *app, content func(io.Writer)
 // outsideStores fails if a path that the user asked clew to write lies in an agent's store.
 func (a *app) outsideStores(ctx context.Context, path string) error {
 	// A --root may be a whole home, so only the stores below it count; the default ones count in any case.
-	places := (&reader.Catalog{Sources: sources.Builtin(), Env: a.env}).Places()
+	places := (&catalog.Catalog{Sources: agents.Builtin(), Env: a.env}).Places()
 	for _, place := range a.catalog.Places() {
 		if !isNamedRoot(a.catalog, place.Root) {
 			places = append(places, place)
@@ -72,14 +72,14 @@ func (a *app) outsideStores(ctx context.Context, path string) error {
 		}
 	}
 	for _, found := range a.catalog.All(ctx) {
-		if filepath.Base(found.Stub.Path) == filepath.Base(resolved) && resolvedPath(found.Stub.Path) == resolved {
+		if filepath.Base(found.Location.Path) == filepath.Base(resolved) && resolvedPath(found.Location.Path) == resolved {
 			return fmt.Errorf("%s is a transcript, which clew never writes to; name another place", path)
 		}
 	}
 	return nil
 }
 
-func isNamedRoot(c *reader.Catalog, root string) bool {
+func isNamedRoot(c *catalog.Catalog, root string) bool {
 	return slices.Contains(c.Roots, root) || slices.Contains(c.ExtraRoots, root)
 }
 

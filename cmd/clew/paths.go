@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"clew/outline/history"
-	"clew/reader"
+	"clew/reader/catalog"
 	"clew/search"
 	"clew/thread"
 )
@@ -24,7 +24,7 @@ func (s *historyFlags) define(f *flagSet, limitUsage string) {
 	f.positive(&s.limit, "limit", "n", limitUsage)
 }
 
-func (s *historyFlags) resolve(ctx context.Context, a *app, path string) (reader.Filter, history.Query, error) {
+func (s *historyFlags) resolve(ctx context.Context, a *app, path string) (catalog.Filter, history.Query, error) {
 	s.filters.all = s.filters.all || s.filters.project == "" && !s.filters.repo
 	filter, err := s.filters.resolve(ctx, a)
 	query := a.pathQuery(path, filter.Project)
@@ -33,7 +33,7 @@ func (s *historyFlags) resolve(ctx context.Context, a *app, path string) (reader
 }
 
 // resolveFile is resolve for a command whose one argument is a file.
-func (s *historyFlags) resolveFile(ctx context.Context, a *app, args []string) (filter reader.Filter, query history.Query, err error) {
+func (s *historyFlags) resolveFile(ctx context.Context, a *app, args []string) (filter catalog.Filter, query history.Query, err error) {
 	if len(args) == 0 || args[0] == "" {
 		return filter, query, usagef("Name a file.")
 	}
@@ -52,12 +52,12 @@ func (a *app) pathQuery(typed, project string) history.Query {
 	}
 	info, err := os.Stat(path)
 	return history.Query{
-		Paths: reader.Spellings(path), Below: err == nil && info.IsDir() || strings.HasSuffix(typed, "/"),
+		Paths: catalog.Spellings(path), Below: err == nil && info.IsDir() || strings.HasSuffix(typed, "/"),
 		Screen: search.Screen, Warn: a.warn,
 	}
 }
 
 func (a *app) isWithin(project string) bool {
-	spellings := reader.Spellings(a.dir)
+	spellings := catalog.Spellings(a.dir)
 	return thread.Within(spellings[0], project) || thread.Within(spellings[len(spellings)-1], project)
 }

@@ -9,8 +9,8 @@ import (
 	"clew/cmd/clew/picker"
 	"clew/format"
 	"clew/outline/history"
-	"clew/reader"
-	"clew/reader/sources"
+	"clew/reader/agents"
+	"clew/reader/catalog"
 )
 
 func pickCommand() command {
@@ -45,7 +45,7 @@ func (a *app) defaultCommand(args []string) string {
 	if !isTerminal(a.stdin) || !isTerminal(a.stdout) || a.getenv("TERM") == "dumb" {
 		return "sessions"
 	}
-	_, caller := (&reader.Catalog{Sources: sources.Builtin(), Env: a.env}).CallingID()
+	_, caller := (&catalog.Catalog{Sources: agents.Builtin(), Env: a.env}).CallingID()
 	if flags, _ := pickCommand().flagSet(); caller != "" || flags.parse(args) != nil || flags.Changed("format") {
 		return "sessions"
 	}
@@ -67,7 +67,7 @@ func (p *pickFlags) run(ctx context.Context, a *app, args []string) error {
 		Catalog: a.catalog, Filter: filter, All: all, Query: format.Line(strings.Join(args, " ")),
 		Print: p.print || !isTerminal(a.stdout), Color: a.getenv("NO_COLOR") == "", Redact: a.masks(),
 		Agents: a.agents, Retag: a.retag,
-		Touched: func(path, project string) func(context.Context, *reader.Found) bool {
+		Touched: func(path, project string) func(context.Context, *catalog.Session) bool {
 			return history.Touched(a.pathQuery(path, project))
 		},
 	})

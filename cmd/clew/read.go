@@ -8,6 +8,7 @@ import (
 	"clew/format"
 	"clew/outline"
 	"clew/reader"
+	"clew/reader/catalog"
 )
 
 func readCommand() command {
@@ -77,7 +78,7 @@ func (r *readFlags) run(ctx context.Context, a *app, args []string) error {
 	return err
 }
 
-func (r *readFlags) print(ctx context.Context, a *app, c *reader.Conversation, ref int) (next string, err error) {
+func (r *readFlags) print(ctx context.Context, a *app, c *catalog.Thread, ref int) (next string, err error) {
 	if ref > 0 && r.context == 0 {
 		if err := c.Has(ref); err != nil {
 			return "", err

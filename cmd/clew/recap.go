@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"clew/format"
-	"clew/outline"
+	"clew/outline/budget"
 	"clew/reader"
 )
 
@@ -60,7 +60,7 @@ func (b *briefFlags) define(f *flagSet) {
 
 func (b *briefFlags) bound() format.Bound {
 	if !b.budget.given {
-		return format.Bound{Tokens: outline.DefaultBudget, Chars: b.chars}
+		return format.Bound{Tokens: budget.Default, Chars: b.chars}
 	}
 	return format.Bound{Tokens: b.budget.tokens, Chars: b.chars}
 }

@@ -42,7 +42,7 @@ func (a *app) rename(ctx context.Context, flags *targetFlags, name, title string
 	old := session.Title
 	if session.Title = title; title == "" {
 		a.marks.Labels.Sessions = nil
-		if recorded, err := a.catalog.Adopt(found.Source, []reader.Handle{found.Handle})[0].Session(ctx); err == nil {
+		if recorded, err := a.catalog.Adopt(found.Source, []reader.Handle{found.Handle})[0].Describe(ctx); err == nil {
 			session.Title = recorded.Title
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"clew/format"
 	"clew/outline/history"
 	"clew/reader"
+	"clew/reader/catalog"
+	"clew/reader/kit"
 	"clew/thread"
 )
 
@@ -65,7 +67,7 @@ func (s *restoreFlags) run(ctx context.Context, a *app, args []string) error {
 	case s.list:
 		return nil
 	case !file.Last().Known:
-		return reader.NotFound("The text of %s was never recorded, only operations on it. --list shows them, and `clew read ADDRESS` what each did.", file.Path)
+		return catalog.NotFound("The text of %s was never recorded, only operations on it. --list shows them, and `clew read ADDRESS` what each did.", file.Path)
 	}
 	return s.deliver(ctx, a, file)
 }
@@ -86,7 +88,7 @@ func (s *restoreFlags) deliver(ctx context.Context, a *app, file *history.File) 
 }
 
 // point resolves --at.
-func (s *restoreFlags) point(ctx context.Context, a *app, filter reader.Filter) (history.Point, error) {
+func (s *restoreFlags) point(ctx context.Context, a *app, filter catalog.Filter) (history.Point, error) {
 	end := history.Point{Filter: filter}
 	if s.at == "" {
 		return end, nil
@@ -111,13 +113,13 @@ func (s *restoreFlags) point(ctx context.Context, a *app, filter reader.Filter) 
 		end.Time = event.Tool.Result.Time
 	}
 	for ref := named.ref; ref > 0 && end.Time.IsZero(); ref-- {
-		end.Time = reader.FromMillis(c.Entry(ref).UnixMilli)
+		end.Time = kit.FromMillis(c.Entry(ref).UnixMilli)
 	}
 	return end, nil
 }
 
 func (s *restoreFlags) noVersions(ctx context.Context, a *app, query history.Query) error {
-	touches, namesakes, err := history.Blame(ctx, a.catalog, reader.Filter{}, query, 1)
+	touches, namesakes, err := history.Blame(ctx, a.catalog, catalog.Filter{}, query, 1)
 	if err != nil {
 		return err
 	}
@@ -126,7 +128,7 @@ func (s *restoreFlags) noVersions(ctx context.Context, a *app, query history.Que
 		message = "Nothing was recorded of " + query.Paths[0] + " by that point. --list, with no --at or filter, shows its versions."
 	}
 	if !s.list {
-		return reader.NotFound("%s", message)
+		return catalog.NotFound("%s", message)
 	}
 	a.note("%s", message)
 	return errNothing

@@ -40,7 +40,7 @@ func (r *resumeFlags) run(ctx context.Context, a *app, args []string) error {
 	if err != nil {
 		return err
 	}
-	session, err := named.found.Session(ctx)
+	session, err := named.found.Describe(ctx)
 	if err != nil {
 		return err
 	}

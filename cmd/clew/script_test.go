@@ -14,7 +14,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"clew/outline"
+	"clew/outline/budget"
 )
 
 var update = flag.Bool("update", false, "rewrite expected output in scripts and golden files")
@@ -66,7 +66,7 @@ func scriptExits(ts *testscript.TestScript, _ bool, args []string) {
 func scriptWithin(ts *testscript.TestScript, _ bool, args []string) {
 	budget, err := strconv.Atoi(args[0])
 	ts.Check(err)
-	if cost := outline.Cost(ts.ReadFile("stdout")); cost > budget {
+	if cost := budget.Cost(ts.ReadFile("stdout")); cost > budget {
 		ts.Fatalf("the output costs %d tokens, over %d", cost, budget)
 	}
 }

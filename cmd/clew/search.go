@@ -202,7 +202,7 @@ func (s *searchFlags) nothingFound(ctx context.Context, a *app, text string) err
 		{o.Fields()&search.AllFields != search.AllFields, "--in all (tool output, thinking and summaries too)"},
 		{!o.Subagents && o.Subagent == "", "--subagents"},
 		{!o.Selection.Abandoned, "--abandoned (rewound turns)"},
-		{o.Session == nil && !a.catalog.Deleted && a.catalog.HasRemnants(ctx), "--deleted (prompts of deleted sessions)"},
+		{o.Session == nil && !a.catalog.Deleted && a.catalog.HasDeleted(ctx), "--deleted (prompts of deleted sessions)"},
 		{!s.rank && !s.syntax.Regex && (strings.ContainsAny(text, `|^`) || strings.Contains(text, ".*")), "--regex"},
 		{!s.rank && !s.syntax.Regex && len(strings.Fields(text)) > 1, "--rank (the words in any order)"},
 		{s.syntax.CaseSensitive, "without --case-sensitive"},

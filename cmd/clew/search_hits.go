@@ -9,6 +9,7 @@ import (
 
 	"clew/format"
 	"clew/search"
+	"clew/thread/secrets"
 )
 
 // A searchRun turns what package search finds into what package format prints.
@@ -23,15 +24,15 @@ type searchRun struct {
 func (r *searchRun) printable(ctx context.Context, hit *search.Hit, previous *format.Hit) *format.Hit {
 	out := &format.Hit{Hit: *hit, Name: hit.Session.HexID, Count: 1}
 	if r.app.masks() {
-		out.Event, out.Snippet = format.MaskEvent(hit.Event), hit.Snippet.Masked(format.MaskWithin(&hit.Event), format.Redacted)
+		out.Event, out.Snippet = secrets.MaskEvent(hit.Event), hit.Snippet.Masked(secrets.MaskWithin(&hit.Event), secrets.Redacted)
 	}
-	if previous != nil && previous.Found == hit.Found {
+	if previous != nil && previous.Owner == hit.Owner {
 		out.Session, out.Name = previous.Session, previous.Name
 		return out
 	}
-	out.Session = r.app.printable(ctx, hit.Found, hit.Session)
-	if r.options.Session != nil && !slices.Contains(r.app.catalog.All(ctx), hit.Found) {
-		out.Name = hit.Found.Stub.Path
+	out.Session = r.app.printable(ctx, hit.Owner, hit.Session)
+	if r.options.Session != nil && !slices.Contains(r.app.catalog.All(ctx), hit.Owner) {
+		out.Name = hit.Owner.Location.Path
 	}
 	return out
 }
@@ -75,7 +76,7 @@ func bySession(hits iter.Seq2[*format.Hit, error], limit int) iter.Seq2[*format.
 				yield(nil, err)
 				return
 			case last == nil:
-			case last.Found == hit.Found:
+			case last.Owner == hit.Owner:
 				hit.Count, hit.Warnings = last.Count+1, slices.Concat(last.Warnings, hit.Warnings)
 			default:
 				if sessions++; !yield(last, nil) || sessions == limit {

@@ -1,8 +1,7 @@
 package main
 
 import (
-	"clew/format"
-	"clew/reader"
+	"clew/thread/secrets"
 )
 
 // A secretsPolicy says when a command masks credentials. Setting it in the command's row adds the
@@ -35,14 +34,7 @@ func (a *app) masks() bool {
 // maskText masks a whole text, if this run masks.
 func (a *app) maskText(text string) string {
 	if a.masks() {
-		return format.Mask(text)
+		return secrets.Mask(text)
 	}
 	return text
-}
-
-// maskEvents makes a conversation mask the events that it loads, if this run masks.
-func (a *app) maskEvents(c *reader.Conversation) {
-	if a.masks() {
-		c.Thread = format.MaskThread(c.Thread)
-	}
 }

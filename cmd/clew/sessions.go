@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"clew/reader"
+	"clew/reader/catalog"
 	"clew/thread"
 )
 
@@ -41,18 +41,18 @@ func (s *sessionsFlags) run(ctx context.Context, a *app, args []string) error {
 	}
 	words := strings.TrimSpace(strings.Join(args, " "))
 	inOrder := words == "" && cmp.Or(s.order, "activity") == "activity"
-	var found []*reader.Found
-	described := map[*reader.Found]*thread.Session{}
+	var found []*catalog.Session
+	described := map[*catalog.Session]*thread.Session{}
 	for f, session := range a.catalog.Sessions(ctx, filter) {
 		if found, described[f] = append(found, f), session; inOrder && len(found) == s.limit {
 			break
 		}
 	}
 	if words != "" {
-		found = reader.MatchTitles(ctx, found, words)
+		found = catalog.MatchTitles(ctx, found, words)
 	}
-	if order := reader.SessionOrder(s.order); order != nil {
-		slices.SortStableFunc(found, func(a, b *reader.Found) int { return order(described[a], described[b]) })
+	if order := catalog.SessionOrder(s.order); order != nil {
+		slices.SortStableFunc(found, func(a, b *catalog.Session) int { return order(described[a], described[b]) })
 	}
 	sessions := make([]*thread.Session, min(len(found), cmp.Or(s.limit, len(found))))
 	for i := range sessions {

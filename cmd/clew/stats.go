@@ -3,7 +3,7 @@ package main
 import (
 	"context"
 
-	"clew/outline"
+	"clew/outline/stats"
 )
 
 func statsCommand() command {
@@ -26,7 +26,7 @@ once. Active time leaves out pauses of over five minutes.`,
 					return err
 				}
 				bar := a.progress("Reading")
-				stats, err := outline.Measure(ctx, sessions, a.warn, bar.Update)
+				stats, err := stats.Measure(ctx, sessions, a.warn, bar.Update)
 				if bar.Clear(); err != nil {
 					return err
 				}

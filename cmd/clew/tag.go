@@ -7,7 +7,7 @@ import (
 	"unicode"
 
 	"clew/cmd/clew/settings"
-	"clew/reader"
+	"clew/reader/catalog"
 	"clew/thread"
 )
 
@@ -47,7 +47,7 @@ Tags are kept in clew's own data folder.`,
 }
 
 // sessionToLabel returns the session that the first of args names, and a copy of its description.
-func (a *app) sessionToLabel(ctx context.Context, flags *targetFlags, args []string) (*reader.Found, *thread.Session, error) {
+func (a *app) sessionToLabel(ctx context.Context, flags *targetFlags, args []string) (*catalog.Session, *thread.Session, error) {
 	if len(args) == 0 {
 		return nil, nil, usagef("Name a session: clew %s %s.", a.command.name, a.command.args)
 	}
@@ -55,7 +55,7 @@ func (a *app) sessionToLabel(ctx context.Context, flags *targetFlags, args []str
 	if err != nil {
 		return nil, nil, err
 	}
-	session, err := named.found.Session(ctx)
+	session, err := named.found.Describe(ctx)
 	if err != nil {
 		return nil, nil, err
 	}

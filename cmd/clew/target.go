@@ -9,6 +9,7 @@ import (
 	"clew/cmd/clew/launch"
 	"clew/format"
 	"clew/reader"
+	"clew/reader/catalog"
 	"clew/thread"
 )
 
@@ -18,7 +19,7 @@ transcript. Left out, it is the calling session, or else the project's newest.`
 
 // A target is what a SESSION or ADDRESS argument names.
 type target struct {
-	found    *reader.Found
+	found    *catalog.Session
 	subagent *thread.Subagent // nil for the main thread
 	ref      int              // 0 unless an address named an event
 }
@@ -61,7 +62,7 @@ func (t *targetFlags) resolve(ctx context.Context, a *app, args []string) (targe
 }
 
 // selectAddress reads name as an address, unless as a whole it is a title or path that holds "@" or "#".
-func (a *app) selectAddress(ctx context.Context, name, project string) (*reader.Found, thread.Address, error) {
+func (a *app) selectAddress(ctx context.Context, name, project string) (*catalog.Session, thread.Address, error) {
 	address := thread.ParseAddress(name)
 	if address.Session == name || address.Session == "" || thread.IsHexID(address.Session) {
 		found, err := a.catalog.Select(ctx, address.Session, project)
@@ -70,7 +71,7 @@ func (a *app) selectAddress(ctx context.Context, name, project string) (*reader.
 	var firstErr error
 	for _, reading := range []thread.Address{{Session: name}, {Session: thread.Address{Session: address.Session, Subagent: address.Subagent}.String(), Ref: address.Ref}, address} {
 		found, err := a.catalog.Select(ctx, reading.Session, project)
-		if miss, missed := errors.AsType[*reader.Miss](err); !missed || miss.Ambiguous {
+		if miss, missed := errors.AsType[*catalog.LookupError](err); !missed || miss.Ambiguous {
 			return found, reading, err
 		}
 		firstErr = cmp.Or(firstErr, err)
@@ -79,13 +80,12 @@ func (a *app) selectAddress(ctx context.Context, name, project string) (*reader.
 }
 
 // open rebuilds the target's thread and reports its damage. The caller closes it.
-func (a *app) open(ctx context.Context, t target, options reader.Options) (*reader.Conversation, error) {
+func (a *app) open(ctx context.Context, t target, options reader.Options) (*catalog.Thread, error) {
 	conversation, err := t.found.Open(ctx, t.subagent, options)
 	if err != nil {
 		return nil, err
 	}
 	a.warnAll(conversation.Warnings)
-	a.maskEvents(conversation)
 	if successor := conversation.Session.ContinuedIn; successor != "" {
 		a.note("This session was continued as %s, which holds all of it and what came after.", successor)
 	}
@@ -94,9 +94,9 @@ func (a *app) open(ctx context.Context, t target, options reader.Options) (*read
 }
 
 // printable returns a session with all that the output format shows of it.
-func (a *app) printable(ctx context.Context, found *reader.Found, session *thread.Session) *thread.Session {
+func (a *app) printable(ctx context.Context, found *catalog.Session, session *thread.Session) *thread.Session {
 	if a.out.Format == format.JSON || a.out.Format == format.NDJSON {
-		if full, err := found.FullSession(ctx); err == nil {
+		if full, err := found.DescribeFully(ctx); err == nil {
 			printed := *full
 			printed.Resume = launch.Usual(found, full)
 			return &printed
@@ -107,10 +107,10 @@ func (a *app) printable(ctx context.Context, found *reader.Found, session *threa
 
 // addressOf returns the argument by which a later command reaches a thread or one of its events:
 // the Hex ID, or the path of a transcript that is in no store.
-func (a *app) addressOf(ctx context.Context, c *reader.Conversation, ref int) string {
+func (a *app) addressOf(ctx context.Context, c *catalog.Thread, ref int) string {
 	address := c.Address(ref)
-	if !slices.Contains(a.catalog.All(ctx), c.Found) {
-		address.Session = c.Found.Stub.Path
+	if !slices.Contains(a.catalog.All(ctx), c.Owner) {
+		address.Session = c.Owner.Location.Path
 	}
 	return address.String()
 }

@@ -39,7 +39,7 @@ func (s *historyFlags) timeline(ctx context.Context, a *app, args []string) erro
 	}
 	for i := range view.Groups {
 		group := &view.Groups[i]
-		group.Session = a.printable(ctx, group.Found, group.Session)
+		group.Session = a.printable(ctx, group.Owner, group.Session)
 	}
 	if view.Tracked, err = git.Tracked(ctx, history.PathsOf(view.Groups), a.getenv); err != nil {
 		view.GitError = err.Error()

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"clew/cmd/clew/tokencount"
-	"clew/outline"
+	"clew/outline/budget"
 	"clew/thread"
 )
 
@@ -51,7 +51,7 @@ CLEW_ANTHROPIC_API_KEY, AGSES_ANTHROPIC_API_KEY or ANTHROPIC_API_KEY.`,
 
 func (a *app) countTokens(ctx context.Context, text, model string, exact bool) (int, error) {
 	if !exact {
-		return outline.Estimate(text), nil
+		return budget.Estimate(text), nil
 	}
 	client, err := tokencount.FromEnv(a.getenv)
 	if err != nil {

@@ -8,7 +8,7 @@ import (
 
 	"clew/format"
 	"clew/outline"
-	"clew/reader"
+	"clew/reader/catalog"
 	"clew/thread"
 )
 
@@ -34,7 +34,7 @@ func (v *viewFlags) define(f *flagSet) {
 }
 
 // view returns the page that the flags pick: the window, or what lies around focus if that is not 0.
-func (v *viewFlags) view(ctx context.Context, a *app, c *reader.Conversation, focus int) (*format.View, error) {
+func (v *viewFlags) view(ctx context.Context, a *app, c *catalog.Thread, focus int) (*format.View, error) {
 	refs, err := c.Select(v.selection)
 	if err != nil {
 		return nil, err
@@ -59,7 +59,7 @@ func (v *viewFlags) view(ctx context.Context, a *app, c *reader.Conversation, fo
 }
 
 // whole returns a view of the thread that has no page yet.
-func (v *viewFlags) whole(ctx context.Context, a *app, c *reader.Conversation) *format.View {
+func (v *viewFlags) whole(ctx context.Context, a *app, c *catalog.Thread) *format.View {
 	address := sync.OnceValue(func() string { return a.addressOf(ctx, c, 0) })
 	replaced := []string{"project", "subagent", "first", "last", "before", "after", "context", "entry", "offset"}
 	if a.out.Format != format.Text {

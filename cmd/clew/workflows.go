@@ -3,8 +3,8 @@ package main
 import (
 	"context"
 
-	"clew/format"
 	"clew/reader"
+	"clew/reader/catalog"
 )
 
 func workflowsCommand() command {
@@ -34,13 +34,10 @@ func workflowsCommand() command {
 	}
 }
 
-func printRuns(ctx context.Context, a *app, main *reader.Conversation, name string) error {
+func printRuns(ctx context.Context, a *app, main *catalog.Thread, name string) error {
 	runs, err := main.Runs(ctx)
 	if err != nil {
 		return err
-	}
-	if a.masks() {
-		format.MaskRuns(runs)
 	}
 	if name == "" {
 		if a.out.Runs(main.Session, runs); len(runs) == 0 {

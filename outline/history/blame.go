@@ -9,12 +9,14 @@ import (
 	"sync"
 
 	"clew/reader"
+	"clew/reader/catalog"
+	"clew/reader/parallel"
 	"clew/thread"
 )
 
 // A Touch is what one session did to a file.
 type Touch struct {
-	Found   *reader.Found
+	Owner   *catalog.Session
 	Session *thread.Session
 	Ops     []Operation // in order
 	Latest  Operation   // its last change to the file, or failing that its last read
@@ -31,11 +33,11 @@ type Prompt struct {
 
 // Blame returns the sessions that touched a file, by the time of Latest, newest first, and at most
 // limit of them unless that is 0. If there is none, namesakes are other paths that end in the same name.
-func Blame(ctx context.Context, catalog *reader.Catalog, filter reader.Filter, q Query, limit int) (touches []Touch, namesakes []string, err error) {
+func Blame(ctx context.Context, catalog *catalog.Catalog, filter catalog.Filter, q Query, limit int) (touches []Touch, namesakes []string, err error) {
 	s := newScan(q)
 	var made originals
 	for _, v := range s.visits(ctx, catalog, filter, s.matches) {
-		touch := Touch{Found: v.found, Session: v.session}
+		touch := Touch{Owner: v.found, Session: v.session}
 		for _, op := range v.ops {
 			touch.add(op, made.of(&op))
 		}
@@ -43,10 +45,10 @@ func Blame(ctx context.Context, catalog *reader.Catalog, filter reader.Filter, q
 	}
 	slices.SortStableFunc(touches, func(a, b Touch) int { return cmp.Compare(b.Latest.when.at, a.Latest.when.at) })
 	touches = touches[:min(len(touches), cmp.Or(limit, len(touches)))]
-	reader.InParallel(len(touches), func(i int) {
+	parallel.Each(len(touches), func(i int) {
 		var err error
-		if touches[i].Prompt, err = promptOf(ctx, touches[i].Found, &touches[i].Latest); err != nil {
-			touches[i].Found.Warn(err)
+		if touches[i].Prompt, err = promptOf(ctx, touches[i].Owner, &touches[i].Latest); err != nil {
+			touches[i].Owner.Warn(err)
 		}
 	})
 	if len(touches) == 0 {
@@ -56,7 +58,7 @@ func Blame(ctx context.Context, catalog *reader.Catalog, filter reader.Filter, q
 }
 
 // namesakes takes a second, wider scan, which is worth its time only to explain an empty answer.
-func (s *scan) namesakes(ctx context.Context, catalog *reader.Catalog, filter reader.Filter) []string {
+func (s *scan) namesakes(ctx context.Context, catalog *catalog.Catalog, filter catalog.Filter) []string {
 	wide, others := scan{Query: s.Query, filter: s.byName}, namesakeSet{name: thread.Base(s.Paths[0]), paths: map[string]bool{}}
 	wide.visits(ctx, catalog, filter, func(op *thread.FileOp) bool {
 		if s.Ops.has(op.Op) {
@@ -104,7 +106,7 @@ func (t *Touch) add(op Operation, original thread.Address) {
 
 // promptOf returns the person's last prompt before an operation, or before the start of the
 // subagent that made it.
-func promptOf(ctx context.Context, f *reader.Found, op *Operation) (Prompt, error) {
+func promptOf(ctx context.Context, f *catalog.Session, op *Operation) (Prompt, error) {
 	main, err := f.Open(ctx, nil, reader.Options{})
 	if err != nil {
 		return Prompt{}, err
@@ -125,7 +127,7 @@ func promptOf(ctx context.Context, f *reader.Found, op *Operation) (Prompt, erro
 
 // startOf returns the ref of the last call before an operation that started or addressed its
 // subagent. If there is none, as for a nested one, it returns the last ref before the operation.
-func startOf(main *reader.Conversation, op *Operation) int {
+func startOf(main *catalog.Thread, op *Operation) int {
 	last := main.Len()
 	if !op.Time.IsZero() {
 		if later := slices.IndexFunc(main.Entries, func(e thread.Entry) bool { return e.UnixMilli > op.Time.UnixMilli() }); later >= 0 {

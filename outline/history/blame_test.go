@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"clew/reader"
+	"clew/reader/catalog"
 	"clew/thread"
 )
 
@@ -22,7 +22,7 @@ func shop() []*session {
 }
 
 func TestBlame(t *testing.T) {
-	touches, _, err := Blame(t.Context(), catalogOf(t, shop()...), reader.Filter{}, Query{Paths: []string{file}}, 0)
+	touches, _, err := Blame(t.Context(), catalogOf(t, shop()...), catalog.Filter{}, Query{Paths: []string{file}}, 0)
 	var got []string
 	for _, touch := range touches {
 		got = append(got, fmt.Sprintf("%s of %d: %s <%s>", plain(touch.Latest.Address), len(touch.Ops), touch.Prompt.Text, plain(thread.Address{Session: touch.CopyOf})))
@@ -30,7 +30,7 @@ func TestBlame(t *testing.T) {
 	if want := []string{"b@s#2 of 1: delegate <>", "a#2 of 2: write it <>", "c#2 of 1: write it <a>"}; err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v; want %q", got, err, want)
 	}
-	_, namesakes, _ := Blame(t.Context(), catalogOf(t, shop()...), reader.Filter{}, Query{Paths: []string{"/work/cart.go"}}, 0)
+	_, namesakes, _ := Blame(t.Context(), catalogOf(t, shop()...), catalog.Filter{}, Query{Paths: []string{"/work/cart.go"}}, 0)
 	if want := []string{"/work/blog/src/cart.go", file}; !slices.Equal(namesakes, want) {
 		t.Errorf("namesakes: got %q, want %q", namesakes, want)
 	}
@@ -39,13 +39,13 @@ func TestBlame(t *testing.T) {
 func TestTimeline(t *testing.T) {
 	for want, c := range map[string]struct {
 		dir    string
-		filter reader.Filter
+		filter catalog.Filter
 		ops    Ops
 		limit  int
 	}{
 		"[[a#2 a#4] [b@s#2] [d#2]] 0": {dir: project},
 		"[[a#4] [d#2]] 2":             {dir: project, limit: 2},
-		"[[b@s#2] [a#4]] 0":           {dir: project, filter: reader.Filter{Since: second(3), Until: second(12)}},
+		"[[b@s#2] [a#4]] 0":           {dir: project, filter: catalog.Filter{Since: second(3), Until: second(12)}},
 		"[[a#4]] 0":                   {dir: "/", ops: Ops{thread.OpRead}},
 		"[] 0":                        {dir: "/work/sho"},
 	} {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"clew/reader"
+	"clew/reader/catalog"
 	"clew/thread"
 )
 
@@ -38,14 +39,14 @@ func (o Ops) has(op thread.Op) bool { return len(o) == 0 || slices.Contains(o, o
 
 // OfSession returns a session's operations in order, its subagents' among them. With a subagent it
 // returns only that one's.
-func OfSession(ctx context.Context, f *reader.Found, only *thread.Subagent, ops Ops, warn reader.Warn) ([]Operation, error) {
+func OfSession(ctx context.Context, f *catalog.Session, only *thread.Subagent, ops Ops, warn reader.Warn) ([]Operation, error) {
 	threads := []*thread.Subagent{only}
 	if only == nil {
 		threads = f.Threads(ctx)
 	}
 	var all []Operation
 	for i, subagent := range threads {
-		c, err := f.Open(ctx, subagent, reader.Options{})
+		c, err := f.OpenUnmasked(ctx, subagent, reader.Options{})
 		if err == nil {
 			report(c.Warnings, warn)
 			err = eachCall(ctx, c, thread.Plain, mayTouch, func(e *thread.Event, when moment) {
@@ -70,11 +71,11 @@ func report(warnings []thread.Warning, warn reader.Warn) {
 }
 
 // mayTouch does not go by the action: some clients record what a command read or changed.
-func mayTouch(e *thread.Entry) bool { return e.Kind == thread.ToolCall && !e.Screened }
+func mayTouch(e *thread.Entry) bool { return e.Kind == thread.ToolCall && !e.CannotMatch }
 
 // eachCall loads the wanted events in order. It goes on past one that cannot be loaded, and
 // returns the first such error.
-func eachCall(ctx context.Context, c *reader.Conversation, detail thread.Detail, wanted func(*thread.Entry) bool, visit func(*thread.Event, moment)) (failure error) {
+func eachCall(ctx context.Context, c *catalog.Thread, detail thread.Detail, wanted func(*thread.Entry) bool, visit func(*thread.Event, moment)) (failure error) {
 	clock := newClock(c)
 	for ref := 1; ref <= c.Len() && ctx.Err() == nil; ref++ {
 		if !wanted(c.Entry(ref)) {
@@ -88,7 +89,7 @@ func eachCall(ctx context.Context, c *reader.Conversation, detail thread.Detail,
 	return failure
 }
 
-func operationsOf(c *reader.Conversation, e *thread.Event, when moment, keep func(*thread.FileOp) bool) (ops []Operation) {
+func operationsOf(c *catalog.Thread, e *thread.Event, when moment, keep func(*thread.FileOp) bool) (ops []Operation) {
 	var call callKey
 	for _, op := range e.FileOps(c.Session.Project) {
 		if !keep(&op) {

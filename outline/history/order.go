@@ -5,8 +5,7 @@ import (
 	"crypto/sha256"
 	"slices"
 
-	"clew/outline"
-	"clew/reader"
+	"clew/reader/catalog"
 	"clew/thread"
 )
 
@@ -29,7 +28,7 @@ type clock struct {
 	end         int64
 }
 
-func newClock(c *reader.Conversation) *clock {
+func newClock(c *catalog.Thread) *clock {
 	k := &clock{entries: c.Entries, end: c.Session.LastActivity.UnixMilli()}
 	if !c.Session.Created.IsZero() && !slices.ContainsFunc(c.Entries, func(e thread.Entry) bool { return e.UnixMilli != 0 }) {
 		k.started = c.Session.Created.UnixMilli()
@@ -69,7 +68,7 @@ func keyOf(e *thread.Event) callKey {
 	if e.Tool == nil {
 		key.input = sha256.Sum256([]byte(e.Text))
 	} else {
-		key.id, key.input = e.Tool.CallID, sha256.Sum256(outline.PlainInput(e.Tool.Input))
+		key.id, key.input = e.Tool.CallID, sha256.Sum256(thread.PlainInput(e.Tool.Input))
 	}
 	return key
 }

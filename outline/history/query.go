@@ -7,12 +7,13 @@ import (
 	"unicode/utf8"
 
 	"clew/reader"
+	"clew/reader/catalog"
 	"clew/thread"
 )
 
 // A Query names a file, or a directory, whose operations are wanted.
 type Query struct {
-	Paths []string // its absolute spellings, as reader.Spellings gives them
+	Paths []string // its absolute spellings, as catalog.Spellings gives them
 	Below bool     // it is a directory, and stands for every file below it
 	Ops   Ops
 	// Screen returns a prefilter for phrases, or nil; see search.Screen. It changes only the time
@@ -65,25 +66,25 @@ func newScan(q Query) *scan {
 }
 
 // mayHold is false only if the session has no operation that matches.
-func (s *scan) mayHold(ctx context.Context, f *reader.Found) bool {
-	screener, ok := f.Handle.(reader.Screener)
+func (s *scan) mayHold(ctx context.Context, f *catalog.Session) bool {
+	prefilterer, ok := f.Handle.(reader.Prefilterer)
 	if !ok || s.filter == nil {
 		return true
 	}
 	// A session that runs inside a directory need never name it.
 	if s.Below {
-		if session, err := f.Session(ctx); err != nil || s.covers(session.Project) {
+		if session, err := f.Describe(ctx); err != nil || s.covers(session.Project) {
 			return err == nil
 		}
 	}
-	may, err := screener.MayMatch(ctx, s.filter, reader.Scope{Subagents: true})
+	may, err := prefilterer.MayMatch(ctx, s.filter, reader.Scope{Subagents: true})
 	return may || err != nil // opening it salvages it, or says what is wrong
 }
 
 // admits makes the cheaper of the two tests first.
-func (s *scan) admits(ctx context.Context, f *reader.Found, filter *reader.Filter) bool {
+func (s *scan) admits(ctx context.Context, f *catalog.Session, filter *catalog.Filter) bool {
 	if filter.Narrows() {
-		if session, err := f.Session(ctx); err != nil || !filter.AdmitsDescription(session) {
+		if session, err := f.Describe(ctx); err != nil || !filter.AdmitsDescription(session) {
 			return false
 		}
 	}
@@ -91,13 +92,13 @@ func (s *scan) admits(ctx context.Context, f *reader.Found, filter *reader.Filte
 }
 
 // eachThread opens the main thread and then each subagent's. What cannot be read is reported.
-func (s *scan) eachThread(ctx context.Context, f *reader.Found, visit func(*reader.Conversation) error) {
+func (s *scan) eachThread(ctx context.Context, f *catalog.Session, visit func(*catalog.Thread) error) {
 	var options reader.Options
 	if !s.Below { // a call may name a file without its directory
 		options.Filter = s.filter
 	}
 	for _, subagent := range f.Threads(ctx) {
-		c, err := f.Open(ctx, subagent, options)
+		c, err := f.OpenUnmasked(ctx, subagent, options)
 		if err == nil {
 			err = visit(c)
 			c.Close()
@@ -109,8 +110,8 @@ func (s *scan) eachThread(ctx context.Context, f *reader.Found, visit func(*read
 }
 
 // operations returns in order those of a session that keep picks.
-func (s *scan) operations(ctx context.Context, f *reader.Found, keep func(*thread.FileOp) bool) (ops []Operation) {
-	s.eachThread(ctx, f, func(c *reader.Conversation) error {
+func (s *scan) operations(ctx context.Context, f *catalog.Session, keep func(*thread.FileOp) bool) (ops []Operation) {
+	s.eachThread(ctx, f, func(c *catalog.Thread) error {
 		before := len(ops)
 		err := eachCall(ctx, c, thread.Plain, mayTouch, func(e *thread.Event, when moment) {
 			ops = append(ops, operationsOf(c, e, when, keep)...)
@@ -124,25 +125,25 @@ func (s *scan) operations(ctx context.Context, f *reader.Found, keep func(*threa
 	return ops
 }
 
-// Touched returns the test, for reader.Filter.Also, of whether a session has a matching operation.
-func Touched(q Query) func(context.Context, *reader.Found) bool {
+// Touched returns the test, for catalog.Filter.Also, of whether a session has a matching operation.
+func Touched(q Query) func(context.Context, *catalog.Session) bool {
 	s := newScan(q)
-	return func(ctx context.Context, f *reader.Found) bool {
+	return func(ctx context.Context, f *catalog.Session) bool {
 		return s.mayHold(ctx, f) && len(s.operations(ctx, f, s.matches)) > 0
 	}
 }
 
 // A visit is what one session did to the files of a query.
 type visit struct {
-	found   *reader.Found
+	found   *catalog.Session
 	session *thread.Session
 	ops     []Operation
 }
 
 // visits returns the sessions that have an operation which keep picks, in the order of byOrigin.
-func (s *scan) visits(ctx context.Context, catalog *reader.Catalog, filter reader.Filter, keep func(*thread.FileOp) bool) []visit {
+func (s *scan) visits(ctx context.Context, stores *catalog.Catalog, filter catalog.Filter, keep func(*thread.FileOp) bool) []visit {
 	var all []visit
-	for f, ops := range reader.Newest(ctx, catalog.Candidates(ctx, filter), func(ctx context.Context, f *reader.Found) (ops []Operation, _ bool) {
+	for f, ops := range catalog.Newest(ctx, stores.Candidates(ctx, filter), func(ctx context.Context, f *catalog.Session) (ops []Operation, _ bool) {
 		if s.admits(ctx, f, &filter) {
 			ops = s.operations(ctx, f, keep)
 		}

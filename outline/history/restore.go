@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"clew/reader"
+	"clew/reader/catalog"
 	"clew/thread"
 )
 
@@ -43,14 +43,14 @@ func (f *File) Last() *Version { return &f.Versions[len(f.Versions)-1] }
 // What other sessions did before that point always counts, since the text depends on it.
 type Point struct {
 	// Filter ends it with the last thing that a session which passes did to the file, before Until.
-	Filter reader.Filter
+	Filter catalog.Filter
 	// Address ends it with an event, or without a ref with the last step of a session or subagent.
 	Address thread.Address
 	Time    time.Time // of that event
 }
 
 // Restore rebuilds a file from what all sessions recorded of it. The query's Ops play no part.
-func Restore(ctx context.Context, catalog *reader.Catalog, q Query, end Point) (*File, error) {
+func Restore(ctx context.Context, catalog *catalog.Catalog, q Query, end Point) (*File, error) {
 	q.Ops, q.Below = nil, false
 	r := &replay{catalog: catalog, query: q, steps: map[string][]step{}, moved: map[move]state{}}
 	steps := r.stepsOf(ctx, q)
@@ -74,7 +74,7 @@ func (s *step) causeName() string {
 
 // count returns how many of the steps lie up to the point.
 func (p *Point) count(ctx context.Context, steps []step) (n int) {
-	admitted := map[*reader.Found]bool{}
+	admitted := map[*catalog.Session]bool{}
 	for i := range steps {
 		s := &steps[i]
 		if _, asked := admitted[s.found]; !asked {
@@ -103,7 +103,7 @@ func (p *Point) isInThread(a thread.Address) bool {
 
 // A replay applies the steps of a file, and of those that were moved to its path.
 type replay struct {
-	catalog *reader.Catalog
+	catalog *catalog.Catalog
 	query   Query
 	steps   map[string][]step // by path
 	moved   map[move]state

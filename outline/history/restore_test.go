@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"clew/reader"
+	"clew/reader/catalog"
 	"clew/thread"
 )
 
@@ -134,8 +134,8 @@ func TestRestoreAtAPoint(t *testing.T) {
 		{at("a", 4, 4), "3|exact"},
 		{at("b", 0, 0), "2|exact"},
 		{at("c", 1, 1), "1|exact"},
-		{Point{Filter: reader.Filter{Project: "/work"}}, "2|exact"},
-		{Point{Filter: reader.Filter{Until: second(2)}}, "1|exact"},
+		{Point{Filter: catalog.Filter{Project: "/work"}}, "2|exact"},
+		{Point{Filter: catalog.Filter{Until: second(2)}}, "1|exact"},
 	} {
 		if got := restored(t, c.end, sessions...); got != c.want {
 			t.Errorf("at %s: got %q, want %q", plain(c.end.Address), got, c.want)

@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"clew/reader"
+	"clew/reader/catalog"
+	"clew/reader/kit"
 	"clew/thread"
 )
 
@@ -21,7 +22,7 @@ const (
 // A step is something that bears on a file's content: an operation, or one of the other causes.
 type step struct {
 	Operation
-	found   *reader.Found
+	found   *catalog.Session
 	cause   string // empty for an operation
 	command string
 	effect  effect
@@ -33,15 +34,12 @@ type step struct {
 func (s *step) changes() bool { return s.cause == "" && s.Op != thread.OpRead }
 
 // steps returns all that bears on the query's file, in order and each once.
-func (s *scan) steps(ctx context.Context, catalog *reader.Catalog) []step {
+func (s *scan) steps(ctx context.Context, stores *catalog.Catalog) []step {
 	var sessions [][]step
-	for _, steps := range reader.Newest(ctx, catalog.All(ctx), func(ctx context.Context, f *reader.Found) ([]step, bool) {
+	for _, steps := range catalog.Newest(ctx, stores.All(ctx), func(ctx context.Context, f *catalog.Session) ([]step, bool) {
 		steps := s.stepsOf(ctx, f)
 		for i := range steps {
-			if catalog.Mask != nil {
-				steps[i].command = catalog.Mask(steps[i].command)
-			}
-			steps[i].command = thread.OneLine(steps[i].command, commandLength)
+			steps[i].command = thread.OneLine(stores.Mask(steps[i].command), commandLength)
 		}
 		return steps, len(steps) > 0
 	}) {
@@ -64,8 +62,8 @@ func (s *scan) steps(ctx context.Context, catalog *reader.Catalog) []step {
 	return all
 }
 
-func (s *scan) stepsOf(ctx context.Context, f *reader.Found) (steps []step) {
-	session, err := f.Session(ctx)
+func (s *scan) stepsOf(ctx context.Context, f *catalog.Session) (steps []step) {
+	session, err := f.Describe(ctx)
 	if err != nil || session.ContinuedIn != "" {
 		return nil
 	}
@@ -75,7 +73,7 @@ func (s *scan) stepsOf(ctx context.Context, f *reader.Found) (steps []step) {
 		return nil
 	}
 	rewound := map[string]step{}
-	s.eachThread(ctx, f, func(c *reader.Conversation) error {
+	s.eachThread(ctx, f, func(c *catalog.Thread) error {
 		t := threadSteps{scan: s, c: c, inProject: inProject, rewound: rewound}
 		err := eachCall(ctx, c, thread.FileContent, t.wants, t.take)
 		t.finish(err != nil)
@@ -88,7 +86,7 @@ func (s *scan) stepsOf(ctx context.Context, f *reader.Found) (steps []step) {
 // threadSteps gathers the steps of one thread.
 type threadSteps struct {
 	*scan
-	c         *reader.Conversation
+	c         *catalog.Thread
 	inProject bool
 	rewound   map[string]step // for each subagent that a rewound turn started, that rewind
 	steps     []step
@@ -104,7 +102,7 @@ func (t *threadSteps) wants(e *thread.Entry) bool {
 
 func (t *threadSteps) take(e *thread.Event, when moment) {
 	for _, op := range operationsOf(t.c, e, when, t.matches) {
-		t.steps = append(t.steps, step{Operation: op, found: t.c.Found})
+		t.steps = append(t.steps, step{Operation: op, found: t.c.Owner})
 	}
 	if e.Abandoned && e.Subagent != "" {
 		t.rewound[e.Subagent] = t.rewindAfter(e.Ref)
@@ -132,9 +130,9 @@ const commandLength = 80
 
 // mark returns a step at an event, or with a ref past the last, after the thread's end.
 func (t *threadSteps) mark(cause string, ref int) step {
-	s := step{found: t.c.Found, cause: cause, follows: ref > t.c.Len()}
+	s := step{found: t.c.Owner, cause: cause, follows: ref > t.c.Len()}
 	ref = min(ref, t.c.Len())
-	s.Session, s.Address, s.Time = t.c.Session, t.c.Address(ref), reader.FromMillis(t.c.Entry(ref).UnixMilli)
+	s.Session, s.Address, s.Time = t.c.Session, t.c.Address(ref), kit.FromMillis(t.c.Entry(ref).UnixMilli)
 	if cause != causeCommand {
 		s.when = newClock(t.c).of(&thread.Event{Ref: ref})
 	}

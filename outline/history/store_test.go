@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"clew/reader"
+	"clew/reader/catalog"
 	"clew/thread"
 )
 
@@ -28,7 +29,7 @@ type session struct {
 	warnings            []thread.Warning
 }
 
-func (s *session) Stub() reader.Stub                            { return reader.Stub{ID: s.id, Path: s.id} }
+func (s *session) Location() reader.Location                    { return reader.Location{ID: s.id, Path: s.id} }
 func (s *session) Files(context.Context, reader.Scope) []string { return nil }
 
 func (s *session) Describe(context.Context) (thread.Session, error) {
@@ -62,6 +63,7 @@ type source struct {
 }
 
 func (source) Name() string                                            { return "test" }
+func (source) Client() reader.Client                                   { return reader.Client{} }
 func (s source) Roots(reader.Env) []string                             { return []string{s.root} }
 func (source) Detect(context.Context, string) ([]reader.Handle, error) { return nil, nil }
 
@@ -72,8 +74,8 @@ func (s source) Find(context.Context, string, reader.Warn) (handles []reader.Han
 	return handles
 }
 
-func catalogOf(t *testing.T, sessions ...*session) *reader.Catalog {
-	return &reader.Catalog{Sources: []reader.Source{source{t.TempDir(), sessions}}, Warn: func(w thread.Warning) { t.Error(w) }}
+func catalogOf(t *testing.T, sessions ...*session) *catalog.Catalog {
+	return &catalog.Catalog{Sources: []reader.Source{source{t.TempDir(), sessions}}, Warn: func(w thread.Warning) { t.Error(w) }}
 }
 
 func in(id string, events ...thread.Event) *session { return &session{id: id, events: events} }

@@ -5,13 +5,13 @@ import (
 	"slices"
 	"time"
 
-	"clew/reader"
+	"clew/reader/catalog"
 	"clew/thread"
 )
 
 // A Group is the operations of one session, in order.
 type Group struct {
-	Found   *reader.Found
+	Owner   *catalog.Session
 	Session *thread.Session
 	Ops     []Operation
 }
@@ -19,12 +19,12 @@ type Group struct {
 // Timeline returns the operations that match a query within the filter's span of time, grouped by
 // session in the order of their first. A call that forks repeat is given once, where it was made.
 // Unless limit is 0, only that many of the newest are kept, and omitted counts the others.
-func Timeline(ctx context.Context, catalog *reader.Catalog, filter reader.Filter, q Query, limit int) (groups []Group, omitted int, err error) {
+func Timeline(ctx context.Context, stores *catalog.Catalog, filter catalog.Filter, q Query, limit int) (groups []Group, omitted int, err error) {
 	s := newScan(q)
 	var all []Operation
 	var made originals
-	found := map[*thread.Session]*reader.Found{}
-	for _, v := range s.visits(ctx, catalog, filter, s.matches) {
+	found := map[*thread.Session]*catalog.Session{}
+	for _, v := range s.visits(ctx, stores, filter, s.matches) {
 		for _, op := range v.ops {
 			if made.of(&op) == op.Address && inSpan(op.Time, &filter) {
 				all, found[op.Session] = append(all, op), v.found
@@ -39,14 +39,14 @@ func Timeline(ctx context.Context, catalog *reader.Catalog, filter reader.Filter
 		place, begun := places[op.Session]
 		if !begun {
 			place, places[op.Session] = len(groups), len(groups)
-			groups = append(groups, Group{Found: found[op.Session], Session: op.Session})
+			groups = append(groups, Group{Owner: found[op.Session], Session: op.Session})
 		}
 		groups[place].Ops = append(groups[place].Ops, op)
 	}
 	return groups, omitted, ctx.Err()
 }
 
-func inSpan(t time.Time, filter *reader.Filter) bool {
+func inSpan(t time.Time, filter *catalog.Filter) bool {
 	return t.IsZero() || !t.Before(filter.Since) && (filter.Until.IsZero() || t.Before(filter.Until))
 }
 

@@ -14,9 +14,10 @@ import (
 	gocmp "github.com/google/go-cmp/cmp"
 
 	"clew/reader"
+	"clew/reader/agents"
 	"clew/reader/archive"
+	"clew/reader/catalog"
 	"clew/reader/readertest"
-	"clew/reader/sources"
 	"clew/reader/sqlite"
 	"clew/thread"
 )
@@ -25,7 +26,7 @@ import (
 type world struct {
 	*testing.T
 	home, dir string
-	labels    reader.Labels
+	labels    catalog.Labels
 
 	mutex    sync.Mutex
 	warnings []string
@@ -35,8 +36,8 @@ func newWorld(t *testing.T, home string) *world {
 	return &world{T: t, home: home, dir: filepath.Join(t.TempDir(), "archive")}
 }
 
-func (w *world) originals() *reader.Catalog {
-	return &reader.Catalog{Sources: sources.Builtin(), Env: reader.Env{Home: w.home, OS: "linux"}, Labels: w.labels, Warn: func(warning thread.Warning) {
+func (w *world) originals() *catalog.Catalog {
+	return &catalog.Catalog{Sources: agents.Builtin(), Env: reader.Env{Home: w.home, OS: "linux"}, Labels: w.labels, Warn: func(warning thread.Warning) {
 		w.mutex.Lock()
 		defer w.mutex.Unlock()
 		w.warnings = append(w.warnings, warning.Path+": "+warning.Message)
@@ -45,7 +46,7 @@ func (w *world) originals() *reader.Catalog {
 
 func (w *world) archive() *archive.Archive { return &archive.Archive{Dir: w.dir} }
 
-func (w *world) catalog() *reader.Catalog {
+func (w *world) catalog() *catalog.Catalog {
 	c := w.originals()
 	c.Archive = w.archive()
 	return c
@@ -53,8 +54,8 @@ func (w *world) catalog() *reader.Catalog {
 
 func (w *world) trySave() (archive.Summary, error) {
 	c := w.originals()
-	var sessions []*reader.Found
-	for found := range c.Sessions(w.Context(), reader.Filter{}) {
+	var sessions []*catalog.Session
+	for found := range c.Sessions(w.Context(), catalog.Filter{}) {
 		sessions = append(sessions, found)
 	}
 	return w.archive().Save(w.Context(), c, sessions, func(int64, int64) {})
@@ -82,8 +83,8 @@ func (w *world) contents() map[string]string {
 	all := map[string]string{}
 	home := regexp.MustCompile(`"[^"]*` + homeName)
 	for _, found := range w.catalog().All(w.Context()) {
-		session, err := found.FullSession(w.Context())
-		if sharer, ok := found.Source.(reader.Sharer); err != nil || sqlite.Is(cmp.Or(session.Transcript, found.Stub.Path)) || ok && sharer.Shares(found.Stub.Path) {
+		session, err := found.DescribeFully(w.Context())
+		if err != nil || sqlite.Is(cmp.Or(session.Transcript, found.Location.Path)) || slices.Contains(found.Source.Client().SharedFiles, filepath.Base(found.Location.Path)) {
 			continue
 		}
 		described := *session
@@ -126,7 +127,7 @@ func roundTrip(t *testing.T, fixture string) {
 	if again := w.save(); again != (archive.Summary{Unchanged: first.Added, Skipped: first.Skipped}) {
 		t.Errorf("the second run: %+v, after %+v", again, first)
 	}
-	if slices.ContainsFunc(w.catalog().All(t.Context()), func(f *reader.Found) bool { return f.Archived != nil }) || len(w.catalog().All(t.Context())) != len(w.originals().All(t.Context())) {
+	if slices.ContainsFunc(w.catalog().All(t.Context()), func(f *catalog.Session) bool { return f.Archived != nil }) || len(w.catalog().All(t.Context())) != len(w.originals().All(t.Context())) {
 		t.Error("copies are listed while their originals are whole")
 	}
 	readertest.Must(t, os.RemoveAll(w.home))
@@ -146,7 +147,7 @@ func roundTrip(t *testing.T, fixture string) {
 }
 
 func TestCopiesReadAsTheirOriginals(t *testing.T) {
-	homes, err := filepath.Glob("../*/testdata/home")
+	homes, err := filepath.Glob("../agents/*/testdata/home")
 	readertest.Must(t, err)
 	for _, home := range append(homes, "../../testdata/demo") {
 		t.Run(strings.Split(filepath.ToSlash(strings.TrimLeft(home, `./\`)), "/")[0], func(t *testing.T) { roundTrip(t, home) })

@@ -6,12 +6,13 @@ import (
 	"os"
 	"time"
 
-	"clew/reader"
+	"clew/reader/catalog"
+	"clew/reader/parallel"
 )
 
 // Expiring counts, by source, the sessions that their client may delete by a time and of which the
 // archive has no current copy. Hidden ones do not count.
-func (a *Archive) Expiring(ctx context.Context, c *reader.Catalog, by time.Time) map[string]int {
+func (a *Archive) Expiring(ctx context.Context, c *catalog.Catalog, by time.Time) map[string]int {
 	records, _ := a.listed() // the catalog reports it
 	copied := map[string]file{}
 	for _, r := range records {
@@ -23,13 +24,14 @@ func (a *Archive) Expiring(ctx context.Context, c *reader.Catalog, by time.Time)
 	}
 	all := c.All(ctx)
 	doomed := make([]string, len(all)) // the id under which it is listed
-	reader.InParallel(len(all), func(i int) {
+	parallel.Each(len(all), func(i int) {
 		found := all[i]
-		if expirer, ok := found.Handle.(reader.Expirer); !ok || found.Archived != nil || !expirer.ExpiresBy(ctx, by) {
+		expiresBy := found.Source.Client().ExpiresBy
+		if expiresBy == nil || found.Archived != nil || !expiresBy(ctx, found.Handle, by) {
 			return
 		}
-		if info, err := os.Stat(found.Stub.Path); err == nil && stampOf(info) != copied[found.Stub.Path].stamp {
-			if session, err := found.Session(ctx); err == nil {
+		if info, err := os.Stat(found.Location.Path); err == nil && stampOf(info) != copied[found.Location.Path].stamp {
+			if session, err := found.Describe(ctx); err == nil {
 				doomed[i] = cmp.Or(session.ContinuedIn, session.ID)
 			}
 		}

@@ -9,9 +9,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"clew/reader"
 	"clew/reader/jsonl"
+	"clew/reader/kit"
 	"clew/reader/ownfile"
+	"clew/reader/parallel"
 )
 
 type index struct {
@@ -28,7 +29,7 @@ func (a *Archive) writeIndex(records []*record) error {
 // readIndex gives what json.Unmarshal would. Every command pays for it, and gjson is faster.
 func (a *Archive) readIndex() ([]*record, error) {
 	content, err := jsonl.ReadAll(a.indexPath())
-	if reader.IsMissing(err) {
+	if kit.IsMissing(err) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
@@ -40,7 +41,7 @@ func (a *Archive) readIndex() ([]*record, error) {
 	}
 	sessions := all.Get("sessions").Array()
 	records := make([]*record, len(sessions))
-	reader.InParallel(len(records), func(i int) { records[i] = decodeRecord(sessions[i]) })
+	parallel.Each(len(records), func(i int) { records[i] = decodeRecord(sessions[i]) })
 	if found != version || !jsonl.Valid(string(content)) || slices.ContainsFunc(records, func(r *record) bool { return len(r.Files) == 0 }) {
 		return nil, fmt.Errorf("the archive's index is damaged; --root reads a home below %s without it", filepath.Join(a.Dir, filesFolder))
 	}

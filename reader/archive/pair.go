@@ -6,25 +6,26 @@ import (
 	"slices"
 
 	"clew/reader"
+	"clew/reader/catalog"
 	"clew/reader/jsonl"
 	"clew/thread"
 )
 
 // A pair is an original, and how it stands to its copy.
 type pair struct {
-	original *reader.Found
+	original *catalog.Session
 	record   *record  // nil if it has no copy
 	outdone  bool     // the copy holds more, and the original nothing newer
 	lacking  []string // the files with events that are gone or worse than their copies
 }
 
 // pairUp as a rule takes a stat of each file, and reads none.
-func pairUp(ctx context.Context, original *reader.Found, r *record) pair {
+func pairUp(ctx context.Context, original *catalog.Session, r *record) pair {
 	p := pair{original: original, record: r}
 	if r == nil {
 		return p
 	}
-	if !samePath(original.Stub.Path, r.Transcript) { // it has moved, or is another store's
+	if !samePath(original.Location.Path, r.Transcript) { // it has moved, or is another store's
 		session, err := original.Recorded(ctx)
 		p.outdone = err != nil || session.LastActivity.Before(r.LastActivity)
 		return p
@@ -59,24 +60,24 @@ func (p *pair) survey() (lacksSidecar, changed, grown bool) {
 
 // complete lends the original the earlier transcripts that only its copy still has, and has it
 // warn of whatever else it lacks.
-func (p *pair) complete(copied *reader.Found, records []*record) {
+func (p *pair) complete(copied *catalog.Session, records []*record) {
 	if copied == nil || len(p.lacking) == 0 {
 		return
 	}
-	heir, isHeir := p.original.Handle.(reader.Heir)
-	if isHeir {
-		heir.Inherit(copied.Handle)
+	continuation, isContinuation := p.original.Handle.(reader.Continuation)
+	if isContinuation {
+		continuation.Inherit(copied.Handle)
 	}
 	lost := func(path string) bool {
 		_, err := os.Stat(path)
-		return err == nil || !isHeir || !slices.ContainsFunc(records, func(r *record) bool {
+		return err == nil || !isContinuation || !slices.ContainsFunc(records, func(r *record) bool {
 			return r.ContinuedIn != "" && r != p.record && slices.ContainsFunc(r.Files, func(f file) bool { return f.Path == path })
 		})
 	}
 	if !p.outdone && slices.ContainsFunc(p.lacking, lost) {
 		p.original.Warnings = []thread.Warning{{
-			Code: thread.WarnMissingHistory, Path: p.original.Stub.Path,
-			Message: "it has gone on since it was archived, but lacks something that its copy holds: " + copied.Stub.Path,
+			Code: thread.WarnMissingHistory, Path: p.original.Location.Path,
+			Message: "it has gone on since it was archived, but lacks something that its copy holds: " + copied.Location.Path,
 		}}
 	}
 }

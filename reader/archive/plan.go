@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"clew/reader"
+	"clew/reader/catalog"
+	"clew/reader/jsonl"
 	"clew/reader/sqlite"
 	"clew/thread"
 )
@@ -20,25 +22,25 @@ var (
 
 // A planner works out what to copy for the sessions of a catalog.
 type planner struct {
-	catalog *reader.Catalog
-	places  []reader.Place
-	owners  map[string]*reader.Found // by the path of the transcript
+	catalog *catalog.Catalog
+	places  []catalog.Place
+	owners  map[string]*catalog.Session // by the path of the transcript
 }
 
-func newPlanner(ctx context.Context, c *reader.Catalog) *planner {
-	p := &planner{catalog: c, places: c.Places(), owners: map[string]*reader.Found{}}
+func newPlanner(ctx context.Context, c *catalog.Catalog) *planner {
+	p := &planner{catalog: c, places: c.Places(), owners: map[string]*catalog.Session{}}
 	for _, found := range c.All(ctx) {
-		p.owners[found.Stub.Path] = found
+		p.owners[found.Location.Path] = found
 	}
 	return p
 }
 
 // withPredecessors adds the sessions that are listed as part of the given ones.
-func (p *planner) withPredecessors(ctx context.Context, sessions []*reader.Found) (all []*reader.Found) {
-	seen := map[*reader.Found]bool{nil: true}
-	add := func(found *reader.Found) {
+func (p *planner) withPredecessors(ctx context.Context, sessions []*catalog.Session) (all []*catalog.Session) {
+	seen := map[*catalog.Session]bool{nil: true}
+	add := func(found *catalog.Session) {
 		if !seen[found] {
-			if _, err := found.Session(ctx); err == nil {
+			if _, err := found.Describe(ctx); err == nil {
 				seen[found], all = true, append(all, found)
 			}
 		}
@@ -56,15 +58,15 @@ func (p *planner) withPredecessors(ctx context.Context, sessions []*reader.Found
 
 // plan returns the record of a session as it stands, with the sizes of its files. It is nil for a
 // session that has no files of its own.
-func (p *planner) plan(ctx context.Context, found *reader.Found) (*record, error) {
+func (p *planner) plan(ctx context.Context, found *catalog.Session) (*record, error) {
 	session, err := found.Recorded(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if isShared(found.Source, found.Stub.Path) {
+	if isShared(found.Source, found.Location.Path) {
 		return nil, nil
 	}
-	r := &record{Source: found.Source.Name(), ID: found.Stub.ID, HexID: found.HexID(), Transcript: found.Stub.Path}
+	r := &record{Source: found.Source.Name(), ID: found.Location.ID, HexID: found.HexID(), Transcript: found.Location.Path}
 	r.describe(session)
 	if p.rootOf(r.Source, r.Transcript) == "" {
 		return nil, errors.New("it is in no store; name its store with --root")
@@ -85,9 +87,9 @@ func (p *planner) plan(ctx context.Context, found *reader.Found) (*record, error
 }
 
 // filesOf returns each file of a session once, the transcript first.
-func filesOf(ctx context.Context, found *reader.Found) (files []file) {
+func filesOf(ctx context.Context, found *catalog.Session) (files []file) {
 	seen := map[string]bool{}
-	for i, paths := range [][]string{{found.Stub.Path}, found.Handle.Files(ctx, eventScope), found.Handle.Files(ctx, fullScope)} {
+	for i, paths := range [][]string{{found.Location.Path}, found.Handle.Files(ctx, eventScope), found.Handle.Files(ctx, fullScope)} {
 		for _, path := range paths {
 			if !seen[path] {
 				seen[path], files = true, append(files, file{Path: path, Sidecar: i == 2})
@@ -99,23 +101,23 @@ func filesOf(ctx context.Context, found *reader.Found) (files []file) {
 
 // isShared reports whether a file is a database, or else holds something of every session.
 func isShared(source reader.Source, path string) bool {
-	if sharer, ok := source.(reader.Sharer); ok && sharer.Shares(path) {
+	if slices.Contains(source.Client().SharedFiles, jsonl.PlainBase(path)) {
 		return true
 	}
 	return !strings.HasPrefix(filepath.Ext(path), ".json") && sqlite.Is(strings.TrimSuffix(path, "-wal"))
 }
 
 // isHidden reports whether a file that a session builds on is the transcript of a hidden one.
-func (p *planner) isHidden(ctx context.Context, path string, user *reader.Found) bool {
+func (p *planner) isHidden(ctx context.Context, path string, user *catalog.Session) bool {
 	owner := p.owners[path]
 	if owner == nil {
 		return false
 	}
-	if _, err := owner.Session(ctx); !errors.Is(err, reader.ErrHidden) {
+	if _, err := owner.Describe(ctx); !errors.Is(err, catalog.ErrHidden) {
 		return false
 	}
 	p.catalog.Warn(thread.Warning{
-		Code: thread.WarnMissingHistory, Path: user.Stub.Path,
+		Code: thread.WarnMissingHistory, Path: user.Location.Path,
 		Message: "it builds on the hidden session " + owner.HexID() + ", so its copy lacks that history",
 	})
 	return true

@@ -5,12 +5,14 @@ import (
 	"slices"
 
 	"clew/reader"
+	"clew/reader/catalog"
+	"clew/reader/parallel"
 	"clew/thread"
 )
 
-// Join implements reader.Archive. An original is read for as long as it holds all that its copy
+// Join implements catalog.Archive. An original is read for as long as it holds all that its copy
 // does, or anything newer.
-func (a *Archive) Join(ctx context.Context, c *reader.Catalog, originals []*reader.Found) (all []*reader.Found) {
+func (a *Archive) Join(ctx context.Context, c *catalog.Catalog, originals []*catalog.Session) (all []*catalog.Session) {
 	records, err := a.listed()
 	if err != nil {
 		c.Warn(reader.Unreadable(a.indexPath(), err))
@@ -20,7 +22,7 @@ func (a *Archive) Join(ctx context.Context, c *reader.Catalog, originals []*read
 	}
 	wanted := bestOf(slices.DeleteFunc(slices.Clone(records), func(r *record) bool { return !r.isFor(c) }))
 	pairs := make([]pair, len(originals))
-	reader.InParallel(len(pairs), func(i int) { pairs[i] = pairUp(ctx, originals[i], wanted[identityOf(originals[i])]) })
+	parallel.Each(len(pairs), func(i int) { pairs[i] = pairUp(ctx, originals[i], wanted[identityOf(originals[i])]) })
 	for _, p := range pairs {
 		if p.record != nil && !p.outdone && len(p.lacking) == 0 {
 			delete(wanted, p.record.identity())
@@ -47,15 +49,15 @@ func (a *Archive) Join(ctx context.Context, c *reader.Catalog, originals []*read
 	return all
 }
 
-func identityOf(f *reader.Found) identity { return identity{f.Source.Name(), f.HexID()} }
+func identityOf(f *catalog.Session) identity { return identity{f.Source.Name(), f.HexID()} }
 
 // isFor reports whether the session was archived from a store that the catalog stands for.
-func (r *record) isFor(c *reader.Catalog) bool {
+func (r *record) isFor(c *catalog.Catalog) bool {
 	return c.Source(r.Source) != nil && (len(c.Roots) == 0 || slices.ContainsFunc(c.Roots, func(root string) bool { return thread.Within(r.Transcript, root) }))
 }
 
 // find has each source look for the copies of the wanted sessions.
-func (a *Archive) find(ctx context.Context, c *reader.Catalog, records []*record, wanted map[identity]*record) map[*record]*reader.Found {
+func (a *Archive) find(ctx context.Context, c *catalog.Catalog, records []*record, wanted map[identity]*record) map[*record]*catalog.Session {
 	roots := map[string][]string{}
 	for _, r := range wanted {
 		for _, root := range r.Roots {
@@ -68,16 +70,16 @@ func (a *Archive) find(ctx context.Context, c *reader.Catalog, records []*record
 	for i := 0; i < len(records) && len(wanted) > 0; i++ {
 		byCopy[a.copyOf(records[i].Files[0])] = records[i]
 	}
-	copies := map[*record]*reader.Found{}
+	copies := map[*record]*catalog.Session{}
 	for _, source := range c.Sources {
 		var mirrors []string
 		for _, root := range slices.Sorted(slices.Values(roots[source.Name()])) {
 			mirrors = append(mirrors, a.mirror(filesFolder, root))
 		}
 		for _, found := range c.FindIn(ctx, source, mirrors) {
-			own := byCopy[found.Stub.Path]
-			if heir, ok := found.Handle.(reader.Heir); ok && own != nil {
-				heir.AssumeSuccessor(own.ContinuedIn)
+			own := byCopy[found.Location.Path]
+			if continuation, ok := found.Handle.(reader.Continuation); ok && own != nil {
+				continuation.AssumeSuccessor(own.ContinuedIn)
 			}
 			if r := wanted[identityOf(found)]; r != nil && (copies[r] == nil || r == own) {
 				copies[r] = found
@@ -89,10 +91,10 @@ func (a *Archive) find(ctx context.Context, c *reader.Catalog, records []*record
 
 // markPredecessors keeps a session from being listed beside the one that carries it on, where
 // either of them is a copy.
-func markPredecessors(ctx context.Context, all []*reader.Found, records []*record) {
-	byID := make(map[[2]string]*reader.Found, len(all))
+func markPredecessors(ctx context.Context, all []*catalog.Session, records []*record) {
+	byID := make(map[[2]string]*catalog.Session, len(all))
 	for _, found := range all {
-		byID[[2]string{found.Source.Name(), found.Stub.ID}] = found
+		byID[[2]string{found.Source.Name(), found.Location.ID}] = found
 	}
 	for _, r := range records {
 		switch earlier, later := byID[[2]string{r.Source, r.ID}], byID[[2]string{r.Source, r.ContinuedIn}]; {

@@ -9,12 +9,14 @@ import (
 	"strings"
 
 	"clew/reader"
+	"clew/reader/catalog"
 	"clew/reader/jsonl"
+	"clew/reader/kit"
 	"clew/thread"
 )
 
 func notArchived(hexID string) error {
-	return reader.NotFound("Session %s is not in the archive. `clew archive %s` copies it there.", hexID, hexID)
+	return catalog.NotFound("Session %s is not in the archive. `clew archive %s` copies it there.", hexID, hexID)
 }
 
 // Holds reports whether a session with this Hex ID is in the archive, hidden or not.
@@ -78,13 +80,13 @@ func split(records []*record, test func(*record) bool) (passed, others []*record
 // erase deletes every version of a file, and the folders that this leaves empty.
 func (a *Archive) erase(f file) (freed int64, err error) {
 	paths, aside := []string{a.copyOf(f)}, a.mirror(asideFolder, jsonl.PlainName(f.Path))
-	for _, entry := range reader.ReadDir(filepath.Dir(aside), reader.Ignore) {
+	for _, entry := range kit.ReadDir(filepath.Dir(aside), reader.Ignore) {
 		if strings.HasPrefix(entry.Name(), filepath.Base(aside)+".") {
 			paths = append(paths, filepath.Join(filepath.Dir(aside), entry.Name()))
 		}
 	}
 	for _, path := range paths {
-		_, size := reader.FileStub("", path)
+		_, size := kit.FileLocation("", path)
 		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return freed, err
 		}

@@ -15,6 +15,8 @@ import (
 
 	"clew/reader"
 	"clew/reader/archive"
+	"clew/reader/catalog"
+	"clew/reader/kit"
 	"clew/reader/readertest"
 	"clew/thread"
 )
@@ -52,7 +54,7 @@ func (w *world) path(name string) string { return filepath.Join(w.home, folder, 
 
 // write gives the file a later time than it had, however coarse the clock.
 func (w *world) write(name, content string) {
-	before, _ := reader.FileStub("", w.path(name))
+	before, _ := kit.FileLocation("", w.path(name))
 	readertest.Must(w, os.MkdirAll(filepath.Dir(w.path(name)), 0o700))
 	readertest.Must(w, os.WriteFile(w.path(name), []byte(content), 0o600))
 	if !before.Modified.IsZero() {
@@ -63,7 +65,7 @@ func (w *world) write(name, content string) {
 // listing prints each listed session's prompts, with * for a copy, @ for each subagent and ! for a warning.
 func (w *world) listing() string {
 	var all []string
-	for found, session := range w.catalog().Sessions(w.Context(), reader.Filter{}) {
+	for found, session := range w.catalog().Sessions(w.Context(), catalog.Filter{}) {
 		conversation, err := found.Open(w.Context(), nil, reader.Options{})
 		readertest.Must(w, err)
 		text := map[bool]string{true: "*"}[session.Archived]

@@ -9,7 +9,9 @@ import (
 	"time"
 
 	"clew/reader"
+	"clew/reader/catalog"
 	"clew/reader/jsonl"
+	"clew/reader/parallel"
 	"clew/thread"
 )
 
@@ -29,7 +31,7 @@ type Summary struct {
 // A saver is one run of Save.
 type saver struct {
 	*Archive
-	catalog  *reader.Catalog
+	catalog  *catalog.Catalog
 	progress func(done, total int64)
 	known    map[string]file // by plain path
 	total    int64
@@ -46,7 +48,7 @@ type saver struct {
 
 // Save copies what is new in sessions of a catalog that has no Archive. Trouble with an original is
 // reported to the catalog and counted; trouble in writing ends the run, with all that was done kept.
-func (a *Archive) Save(ctx context.Context, c *reader.Catalog, sessions []*reader.Found, progress func(done, total int64)) (Summary, error) {
+func (a *Archive) Save(ctx context.Context, c *catalog.Catalog, sessions []*catalog.Session, progress func(done, total int64)) (Summary, error) {
 	s := &saver{
 		Archive: a, catalog: c, progress: progress, written: time.Now(), known: map[string]file{},
 		byID: map[identity][]int{}, files: map[string]func() (stored, error){}, changed: map[identity]*record{},
@@ -68,11 +70,11 @@ func (a *Archive) Save(ctx context.Context, c *reader.Catalog, sessions []*reade
 	return s.summary, err
 }
 
-func (s *saver) plan(ctx context.Context, sessions []*reader.Found) (plans []*record) {
+func (s *saver) plan(ctx context.Context, sessions []*catalog.Session) (plans []*record) {
 	p := newPlanner(ctx, s.catalog)
 	sessions = p.withPredecessors(ctx, sessions)
 	all, failures := make([]*record, len(sessions)), make([]error, len(sessions))
-	reader.InParallel(len(sessions), func(i int) { all[i], failures[i] = p.plan(ctx, sessions[i]) })
+	parallel.Each(len(sessions), func(i int) { all[i], failures[i] = p.plan(ctx, sessions[i]) })
 	for i, r := range all {
 		switch {
 		case failures[i] != nil:
@@ -93,7 +95,7 @@ func (s *saver) plan(ctx context.Context, sessions []*reader.Found) (plans []*re
 func (s *saver) run(ctx context.Context, plans []*record) error {
 	work, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	reader.InParallel(len(plans), func(i int) {
+	parallel.Each(len(plans), func(i int) {
 		if err := s.save(work, plans[i]); err != nil {
 			stop(err)
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"clew/reader"
+	"clew/reader/catalog"
 	"clew/thread"
 )
 
@@ -16,15 +17,15 @@ type Contents struct {
 	Unknown           map[string]int // record types that the reader does not know
 }
 
-func (e *exam) readAll(ctx context.Context, found *reader.Found) {
+func (e *exam) readAll(ctx context.Context, found *catalog.Session) {
 	e.readThread(ctx, found, nil)
 	for _, agent := range found.Subagents(ctx) {
 		e.readThread(ctx, found, &agent)
 	}
 }
 
-func (e *exam) readThread(ctx context.Context, found *reader.Found, agent *thread.Subagent) {
-	path := found.Stub.Path
+func (e *exam) readThread(ctx context.Context, found *catalog.Session, agent *thread.Subagent) {
+	path := found.Location.Path
 	if agent != nil {
 		path = cmp.Or(agent.Transcript, path)
 	}

@@ -13,6 +13,9 @@ import (
 	"time"
 
 	"clew/reader"
+	"clew/reader/catalog"
+	"clew/reader/kit"
+	"clew/reader/parallel"
 	"clew/thread"
 )
 
@@ -46,7 +49,7 @@ type Options struct {
 
 // An exam is one source under examination, apart from the others so that its trouble is its own.
 type exam struct {
-	catalog *reader.Catalog
+	catalog *catalog.Catalog
 
 	mutex    sync.Mutex
 	report   Report
@@ -55,12 +58,12 @@ type exam struct {
 	files    map[string]bool
 }
 
-func newExam(catalog *reader.Catalog, source reader.Source) *exam {
+func newExam(catalog *catalog.Catalog, source reader.Source) *exam {
 	e := &exam{report: Report{Source: source.Name()}, problems: map[thread.Warning]bool{}, versions: map[string]bool{}, files: map[string]bool{}}
-	e.catalog = catalog.Anew(e.warn)
+	e.catalog = catalog.Clone(e.warn)
 	e.catalog.Sources = []reader.Source{source}
-	if described, ok := source.(reader.Described); ok {
-		e.report.Manifest = described.Manifest()
+	if manifest := source.Client().Manifest; manifest != "" {
+		e.report.Manifest = manifest
 	}
 	return e
 }
@@ -72,7 +75,7 @@ func (e *exam) warn(w thread.Warning) {
 }
 
 // Examine returns a report for each of the catalog's sources.
-func Examine(ctx context.Context, catalog *reader.Catalog, options Options) []Report {
+func Examine(ctx context.Context, catalog *catalog.Catalog, options Options) []Report {
 	reports := make([]Report, len(catalog.Sources))
 	for i, source := range catalog.Sources {
 		reports[i] = newExam(catalog, source).run(ctx, options)
@@ -83,14 +86,14 @@ func Examine(ctx context.Context, catalog *reader.Catalog, options Options) []Re
 func (e *exam) run(ctx context.Context, options Options) Report {
 	for _, place := range e.catalog.Places() {
 		_, err := os.Stat(place.Root)
-		absent := reader.IsMissing(err)
+		absent := kit.IsMissing(err)
 		e.report.Places = append(e.report.Places, Place{place.Root, !absent})
 	}
 	if options.Deep {
 		e.report.Contents = &Contents{Unknown: map[string]int{}}
 	}
 	all, done := e.catalog.All(ctx), int64(0)
-	reader.InParallel(len(all), func(i int) {
+	parallel.Each(len(all), func(i int) {
 		if ctx.Err() == nil && e.describe(ctx, all[i]) && options.Deep {
 			e.readAll(ctx, all[i])
 		}
@@ -114,8 +117,8 @@ func (e *exam) run(ctx context.Context, options Options) Report {
 }
 
 // describe counts a session, and reports whether it is listed.
-func (e *exam) describe(ctx context.Context, found *reader.Found) (listed bool) {
-	session, err := found.Session(ctx)
+func (e *exam) describe(ctx context.Context, found *catalog.Session) (listed bool) {
+	session, err := found.Describe(ctx)
 	var files []string
 	if listed = err == nil && session.ContinuedIn == ""; listed {
 		files = found.Handle.Files(ctx, reader.Scope{Subagents: true, Spilled: true, Sidecars: true})
@@ -123,13 +126,13 @@ func (e *exam) describe(ctx context.Context, found *reader.Found) (listed bool) 
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
 	switch {
-	case errors.Is(err, reader.ErrHidden):
+	case errors.Is(err, catalog.ErrHidden):
 		e.report.Hidden++
 	case errors.Is(err, reader.ErrNoSession):
 		e.report.Empty++
 	case listed:
 		e.report.Sessions++
-		e.report.LastActivity = reader.Later(e.report.LastActivity, session.LastActivity)
+		e.report.LastActivity = kit.Later(e.report.LastActivity, session.LastActivity)
 		if session.Version != "" {
 			e.versions[session.Version] = true
 		}

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"clew/reader/goose"
+	"clew/reader/agents/goose"
 	"clew/reader/readertest"
 	"clew/reader/sqlite/sqlitetest"
 )

@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"clew/reader"
+	"clew/reader/catalog"
 	"clew/reader/jsonl"
 	"clew/reader/sqlite"
 	"clew/thread"
@@ -32,7 +33,7 @@ type Schema struct {
 }
 
 // Schemas returns a schema for each of the catalog's sources that has sessions or problems.
-func Schemas(ctx context.Context, catalog *reader.Catalog, options Options) (schemas []Schema) {
+func Schemas(ctx context.Context, catalog *catalog.Catalog, options Options) (schemas []Schema) {
 	for _, source := range catalog.Sources {
 		if schema := newExam(catalog, source).schema(ctx, options); schema.Sessions+len(schema.Problems) > 0 {
 			schemas = append(schemas, schema)
@@ -43,7 +44,7 @@ func Schemas(ctx context.Context, catalog *reader.Catalog, options Options) (sch
 
 func (e *exam) schema(ctx context.Context, options Options) Schema {
 	schema := Schema{Source: e.report.Source, Problems: map[string]int{}}
-	for found, session := range e.catalog.Sessions(ctx, reader.Filter{}) {
+	for found, session := range e.catalog.Sessions(ctx, catalog.Filter{}) {
 		for _, path := range found.Handle.Files(ctx, reader.Scope{Subagents: true}) {
 			e.files[path] = true
 		}

@@ -10,8 +10,8 @@ import (
 // It and all that is taken from it without copying are valid only during the visit.
 type Record struct {
 	Span Span
-	// Screened says that the scan's prefilter rules out a match in this record.
-	Screened bool
+	// CannotMatch says that the scan's prefilter rules out a match in this record.
+	CannotMatch bool
 
 	text  []byte   // holds the record and its neighbours
 	marks []uint32 // into text; the first and the last are the record's own braces

@@ -22,7 +22,7 @@ type Options struct {
 	// From and To limit the scan to the lines that start in that range; a To of 0 is the end.
 	// Lines are numbered from the first of them.
 	From, To int64
-	// Filter sets Record.Screened.
+	// Filter sets Record.CannotMatch.
 	Filter Prefilter
 	// Hollow names keys, at any depth, whose values the visitor does not look into and Filter need
 	// not see. On a long line their insides may be missing. Spans and Pieces are those of the file.

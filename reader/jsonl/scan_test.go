@@ -236,7 +236,7 @@ func (l literal) Index(raw []byte) int { return bytes.Index(raw, []byte(l)) }
 
 func TestRecordsWithoutAMatchAreScreened(t *testing.T) {
 	f := openContent(t, []byte("{\"a\":\"x\"}\n{\"a\":\"hit\"}\n{\"a\":\"y\"}\n{\"a\":1}{\"a\":\"hit\"}\n{\"a\":2}\n"))
-	items, _, _ := Skeleton(t.Context(), f, Options{Filter: literal("hit")}, func(r *Record, out *Items[bool]) { out.Add(r.Screened) })
+	items, _, _ := Skeleton(t.Context(), f, Options{Filter: literal("hit")}, func(r *Record, out *Items[bool]) { out.Add(r.CannotMatch) })
 	for i, want := range []bool{true, false, true, false, false, true} {
 		if items[i].Value != want {
 			t.Errorf("record %d: screened is %v", i, items[i].Value)

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"clew/reader/cores"
+	"clew/reader/parallel"
 )
 
 // A Prefilter finds the lines of raw JSON or plain text in which a query may match. It is safe
@@ -81,7 +81,7 @@ func (f *File) containsInParts(ctx context.Context, size int64, filter Prefilter
 		}
 		return err
 	}
-	errs := make([]error, min(int64(cores.Count()), 1+f.Size/size/partsForAWorker))
+	errs := make([]error, min(int64(parallel.Workers()), 1+f.Size/size/partsForAWorker))
 	var others sync.WaitGroup
 	for i := 1; i < len(errs); i++ {
 		others.Go(func() { errs[i] = work() })

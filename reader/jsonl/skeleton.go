@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"clew/reader/cores"
+	"clew/reader/parallel"
 )
 
 // The share of a file that one worker takes at a time. Each cut costs a second reading of the line
@@ -49,7 +49,7 @@ func Skeleton[T any](ctx context.Context, f *File, options Options, visit func(*
 // the scan. take is called for one part after another, with items that last only for the call, and
 // with a guess at how many there will be in all.
 func Stream[T any](ctx context.Context, f *File, options Options, visit func(*Record, *Items[T]), take func(items []Item[T], expected int)) (Report, error) {
-	workers, count := cmp.Or(options.Tuning.Workers, cores.Count()), 1
+	workers, count := cmp.Or(options.Tuning.Workers, parallel.Workers()), 1
 	length := min(cmp.Or(options.To, endOfFile), f.Size) - options.From
 	s := &stream[T]{file: f, options: options, visit: visit, take: take}
 	if s.size = int64(options.Tuning.PartSize); s.size == 0 {

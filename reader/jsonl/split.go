@@ -150,7 +150,7 @@ func (s *splitter) emit(text []byte, marks []uint32, lineStart int, offset int64
 				s.nextMatch = lineStart + i
 			}
 		}
-		r.Screened = s.nextMatch == len(text) || s.nextMatch >= end && bytes.IndexByte(text[end:s.nextMatch], '\n') >= 0
+		r.CannotMatch = s.nextMatch == len(text) || s.nextMatch >= end && bytes.IndexByte(text[end:s.nextMatch], '\n') >= 0
 	}
 	s.report.Records++
 	return s.visit(r)

@@ -6,10 +6,11 @@ import (
 	"path/filepath"
 
 	"clew/reader"
-	"clew/reader/claude"
-	"clew/reader/codebuff"
-	"clew/reader/codex"
-	"clew/reader/cursor"
+	"clew/reader/agents/claude"
+	"clew/reader/agents/codebuff"
+	"clew/reader/agents/codex"
+	"clew/reader/agents/cursor"
+	"clew/reader/kit"
 )
 
 // borrowed is a built-in reader aimed at what a glob matches.
@@ -35,7 +36,7 @@ func (b borrowed) find(ctx context.Context, root string, warn reader.Warn) (hand
 	}
 	var claimed []string
 	for _, handle := range b.builtin.Find(ctx, root, warn) {
-		if path := handle.Stub().Path; unclaimed[path] || unclaimed[filepath.Dir(path)] {
+		if path := handle.Location().Path; unclaimed[path] || unclaimed[filepath.Dir(path)] {
 			handles, claimed = append(handles, handle), append(claimed, path)
 		}
 	}
@@ -63,7 +64,7 @@ func (b borrowed) detectIn(ctx context.Context, path string, warn reader.Warn) [
 	files := []string{path}
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		files = nil
-		for _, entry := range reader.ReadDir(path, warn) {
+		for _, entry := range kit.ReadDir(path, warn) {
 			if entry.Type().IsRegular() {
 				files = append(files, filepath.Join(path, entry.Name()))
 			}

@@ -11,7 +11,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"clew/reader"
-	"clew/reader/opencode"
+	"clew/reader/agents/opencode"
+	"clew/reader/kit"
 	"clew/reader/sqlite"
 	"clew/thread"
 )
@@ -80,7 +81,7 @@ func (d *databases) find(ctx context.Context, root string, warn reader.Warn) (ha
 	if dir, found := confined(root, d.Legacy.Path, warn); found {
 		taken := make(map[string]bool, len(handles))
 		for _, handle := range handles {
-			taken[handle.Stub().ID] = true
+			taken[handle.Location().ID] = true
 		}
 		handles = append(handles, opencode.InTree(ctx, dir, taken, warn)...)
 	}
@@ -147,9 +148,9 @@ func (d *databases) newRow(db *sqlite.DB, id string, r sqlite.Row) *row {
 	if uris := column(r, "cwd_uris"); uris != "" && d.CwdShape == shapePlain {
 		h.session.Project = uris
 	} else if uris != "" {
-		h.session.Project = reader.PathOfURL(gjson.Get(uris, "0").Str)
+		h.session.Project = kit.PathOfURL(gjson.Get(uris, "0").Str)
 	}
 	id = strings.TrimSpace(id)
-	h.stub = reader.Stub{ID: id, Key: d.source + ":" + id, Path: db.Path(), Modified: h.session.LastActivity}
+	h.location = reader.Location{ID: id, Key: d.source + ":" + id, Path: db.Path(), Modified: h.session.LastActivity}
 	return h
 }

@@ -10,6 +10,7 @@ import (
 
 	"clew/reader"
 	"clew/reader/jsonl"
+	"clew/reader/kit"
 	"clew/thread"
 )
 
@@ -30,11 +31,11 @@ func Paths(dir string, warn reader.Warn, except ...string) (paths []string) {
 			}
 		}
 	}
-	entries := reader.ReadDir(dir, warn)
+	entries := kit.ReadDir(dir, warn)
 	add(dir, entries)
 	for _, entry := range entries {
 		if sub := filepath.Join(dir, entry.Name()); entry.Name() == "clients" || entry.Name() == Folder {
-			add(sub, reader.ReadDir(sub, warn))
+			add(sub, kit.ReadDir(sub, warn))
 		}
 	}
 	return paths

@@ -9,27 +9,28 @@ import (
 
 	"clew/reader"
 	"clew/reader/jsonl"
+	"clew/reader/kit"
 	"clew/thread"
 )
 
 // A log is one session's file.
 type log struct {
 	*logs
-	stub reader.Stub
-	size int64
+	location reader.Location
+	size     int64
 }
 
-func (h *log) Stub() reader.Stub { return h.stub }
+func (h *log) Location() reader.Location { return h.location }
 
-func (h *log) Files(context.Context, reader.Scope) []string { return []string{h.stub.Path} }
+func (h *log) Files(context.Context, reader.Scope) []string { return []string{h.location.Path} }
 
 func (h *log) MayMatch(ctx context.Context, filter reader.Prefilter, _ reader.Scope) (bool, error) {
-	return jsonl.Contains(ctx, h.stub.Path, filter)
+	return jsonl.Contains(ctx, h.location.Path, filter)
 }
 
 func (h *log) Describe(ctx context.Context) (thread.Session, error) {
 	session := thread.Session{Size: h.size}
-	f, err := jsonl.Open(h.stub.Path)
+	f, err := jsonl.Open(h.location.Path)
 	if err != nil {
 		return session, err
 	}
@@ -64,7 +65,7 @@ func (h *log) Describe(ctx context.Context) (thread.Session, error) {
 		return false
 	})
 	if seen >= 0 { // the messages have no times of their own
-		session.LastActivity = reader.Later(session.Created, h.stub.Modified)
+		session.LastActivity = kit.Later(session.Created, h.location.Modified)
 	}
 	return session, err
 }
@@ -95,13 +96,13 @@ type line struct {
 }
 
 func (h *log) Open(ctx context.Context, options reader.Options) (*thread.Thread, error) {
-	f, err := jsonl.Open(h.stub.Path)
+	f, err := jsonl.Open(h.location.Path)
 	if err != nil {
 		return nil, err
 	}
 	lines, report, err := jsonl.Skeleton(ctx, f, jsonl.Options{Filter: options.Filter, Tuning: options.Tuning}, func(r *jsonl.Record, lines *jsonl.Items[line]) {
 		if role := h.speaker(r); role != thread.NoRole {
-			lines.Add(line{unixMilli: reader.Millis(h.timeOf(r)), role: role, screened: r.Screened})
+			lines.Add(line{unixMilli: kit.Millis(h.timeOf(r)), role: role, screened: r.CannotMatch})
 		} else if other := h.role.in(r); !other.IsBlank() && h.roleOf(r) == thread.NoRole {
 			lines.Add(line{otherRole: other.String()})
 		}
@@ -111,12 +112,12 @@ func (h *log) Open(ctx context.Context, options reader.Options) (*thread.Thread,
 		return nil, err
 	}
 	loader := &lineLoader{File: f, text: h.text}
-	th := &thread.Thread{Loader: loader, Warnings: report.Warnings(h.stub.Path)}
+	th := &thread.Thread{Loader: loader, Warnings: report.Warnings(h.location.Path)}
 	for _, item := range lines {
 		if l := item.Value; l.role == thread.NoRole {
 			th.Unknown.Add(l.otherRole)
 		} else {
-			th.Entries = append(th.Entries, thread.Entry{Kind: thread.Message, Role: l.role, UnixMilli: l.unixMilli, Screened: l.screened})
+			th.Entries = append(th.Entries, thread.Entry{Kind: thread.Message, Role: l.role, UnixMilli: l.unixMilli, CannotMatch: l.screened})
 			loader.messages = append(loader.messages, item)
 		}
 	}
@@ -136,7 +137,7 @@ func (l *lineLoader) Load(ref int, _ thread.Detail) (thread.Event, error) {
 		value = member(value, key)
 	}
 	return thread.Event{
-		Kind: thread.Message, Role: item.Value.role, Text: textOf(value), Time: reader.FromMillis(item.Value.unixMilli),
+		Kind: thread.Message, Role: item.Value.role, Text: textOf(value), Time: kit.FromMillis(item.Value.unixMilli),
 		Origin: thread.Origin{Path: l.Path, Line: int(item.Span.Line)},
 	}, err
 }

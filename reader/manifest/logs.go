@@ -11,6 +11,7 @@ import (
 
 	"clew/reader"
 	"clew/reader/jsonl"
+	"clew/reader/parallel"
 	"clew/thread"
 )
 
@@ -93,7 +94,7 @@ func (l *logs) timeOf(r *jsonl.Record) time.Time { return l.unit.ofJSON(l.time.i
 func (l *logs) find(ctx context.Context, root string, warn reader.Warn) []reader.Handle {
 	paths := glob(ctx, root, l.glob, warn)
 	handles := make([]reader.Handle, len(paths))
-	reader.InParallel(len(paths), func(i int) {
+	parallel.Each(len(paths), func(i int) {
 		name, _ := filepath.Rel(root, paths[i])
 		if found, err := l.identify(ctx, paths[i], name); found != nil {
 			handles[i] = found
@@ -123,8 +124,8 @@ func (l *logs) identify(ctx context.Context, path, name string) (*log, error) {
 	if id == "" {
 		return nil, err
 	}
-	stub := reader.Stub{ID: id, Key: l.source + ":" + filepath.ToSlash(name), Path: path, Modified: info.ModTime()}
-	return &log{l, stub, info.Size()}, nil
+	location := reader.Location{ID: id, Key: l.source + ":" + filepath.ToSlash(name), Path: path, Modified: info.ModTime()}
+	return &log{l, location, info.Size()}, nil
 }
 
 func (l *logs) detect(ctx context.Context, path string) ([]reader.Handle, error) {

@@ -80,7 +80,7 @@ func parsed(t *testing.T, text string) *Manifest {
 }
 
 func TestTiersDecideWhatLaunches(t *testing.T) {
-	launches := func(text string) []reader.Launch { return newSource(parsed(t, text), "", reader.Env{}).Launches() }
+	launches := func(text string) []reader.Launch { return newSource(parsed(t, text), "", reader.Env{}).launches() }
 	start := []string{"quill", "{prompt}"}
 	readertest.Same(t, launches(quill), []reader.Launch{{Program: "quill", Resume: []string{"quill", "--open={id}"}, ResumeDir: "{cwd}/sub", Start: start}})
 	readertest.Same(t, launches(edited(t, quill, `"tier":"resume"`, `"tier":"search"`)), []reader.Launch{{Program: "quill", Start: start}})
@@ -103,6 +103,6 @@ func FuzzParse(f *testing.F) {
 		s := newSource(m, "/home/dev/m.json", env)
 		again := newSource(parsed(t, string(m.JSON())), s.path, env)
 		readertest.Same(t, again.Roots(env), s.Roots(env))
-		readertest.Same(t, again.Launches(), s.Launches())
+		readertest.Same(t, again.launches(), s.launches())
 	})
 }

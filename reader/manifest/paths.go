@@ -10,7 +10,9 @@ import (
 	"strings"
 
 	"clew/reader"
+	"clew/reader/catalog"
 	"clew/reader/jsonl"
+	"clew/reader/kit"
 	"clew/thread"
 )
 
@@ -31,7 +33,7 @@ func glob(ctx context.Context, root, pattern string, warn reader.Warn) (matches 
 	walk = func(dir string, rests []int) {
 		var below []func()
 		taken := map[string]bool{}
-		for _, entry := range reader.ReadDir(dir, warn) {
+		for _, entry := range kit.ReadDir(dir, warn) {
 			name, plain := filepath.Join(dir, entry.Name()), jsonl.PlainName(entry.Name())
 			next, whole := advance(parts, rests, entry)
 			if whole && !taken[plain] {
@@ -81,7 +83,7 @@ func confined(root, name string, warn reader.Warn) (string, bool) {
 		path = packed
 	}
 	target, err := filepath.EvalSymlinks(path)
-	if err == nil && !slices.ContainsFunc(reader.Spellings(root), func(dir string) bool { return thread.Within(target, dir) }) {
+	if err == nil && !slices.ContainsFunc(catalog.Spellings(root), func(dir string) bool { return thread.Within(target, dir) }) {
 		err = errors.New("a link leads out of the manifest's root")
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

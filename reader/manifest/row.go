@@ -12,6 +12,7 @@ import (
 
 	"clew/reader"
 	"clew/reader/jsonl"
+	"clew/reader/kit"
 	"clew/reader/sqlite"
 	"clew/reader/tools"
 	"clew/thread"
@@ -25,18 +26,18 @@ type row struct {
 	*databases
 	db          *sqlite.DB
 	id, preview string // the id as the database has it
-	stub        reader.Stub
+	location    reader.Location
 	session     thread.Session
 }
 
-func (h *row) Stub() reader.Stub { return h.stub }
+func (h *row) Location() reader.Location { return h.location }
 
 func (h *row) Files(context.Context, reader.Scope) []string { return sqlite.Files(h.db.Path()) }
 
 func (h *row) Describe(ctx context.Context) (thread.Session, error) {
 	d, _ := h.read(ctx, true) // Open reports the trouble, and the row alone is enough to list
 	session := h.session
-	session.FirstPrompt = cmp.Or(reader.FirstPrompt(d.events), h.preview)
+	session.FirstPrompt = cmp.Or(kit.FirstPrompt(d.events), h.preview)
 	return session, nil
 }
 
@@ -55,7 +56,7 @@ func (h *row) Open(ctx context.Context, _ reader.Options) (*thread.Thread, error
 	}
 	th := thread.FromEvents(d.events)
 	if th.Unknown = d.unknown; d.damaged > 0 {
-		message := fmt.Sprintf("skipped rows of session %s that are damaged: %d", h.stub.ID, d.damaged)
+		message := fmt.Sprintf("skipped rows of session %s that are damaged: %d", h.location.ID, d.damaged)
 		th.Warnings = []thread.Warning{{Code: thread.WarnDamaged, Path: h.db.Path(), Message: message, Count: d.damaged}}
 	}
 	return th, nil
@@ -73,7 +74,7 @@ func (h *row) read(ctx context.Context, untilPrompt bool) (dialogue, error) {
 		for i := before; i < len(d.events); i++ {
 			d.events[i].Time = h.timeIn(r, "time")
 		}
-		if untilPrompt && reader.FirstPrompt(d.events[before:]) != "" {
+		if untilPrompt && kit.FirstPrompt(d.events[before:]) != "" {
 			return errStop
 		}
 		return nil

@@ -8,6 +8,7 @@ import (
 
 	"clew/reader"
 	"clew/reader/jsonl"
+	"clew/reader/kit"
 	"clew/thread"
 )
 
@@ -26,7 +27,7 @@ func (s *Sidecar) attach(ctx context.Context, root string, handles []reader.Hand
 	}
 	byID := make(map[string]*prompted, len(handles))
 	for _, handle := range handles {
-		byID[handle.Stub().ID] = &prompted{}
+		byID[handle.Location().ID] = &prompted{}
 	}
 	unit := cmp.Or(s.TsUnit, millis)
 	_, err := jsonl.EachIn(ctx, path, jsonl.Options{}, func(r *jsonl.Record) bool {
@@ -49,19 +50,19 @@ func (s *Sidecar) attach(ctx context.Context, root string, handles []reader.Hand
 		warn(reader.Unreadable(path, err))
 	}
 	for i, handle := range handles {
-		if p := byID[handle.Stub().ID]; len(p.prompts) > 0 {
+		if p := byID[handle.Location().ID]; len(p.prompts) > 0 {
 			handles[i] = &prompted{handle, p.prompts, p.cwd}
 		}
 	}
 	return handles
 }
 
-func (p *prompted) Stub() reader.Stub {
-	stub := p.Handle.Stub()
+func (p *prompted) Location() reader.Location {
+	location := p.Handle.Location()
 	for _, prompt := range p.prompts {
-		stub.Modified = reader.Later(stub.Modified, prompt.Time)
+		location.Modified = kit.Later(location.Modified, prompt.Time)
 	}
-	return stub
+	return location
 }
 
 func (p *prompted) Files(ctx context.Context, scope reader.Scope) []string {
@@ -72,7 +73,7 @@ func (p *prompted) Describe(ctx context.Context) (thread.Session, error) {
 	s, err := p.Handle.Describe(ctx)
 	s.Project, s.FirstPrompt = cmp.Or(s.Project, p.cwd), cmp.Or(s.FirstPrompt, p.prompts[0].Text)
 	for _, prompt := range p.prompts {
-		if s.LastActivity = reader.Later(s.LastActivity, prompt.Time); s.Created.IsZero() || !prompt.Time.IsZero() && prompt.Time.Before(s.Created) {
+		if s.LastActivity = kit.Later(s.LastActivity, prompt.Time); s.Created.IsZero() || !prompt.Time.IsZero() && prompt.Time.Before(s.Created) {
 			s.Created = prompt.Time
 		}
 	}

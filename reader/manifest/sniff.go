@@ -10,7 +10,10 @@ import (
 	"time"
 
 	"clew/reader"
+	"clew/reader/catalog"
 	"clew/reader/jsonl"
+	"clew/reader/kit"
+	"clew/reader/parallel"
 	"clew/thread"
 )
 
@@ -33,7 +36,7 @@ type Draft struct {
 func Sniff(ctx context.Context, sources []reader.Source, env reader.Env, dirs []string) (drafts []Draft) {
 	starts := startingFolders(sources, env, dirs)
 	found := make([][]*Manifest, len(starts))
-	reader.InParallel(len(starts), func(i int) {
+	parallel.Each(len(starts), func(i int) {
 		logs, databases := candidates(ctx, starts[i])
 		found[i] = append(found[i], sniffLogs(ctx, starts[i], logs))
 		for _, path := range databases {
@@ -106,7 +109,7 @@ func startingFolders(sources []reader.Source, env reader.Env, dirs []string) (st
 			continue
 		}
 		for _, base := range slices.DeleteFunc(slices.Clone(bases), func(base string) bool { return !filepath.IsAbs(base) }) {
-			for _, entry := range reader.ReadDir(base, reader.Ignore) {
+			for _, entry := range kit.ReadDir(base, reader.Ignore) {
 				dir := filepath.Join(base, entry.Name())
 				if entry.IsDir() && !isClutter(entry.Name()) && !slices.ContainsFunc(bases, func(base string) bool { return thread.Within(base, dir) }) {
 					add(dir)
@@ -130,7 +133,7 @@ func candidates(ctx context.Context, root string) (logs, databases []string) {
 	}
 	queue := []folder{{root, 0}}
 	for i := 0; i < len(queue) && ctx.Err() == nil; i++ {
-		for _, entry := range reader.ReadDir(queue[i].path, reader.Ignore) {
+		for _, entry := range kit.ReadDir(queue[i].path, reader.Ignore) {
 			name := entry.Name()
 			switch path := filepath.Join(queue[i].path, name); {
 			case entry.IsDir() && !isClutter(name) && queue[i].depth < deepestFolder && len(queue) < mostFolders:
@@ -163,8 +166,8 @@ func try(ctx context.Context, draft *Manifest, env reader.Env) (sessions int) {
 	if err != nil {
 		return 0
 	}
-	catalog := reader.Catalog{Sources: []reader.Source{newSource(m, "", env)}, Env: env, Warn: reader.Ignore}
-	for range catalog.Sessions(ctx, reader.Filter{}) {
+	stores := catalog.Catalog{Sources: []reader.Source{newSource(m, "", env)}, Env: env, Warn: reader.Ignore}
+	for range stores.Sessions(ctx, catalog.Filter{}) {
 		sessions++
 	}
 	return sessions

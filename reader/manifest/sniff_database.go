@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"clew/reader"
+	"clew/reader/kit"
 	"clew/reader/sqlite"
 	"clew/thread"
 )
@@ -67,7 +67,7 @@ func tablesOf(tx *sqlite.Tx) (tables []table, err error) {
 }
 
 func (t table) isNamed(parts ...string) bool {
-	return reader.ContainsAny(strings.ToLower(t.name), parts...)
+	return kit.ContainsAny(strings.ToLower(t.name), parts...)
 }
 
 func (t table) values(expression string) []sqlite.Row {

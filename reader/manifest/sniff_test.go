@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"clew/reader"
-	"clew/reader/claude"
+	"clew/reader/agents/claude"
 	"clew/reader/readertest"
 	"clew/reader/sqlite/sqlitetest"
 )

@@ -42,14 +42,16 @@ func newSource(m *Manifest, path string, env reader.Env) *source {
 	return s
 }
 
-func (s *source) Name() string     { return s.manifest.ID }
-func (s *source) Manifest() string { return s.path }
+func (s *source) Name() string { return s.manifest.ID }
 
-func (s *source) Format() string {
+// Client is that of the borrowed reader, if there is one, with the manifest's programs.
+func (s *source) Client() (client reader.Client) {
 	if s.builtin != nil {
-		return s.builtin.Name()
+		client = s.builtin.Client()
+		client.Format = s.builtin.Name()
 	}
-	return s.Name()
+	client.Manifest, client.Launches, client.Setup = s.path, s.launches(), reader.Setup{}
+	return client
 }
 
 // Roots are, in a copied home, only those that lie below the home folder. A relative one is
@@ -104,12 +106,12 @@ func (s *source) Merge(handles []reader.Handle) []reader.Handle {
 	}
 	roots, first := s.Roots(s.env), map[string]int{}
 	return slices.DeleteFunc(handles, func(handle reader.Handle) bool {
-		stub := handle.Stub()
-		at := slices.IndexFunc(roots, func(root string) bool { return thread.Within(stub.Path, root) })
-		if _, seen := first[stub.ID]; !seen {
-			first[stub.ID] = at
+		location := handle.Location()
+		at := slices.IndexFunc(roots, func(root string) bool { return thread.Within(location.Path, root) })
+		if _, seen := first[location.ID]; !seen {
+			first[location.ID] = at
 		}
-		return first[stub.ID] != at
+		return first[location.ID] != at
 	})
 }
 
@@ -117,15 +119,8 @@ func (s *source) Detect(ctx context.Context, path string) ([]reader.Handle, erro
 	return s.store.detect(ctx, path)
 }
 
-func (s *source) CallingSession(env reader.Env) string {
-	if caller, ok := s.builtin.(reader.Caller); ok {
-		return caller.CallingSession(env)
-	}
-	return ""
-}
-
-// Launches returns the manifest's own program, and then its launchers in order of name.
-func (s *source) Launches() (launches []reader.Launch) {
+// launches returns the manifest's own program, and then its launchers in order of name.
+func (s *source) launches() (launches []reader.Launch) {
 	add := func(name string, p Program) {
 		launch := reader.Launch{Program: name}
 		if p.Tier == tierResume && p.Resume != nil {

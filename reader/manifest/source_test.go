@@ -10,7 +10,8 @@ import (
 	"time"
 
 	"clew/reader"
-	"clew/reader/claude"
+	"clew/reader/agents/claude"
+	"clew/reader/catalog"
 	"clew/reader/readertest"
 	"clew/reader/sqlite/sqlitetest"
 	"clew/thread"
@@ -42,11 +43,11 @@ garbage
 {"at":1780000004.5,"who":"bot","body":[{"type":"text","text":"Mended"},{"type":"call"},{"type":"text","text":"it"}]}
 {"at":1780009999,"who":"meter"}
 `,
-		".quill/logs/b.jsonl":     `{"talk":{"id":"t2"},"at":"1780000000","who":"me","body":"second"}` + "\n",
-		".quill/logs/no-id.jsonl": `{"who":"me","body":"lost"}` + "\n",
-		".quill/logs/stub.jsonl":  `{"talk":{"id":"t3"}}` + "\n",
-		".quill/outside.jsonl":    `{"talk":{"id":"t4"},"who":"me","body":"not matched"}` + "\n",
-		".quill-old/logs/c.jsonl": `{"talk":{"id":"t2"},"who":"me","body":"a stale copy"}` + "\n",
+		".quill/logs/b.jsonl":        `{"talk":{"id":"t2"},"at":"1780000000","who":"me","body":"second"}` + "\n",
+		".quill/logs/no-id.jsonl":    `{"who":"me","body":"lost"}` + "\n",
+		".quill/logs/location.jsonl": `{"talk":{"id":"t3"}}` + "\n",
+		".quill/outside.jsonl":       `{"talk":{"id":"t4"},"who":"me","body":"not matched"}` + "\n",
+		".quill-old/logs/c.jsonl":    `{"talk":{"id":"t2"},"who":"me","body":"a stale copy"}` + "\n",
 		".quill/history.jsonl": `{"s":"t2","p":"second","t":"1770000000"}
 {"s":"t2","p":"third","t":1770000060,"d":"/srv/b"}
 {"s":"nobody","p":"makes no session"}
@@ -73,7 +74,7 @@ func TestFilesOfOneNameAreAllListed(t *testing.T) {
 	const line = `{"who":"me","body":"hello"}` + "\n"
 	home := readertest.WriteHome(t, map[string]string{".quill/logs/a/chat.jsonl": line, ".quill/logs/b/chat.jsonl": line})
 	all := readertest.Catalog(t, sourceIn(t, home, edited(t, quill, "talk.id", "filename")), home).All(t.Context())
-	if len(all) != 2 || all[0].Stub.ID != "chat" || all[0].HexID() == all[1].HexID() {
+	if len(all) != 2 || all[0].Location.ID != "chat" || all[0].HexID() == all[1].HexID() {
 		t.Errorf("found %+v", all)
 	}
 }
@@ -91,10 +92,10 @@ func TestCopiedHomeReplacesEveryRoot(t *testing.T) {
 	own, copied := quillHome(t), quillHome(t)
 	m := parsed(t, quill)
 	m.Roots = []string{filepath.Join(own, ".quill"), filepath.Join(quillHome(t), ".quill-old")}
-	catalog := readertest.Catalog(t, newSource(m, "", reader.Env{Home: own}), own)
-	catalog.Roots = []string{copied}
-	all := catalog.All(t.Context())
-	if len(all) != 3 || slices.ContainsFunc(all, func(f *reader.Found) bool { return !thread.Within(f.Stub.Path, copied) }) {
+	stores := readertest.Catalog(t, newSource(m, "", reader.Env{Home: own}), own)
+	stores.Roots = []string{copied}
+	all := stores.All(t.Context())
+	if len(all) != 3 || slices.ContainsFunc(all, func(f *catalog.Session) bool { return !thread.Within(f.Location.Path, copied) }) {
 		t.Errorf("found %+v", all)
 	}
 }
@@ -208,7 +209,7 @@ func TestLoadingOrder(t *testing.T) {
 	var got []string
 	warn := func(w thread.Warning) { got = append(got, filepath.Base(w.Path)+": "+w.Message) }
 	for _, s := range Extend([]reader.Source{claude.New()}, Paths(dir, warn, filepath.Join(dir, "config.json")), reader.Env{}, warn) {
-		got = append(got, s.Name()+" from "+filepath.Base(s.(reader.Described).Manifest()))
+		got = append(got, s.Name()+" from "+filepath.Base(s.Client().Manifest))
 	}
 	readertest.Same(t, got, []string{"bad.json: skipped this manifest: field schema: must be the number 1", "claude from c.json", "quill from q.json"})
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"clew/reader"
+	"clew/reader/kit"
 )
 
 // A timeUnit says how times are recorded. Without one, a number is milliseconds and text is a date.
@@ -25,14 +25,14 @@ func (u timeUnit) ofNumber(number float64) time.Time {
 	case seconds:
 		number *= 1000
 	}
-	return reader.FromMillis(int64(min(number, 1<<62)))
+	return kit.FromMillis(int64(min(number, 1<<62)))
 }
 
 func (u timeUnit) ofText(text string) time.Time {
 	if u == millis || u == seconds {
 		return time.Time{}
 	}
-	return reader.FromMillis(reader.Millis(reader.ParseDate(text)))
+	return kit.FromMillis(kit.Millis(kit.ParseDate(text)))
 }
 
 func (u timeUnit) ofJSON(value gjson.Result) time.Time {
@@ -52,7 +52,7 @@ func (u timeUnit) ofSQL(value any) time.Time {
 	case string:
 		return u.ofText(value)
 	case time.Time:
-		return reader.FromMillis(value.UnixMilli())
+		return kit.FromMillis(value.UnixMilli())
 	}
 	return time.Time{}
 }

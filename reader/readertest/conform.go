@@ -16,6 +16,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"clew/reader"
+	"clew/reader/catalog"
 	"clew/reader/jsonl"
 	"clew/thread"
 )
@@ -40,15 +41,15 @@ func Conform(t *testing.T, source reader.Source, home string) {
 	catalog := Catalog(t, source, home)
 	listed := 0
 	for _, found := range catalog.All(t.Context()) {
-		session, err := found.Session(t.Context())
+		session, err := found.Describe(t.Context())
 		if errors.Is(err, reader.ErrNoSession) {
 			continue
 		}
 		Must(t, err)
 		listed++
 		t.Run(session.ID, func(t *testing.T) {
-			if session.ID != found.Stub.ID {
-				t.Errorf("described as %q, found as %q", session.ID, found.Stub.ID)
+			if session.ID != found.Location.ID {
+				t.Errorf("described as %q, found as %q", session.ID, found.Location.ID)
 			}
 			for _, path := range found.Handle.Files(t.Context(), reader.Scope{Subagents: true, Spilled: true, Sidecars: true}) {
 				if _, err := os.Stat(path); err != nil {
@@ -73,8 +74,8 @@ func Conform(t *testing.T, source reader.Source, home string) {
 	}
 }
 
-func conformThread(t *testing.T, found *reader.Found, agent *thread.Subagent) {
-	open := func(options reader.Options) *reader.Conversation {
+func conformThread(t *testing.T, found *catalog.Session, agent *thread.Subagent) {
+	open := func(options reader.Options) *catalog.Thread {
 		conversation, err := found.Open(t.Context(), agent, options)
 		Must(t, err)
 		t.Cleanup(func() { Must(t, conversation.Close()) })
@@ -101,13 +102,13 @@ func conformThread(t *testing.T, found *reader.Found, agent *thread.Subagent) {
 	for _, event := range events {
 		for _, word := range sampleWords(&event) {
 			filter := wordFilter(word)
-			if screener, ok := found.Handle.(reader.Screener); ok {
-				may, err := screener.MayMatch(t.Context(), filter, reader.Scope{Subagents: agent != nil, Spilled: true})
+			if prefilterer, ok := found.Handle.(reader.Prefilterer); ok {
+				may, err := prefilterer.MayMatch(t.Context(), filter, reader.Scope{Subagents: agent != nil, Spilled: true})
 				if Must(t, err); !may {
 					t.Errorf("#%d holds %q, but MayMatch denies it", event.Ref, word)
 				}
 			}
-			if open(reader.Options{Filter: filter, Spilled: true}).Entry(event.Ref).Screened {
+			if open(reader.Options{Filter: filter, Spilled: true}).Entry(event.Ref).CannotMatch {
 				t.Errorf("#%d holds %q, but is screened", event.Ref, word)
 			}
 		}
@@ -176,9 +177,9 @@ func conformToStrangers(t *testing.T, source reader.Source) {
 			t.Errorf("Detect claims %s", name)
 		}
 	}
-	catalog := Catalog(t, source, dir)
-	catalog.Roots = []string{dir}
-	for _, session := range catalog.Sessions(t.Context(), reader.Filter{}) {
+	stores := Catalog(t, source, dir)
+	stores.Roots = []string{dir}
+	for _, session := range stores.Sessions(t.Context(), catalog.Filter{}) {
 		t.Errorf("lists %s", session.Transcript)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"clew/reader"
+	"clew/reader/catalog"
 	"clew/thread"
 )
 
@@ -22,11 +23,11 @@ func WriteHome(t testing.TB, files map[string]string) string {
 }
 
 // Catalog returns the catalog of one source in a Linux home. Its warnings go to the test's log.
-func Catalog(t testing.TB, source reader.Source, home string) *reader.Catalog {
+func Catalog(t testing.TB, source reader.Source, home string) *catalog.Catalog {
 	t.Helper()
 	home, err := filepath.Abs(home)
 	Must(t, err)
-	return &reader.Catalog{
+	return &catalog.Catalog{
 		Sources: []reader.Source{source},
 		Env:     reader.Env{Home: home, OS: "linux"},
 		Warn:    func(w thread.Warning) { t.Logf("warning: %s: %s", w.Path, w.Message) },
@@ -38,7 +39,7 @@ func Listed(t testing.TB, source reader.Source, home string) map[string]*thread.
 	t.Helper()
 	listed := map[string]*thread.Session{}
 	for _, found := range Catalog(t, source, home).All(t.Context()) {
-		if session, err := found.Session(t.Context()); err == nil {
+		if session, err := found.Describe(t.Context()); err == nil {
 			listed[session.ID] = session
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"sync"
 
 	"clew/reader"
-	"clew/reader/cores"
+	"clew/reader/parallel"
 )
 
 // A Screen rules sessions out of a search with one pass over whole tables, on all cores. For each
@@ -51,7 +51,7 @@ func (s *Screen) pass(ctx context.Context, filter reader.Prefilter) map[string]b
 	if err != nil {
 		return nil
 	}
-	parts := cores.Count() + int(info.Size()/partSize)
+	parts := parallel.Workers() + int(info.Size()/partSize)
 	accepted := map[string]bool{}
 	for _, table := range s.Tables {
 		ends, err := s.DB.Rows(ctx, "SELECT (SELECT min(rowid) FROM "+table+"), (SELECT max(rowid) FROM "+table+")")
@@ -61,7 +61,7 @@ func (s *Screen) pass(ctx context.Context, filter reader.Prefilter) map[string]b
 		first, size := ends[0].Int(0), (ends[0].Int(1)-ends[0].Int(0))/int64(parts)+1
 		query := "SELECT DISTINCT session_id FROM " + table + " NOT INDEXED WHERE rowid >= ?1 AND rowid < ?1 + ?2 AND may_match(" + s.Column + ")"
 		found, failures := make([][]Row, parts), make([]error, parts)
-		reader.InParallel(parts, func(i int) {
+		parallel.Each(parts, func(i int) {
 			found[i], failures[i] = Read(ctx, s.DB, func(tx *Tx) ([]Row, error) {
 				tx.SetFilter(filter)
 				return tx.mappedRows(query, first+int64(i)*size, size)

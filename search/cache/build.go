@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"clew/reader"
+	"clew/reader/catalog"
+	"clew/reader/parallel"
 )
 
 const (
@@ -81,26 +83,26 @@ func (c *Cache) tidy(ctx context.Context, must bool) error {
 // from before its moment, and whose warnings do not become a search's.
 type update struct {
 	*Cache
-	catalog  *reader.Catalog
+	catalog  *catalog.Catalog
 	moment   time.Time
 	deadline time.Time // after which it begins no session; zero for none
 }
 
 func (c *Cache) newUpdate(ctx context.Context, warn reader.Warn) *update {
 	time.Sleep(fineTick) // lets all that was written before now settle
-	u := &update{Cache: c, catalog: c.Catalog.Anew(warn), moment: time.Now()}
+	u := &update{Cache: c, catalog: c.Catalog.Clone(warn), moment: time.Now()}
 	u.catalog.All(ctx)
 	return u
 }
 
 // compare returns the sessions that must be read, and the names of the rows that must go.
-func (u *update) compare(ctx context.Context, f *file) (stale []*reader.Found, drop map[uint64]bool) {
+func (u *update) compare(ctx context.Context, f *file) (stale []*catalog.Session, drop map[uint64]bool) {
 	all := u.catalog.All(ctx)
 	hidden, current := make([]bool, len(all)), make([]bool, len(all))
-	reader.InParallel(len(all), func(i int) {
+	parallel.Each(len(all), func(i int) {
 		if s := f.byName[nameOf(all[i])]; s != nil {
-			_, err := all[i].Session(ctx)
-			hidden[i], current[i] = errors.Is(err, reader.ErrHidden), isCurrent(ctx, s, all[i])
+			_, err := all[i].Describe(ctx)
+			hidden[i], current[i] = errors.Is(err, catalog.ErrHidden), isCurrent(ctx, s, all[i])
 		}
 	})
 	drop = u.gone(ctx, f)
@@ -132,8 +134,8 @@ func (u *update) gone(ctx context.Context, f *file) map[uint64]bool {
 }
 
 // isCurrent reports whether no file of a session has changed.
-func isCurrent(ctx context.Context, s *row, f *reader.Found) bool {
-	current := s.transcript == stampOf(f.Stub.Path).hash()
+func isCurrent(ctx context.Context, s *row, f *catalog.Session) bool {
+	current := s.transcript == stampOf(f.Location.Path).hash()
 	for scope := range scope(scopes) {
 		current = current && (s.others[scope] == 0 || s.others[scope] == stampOthers(ctx, f, scope, stampOf))
 	}
@@ -142,7 +144,7 @@ func isCurrent(ctx context.Context, s *row, f *reader.Found) bool {
 
 // write closes f and adds sessions to it, on all cores. It commits batch by batch, so that an
 // interrupted build keeps most of its work.
-func (u *update) write(ctx context.Context, f *file, sessions []*reader.Found, drop map[uint64]bool) error {
+func (u *update) write(ctx context.Context, f *file, sessions []*catalog.Session, drop map[uint64]bool) error {
 	f.close()
 	disk, err := os.OpenFile(u.Path, os.O_RDWR, 0)
 	if err != nil {
@@ -178,16 +180,16 @@ func (u *update) write(ctx context.Context, f *file, sessions []*reader.Found, d
 	return errors.Join(w.err, ctx.Err())
 }
 
-func (u *update) indexAll(ctx context.Context, sessions []*reader.Found, read chan<- *indexed) {
+func (u *update) indexAll(ctx context.Context, sessions []*catalog.Session, read chan<- *indexed) {
 	var total int64
 	var done atomic.Int64
 	weights := make([]int64, len(sessions))
 	for i, f := range sessions {
-		weights[i] = weightOf(f, stampOf(f.Stub.Path).Size)
+		weights[i] = weightOf(f, stampOf(f.Location.Path).Size)
 		total += weights[i]
 	}
 	pool := sync.Pool{New: func() any { return newCutters() }}
-	reader.InParallel(len(sessions), func(i int) {
+	parallel.Each(len(sessions), func(i int) {
 		if ctx.Err() != nil || !u.deadline.IsZero() && time.Now().After(u.deadline) {
 			return
 		}
@@ -196,7 +198,7 @@ func (u *update) indexAll(ctx context.Context, sessions []*reader.Found, read ch
 		case err == nil:
 			pool.Put(c)
 			read <- s
-		case !errors.Is(err, errUnsettled) && !errors.Is(err, reader.ErrHidden):
+		case !errors.Is(err, errUnsettled) && !errors.Is(err, catalog.ErrHidden):
 			sessions[i].Warn(err)
 		}
 		if u.Progress != nil {
@@ -206,10 +208,10 @@ func (u *update) indexAll(ctx context.Context, sessions []*reader.Found, read ch
 }
 
 // weightOf guesses what a session costs to scan, in bytes, given the size of its transcript.
-// Unless the reader is a Keeper, that may be a database with many others in it.
-func weightOf(f *reader.Found, size int64) int64 {
+// Unless the reader is a Cacheable, that may be a database with many others in it.
+func weightOf(f *catalog.Session, size int64) int64 {
 	const opening, mostShared = 64 << 10, 1 << 20
-	if _, ok := f.Handle.(reader.Keeper); !ok {
+	if _, ok := f.Handle.(reader.Cacheable); !ok {
 		size = min(size, mostShared)
 	}
 	return opening + size

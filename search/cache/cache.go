@@ -11,13 +11,13 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"clew/reader"
+	"clew/reader/catalog"
 )
 
 // A Cache is the file at a path, which need not exist, and the sessions that it is for.
 type Cache struct {
 	Path    string
-	Catalog *reader.Catalog
+	Catalog *catalog.Catalog
 	// Program tells this build of clew from any whose readers may differ.
 	Program string
 	// Warn takes trouble with the cache itself, which must not reach standard output.
@@ -75,9 +75,9 @@ func (c *Cache) Status(ctx context.Context) (Status, error) {
 		return status, err
 	}
 	all := c.Catalog.All(ctx)
-	reader.DescribeAll(ctx, all)
+	catalog.DescribeAll(ctx, all)
 	for _, found := range all {
-		switch _, unlisted := found.Session(ctx); {
+		switch _, unlisted := found.Describe(ctx); {
 		case unlisted != nil:
 		case err != nil || f.byName[nameOf(found)] == nil:
 			status.Missing++

@@ -112,7 +112,7 @@ func TestEntriesAndWarningsComeBackAsTheyWere(t *testing.T) {
 			Warnings: rapid.SliceOfN(rapid.Make[thread.Warning](), 1, 2).Draw(t, "warnings"),
 		}
 		for i := range want.Entries {
-			want.Entries[i].Screened = true
+			want.Entries[i].CannotMatch = true
 		}
 		blobs, written := newRegion(), &head{}
 		blobs.addSkeleton(written, want, reader.Skeleton{Place: func(dst []byte, _ int) []byte { return dst }})

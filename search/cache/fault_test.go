@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"clew/reader"
+	"clew/reader/catalog"
 	"clew/reader/ownfile"
 	"clew/search"
 )
@@ -51,7 +52,7 @@ func TestEveryBlobThatASearchReadsIsChecked(t *testing.T) {
 	f, err := mapFile(w.path(), w.cache(nil).program())
 	w.check(err)
 	all := w.cache(reader.Ignore).Catalog.All(t.Context())
-	r := f.byName[nameOf(all[slices.IndexFunc(all, func(f *reader.Found) bool { return f.Stub.ID == w.logs[len(w.logs)-1].id })])]
+	r := f.byName[nameOf(all[slices.IndexFunc(all, func(f *catalog.Session) bool { return f.Location.ID == w.logs[len(w.logs)-1].id })])]
 	h, err := f.head(r)
 	w.check(err)
 	d, err := f.directory(f.segments[0])
@@ -100,7 +101,7 @@ func TestAFileThatIsCutWhileItIsMapped(t *testing.T) {
 		t.Skip("Windows refuses to cut it")
 	}
 	w, a := smallWorld(t)
-	w.agrees(a, asItIs, func(s *Sieve) search.Sieve {
+	w.agrees(a, asItIs, func(s *Index) search.CandidateSource {
 		w.check(os.Truncate(w.path(), 0))
 		return s
 	})

@@ -1,4 +1,4 @@
-// Package cache keeps the trigram file that makes repeated searches fast. It is a search.Sieve, so
+// Package cache keeps the trigram file that makes repeated searches fast. It is a search.CandidateSource, so
 // it changes only the time that a search takes: every use compares it with the stores, and what
 // has changed, or cannot be vouched for, is scanned raw.
 //

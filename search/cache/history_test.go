@@ -9,7 +9,7 @@ import (
 	"sync"
 	"testing"
 
-	"clew/reader"
+	"clew/reader/catalog"
 	"clew/search"
 	"clew/thread"
 )
@@ -20,14 +20,14 @@ type tally struct {
 	ways  map[string]int
 }
 
-type tallySieve struct {
-	*Sieve
+type tallySource struct {
+	*Index
 	*tally
 }
 
-func (t *tally) observe(s *Sieve) search.Sieve { return tallySieve{s, t} }
+func (t *tally) observe(s *Index) search.CandidateSource { return tallySource{s, t} }
 
-func (s tallySieve) Sift(ctx context.Context, found *reader.Found, want *search.Want) []search.Candidate {
+func (s tallySource) Candidates(ctx context.Context, found *catalog.Session, want *search.Request) []search.Candidate {
 	way := "raw"
 	if each := s.sessions[found]; each != nil && s.plan(want) != nil {
 		if threads, sure := s.sift(ctx, each, want, s.plan(want)); sure {
@@ -40,7 +40,7 @@ func (s tallySieve) Sift(ctx context.Context, found *reader.Found, want *search.
 	s.tally.mutex.Lock()
 	s.ways[found.Source.Name()+" "+way]++
 	s.tally.mutex.Unlock()
-	return s.Sieve.Sift(ctx, found, want)
+	return s.Index.Candidates(ctx, found, want)
 }
 
 // randomAsk prefers the latest words, which the latest changes have brought or abandoned.

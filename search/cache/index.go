@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"clew/reader"
+	"clew/reader/catalog"
 	"clew/reader/jsonl"
 	"clew/search"
 	"clew/thread"
@@ -28,7 +29,7 @@ type indexed struct {
 // An indexer reads one session.
 type indexer struct {
 	indexed
-	found   *reader.Found
+	found   *catalog.Session
 	cutters *cutters
 	blobs   *region
 	about   head
@@ -51,7 +52,7 @@ func newCutters() *cutters {
 // index reads a session that was found after a moment. It fails on whatever a search would warn of
 // before it has a hit, so that such a session stays out of the cache and the warning is not lost.
 // After a failure the cutters may still hold some of its trigrams.
-func index(ctx context.Context, f *reader.Found, moment time.Time, c *cutters) (_ *indexed, err error) {
+func index(ctx context.Context, f *catalog.Session, moment time.Time, c *cutters) (_ *indexed, err error) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			err = fmt.Errorf("a fault in clew's reader, please report it: %v", fault)
@@ -63,7 +64,7 @@ func index(ctx context.Context, f *reader.Found, moment time.Time, c *cutters) (
 	if err := x.stamp(ctx, moment); err != nil {
 		return nil, err
 	}
-	if _, err = f.Session(ctx); err == nil {
+	if _, err = f.Describe(ctx); err == nil {
 		err = x.addThreads(ctx)
 	} else if errors.Is(err, reader.ErrNoSession) {
 		x.about.edges, err = 0, nil
@@ -87,14 +88,14 @@ func (x *indexer) stamp(ctx context.Context, moment time.Time) (err error) {
 		}
 		return s
 	}
-	path := x.found.Stub.Path
+	path := x.found.Location.Path
 	own := settled(path)
 	x.name, x.transcript, x.about = nameOf(x.found), own.hash(), head{path: path, inode: own.Inode, size: own.Size}
 	for s := range scope(scopes) {
 		x.others[s] = stampOthers(ctx, x.found, s, settled)
 	}
-	if keeper, ok := x.found.Handle.(reader.Keeper); ok {
-		x.memo = keeper.Memo(ctx)
+	if keeper, ok := x.found.Handle.(reader.Cacheable); ok {
+		x.memo = keeper.SaveLinks(ctx)
 		if f, err := jsonl.Open(path); err == nil {
 			x.about.edges = hashEdges(f, own.Size)
 			_ = f.Close()
@@ -139,7 +140,7 @@ func (x *indexer) addThreads(ctx context.Context) error {
 }
 
 func (x *indexer) openMain(ctx context.Context) (*thread.Thread, error) {
-	keeper, ok := x.found.Handle.(reader.Keeper)
+	keeper, ok := x.found.Handle.(reader.Cacheable)
 	if !ok {
 		return x.found.Handle.Open(ctx, reader.Options{})
 	}

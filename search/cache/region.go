@@ -19,7 +19,7 @@ type head struct {
 	edges     uint64 // 0 unless the transcript can be told to have been appended to
 	subagents []subagent
 
-	// The rest is there only for a reader.Keeper.
+	// The rest is there only for a reader.Cacheable.
 	sealed   bool
 	state    blob
 	warnings []thread.Warning
@@ -136,7 +136,7 @@ func encodeEntries(entries []thread.Entry) []byte {
 	return append(append(w, shapes...), events...)
 }
 
-// entries returns those of a main thread, all Screened.
+// entries returns those of a main thread, all CannotMatch.
 func (f *file) entries(s *row, h *head) ([]thread.Entry, error) {
 	data, err := f.readIn(s, h.entries)
 	r := wire.Read(data)
@@ -144,7 +144,7 @@ func (f *file) entries(s *row, h *head) ([]thread.Entry, error) {
 	for i := range shapes {
 		shapes[i] = thread.Entry{
 			Name: r.Text(), Kind: thread.Kind(r.Int()), Role: thread.Role(r.Int()), Action: thread.Action(r.Int()),
-			Abandoned: r.Bool(), Gap: r.Bool(), MayFail: r.Bool(), Screened: true,
+			Abandoned: r.Bool(), Gap: r.Bool(), MayFail: r.Bool(), CannotMatch: true,
 		}
 	}
 	if err != nil || len(shapes) == 0 {

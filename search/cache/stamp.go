@@ -8,6 +8,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"clew/reader"
+	"clew/reader/catalog"
 	"clew/reader/jsonl"
 	"clew/reader/wire"
 )
@@ -50,10 +51,10 @@ func (s stamp) settledBy(moment time.Time, path string) bool {
 }
 
 // nameOf tells a session from all others, in any store.
-func nameOf(f *reader.Found) uint64 {
+func nameOf(f *catalog.Session) uint64 {
 	var d xxhash.Digest
 	d.Reset()
-	for _, part := range [...]string{f.Source.Name(), f.Stub.ID, f.Stub.Key, f.Stub.Path} {
+	for _, part := range [...]string{f.Source.Name(), f.Location.ID, f.Location.Key, f.Location.Path} {
 		_, _ = d.WriteString(part)
 		_, _ = d.WriteString("\x00")
 	}
@@ -75,10 +76,10 @@ func (s scope) files() reader.Scope {
 }
 
 // stampOthers hashes the list of a session's files, and the stamps of all but its transcript.
-func stampOthers(ctx context.Context, f *reader.Found, s scope, stamp func(path string) stamp) uint64 {
+func stampOthers(ctx context.Context, f *catalog.Session, s scope, stamp func(path string) stamp) uint64 {
 	w := make(wire.Writer, 0, 256)
 	for _, path := range f.Handle.Files(ctx, s.files()) {
-		if w.Text(path); path != f.Stub.Path {
+		if w.Text(path); path != f.Location.Path {
 			w.Hash(stamp(path).hash())
 		}
 	}

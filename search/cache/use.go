@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"clew/reader"
+	"clew/reader/catalog"
 	"clew/search"
 )
 
@@ -24,10 +25,10 @@ const (
 	restTime = 10 * time.Minute
 )
 
-// Open returns a sieve for the catalog's sessions, having built the cache if there was none to use.
+// Open returns a index for the catalog's sessions, having built the cache if there was none to use.
 // It never fails: whatever goes wrong is reported to Warn, and the stores are scanned raw.
-func (c *Cache) Open(ctx context.Context) *Sieve {
-	s := &Sieve{cache: c, plans: map[*search.Want]func() []candidates{}}
+func (c *Cache) Open(ctx context.Context) *Index {
+	s := &Index{cache: c, plans: map[*search.Request]func() []candidates{}}
 	if s.load(ctx) == nil {
 		return s
 	}
@@ -56,7 +57,7 @@ func (c *Cache) catchUp(ctx context.Context, names map[uint64]bool) error {
 	if names != nil {
 		u.deadline = time.Now().Add(catchUpTime)
 	}
-	stale := slices.DeleteFunc(slices.Clone(u.catalog.All(ctx)), func(found *reader.Found) bool {
+	stale := slices.DeleteFunc(slices.Clone(u.catalog.All(ctx)), func(found *catalog.Session) bool {
 		name := nameOf(found)
 		return names != nil && !names[name] || f.byName[name] != nil && isCurrent(ctx, f.byName[name], found)
 	})
@@ -69,14 +70,14 @@ func (c *Cache) catchUp(ctx context.Context, names map[uint64]bool) error {
 // fallBehind notes that the cache could not answer for a session.
 func (each *session) fallBehind(ctx context.Context) {
 	inUse := func(path string) bool { return time.Since(time.Unix(0, stampOf(path).Modified)).Abs() < restTime }
-	if _, isKeeper := each.found.Handle.(reader.Keeper); isKeeper || !slices.ContainsFunc(each.found.Handle.Files(ctx, reader.Scope{}), inUse) {
+	if _, isCacheable := each.found.Handle.(reader.Cacheable); isCacheable || !slices.ContainsFunc(each.found.Handle.Files(ctx, reader.Scope{}), inUse) {
 		each.behind.Store(weightOf(each.found, each.transcript.Size))
 	}
 }
 
 // Close ends the use of the cache, when no thread that came from it is open any more. It deletes a
 // file that proved damaged, and adds to one that is far behind the stores.
-func (s *Sieve) Close(ctx context.Context) {
+func (s *Index) Close(ctx context.Context) {
 	s.file.close()
 	var err error
 	if names := s.behind(ctx); len(names) > 0 {
@@ -92,7 +93,7 @@ func (s *Sieve) Close(ctx context.Context) {
 }
 
 // behind returns the names of the sessions that had to be scanned raw, if they are worth an update.
-func (s *Sieve) behind(ctx context.Context) map[uint64]bool {
+func (s *Index) behind(ctx context.Context) map[uint64]bool {
 	var behind []*session
 	var weight int64
 	for _, each := range s.sessions {
@@ -104,9 +105,9 @@ func (s *Sieve) behind(ctx context.Context) map[uint64]bool {
 		return nil
 	}
 	// Those that are hidden or unreadable stay behind for ever.
-	names, quiet := map[uint64]bool{}, s.cache.Catalog.Anew(reader.Ignore)
+	names, quiet := map[uint64]bool{}, s.cache.Catalog.Clone(reader.Ignore)
 	for _, each := range behind {
-		_, err := quiet.Adopt(each.found.Source, []reader.Handle{each.found.Handle})[0].Session(ctx)
+		_, err := quiet.Adopt(each.found.Source, []reader.Handle{each.found.Handle})[0].Describe(ctx)
 		if err == nil || errors.Is(err, reader.ErrNoSession) {
 			names[nameOf(each.found)] = true
 		} else if weight -= each.behind.Load(); weight < leastBehind {

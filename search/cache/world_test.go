@@ -18,8 +18,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"clew/reader"
-	"clew/reader/claude"
-	"clew/reader/goose"
+	"clew/reader/agents/claude"
+	"clew/reader/agents/goose"
+	"clew/reader/catalog"
 	"clew/reader/sqlite/sqlitetest"
 	"clew/search"
 	"clew/thread"
@@ -264,7 +265,7 @@ func (w *world) path() string { return filepath.Join(w.home, "cache", "trigrams"
 func (w *world) cache(warn reader.Warn) *Cache {
 	return &Cache{
 		Path: w.path(), Program: "test",
-		Catalog: &reader.Catalog{Sources: []reader.Source{claude.New(), goose.New()}, Env: reader.Env{Home: w.home, OS: "linux"}, Labels: w.hidden, Warn: warn},
+		Catalog: &catalog.Catalog{Sources: []reader.Source{claude.New(), goose.New()}, Env: reader.Env{Home: w.home, OS: "linux"}, Labels: w.hidden, Warn: warn},
 		Warn: func(err error) {
 			w.mutex.Lock()
 			defer w.mutex.Unlock()
@@ -304,7 +305,7 @@ type answer struct {
 }
 
 // search uses the cache if given a function, which may first change it.
-func (w *world) search(a ask, prepare func(*Cache), observe func(*Sieve) search.Sieve) answer {
+func (w *world) search(a ask, prepare func(*Cache), observe func(*Index) search.CandidateSource) answer {
 	got := answer{Warnings: map[thread.Warning]bool{}}
 	var mutex sync.Mutex
 	c := w.cache(func(warning thread.Warning) {
@@ -314,16 +315,16 @@ func (w *world) search(a ask, prepare func(*Cache), observe func(*Sieve) search.
 	})
 	if prepare != nil {
 		prepare(c)
-		sieve := c.Open(w.Context())
-		defer sieve.Close(w.Context())
-		if a.options.Sieve = sieve; observe != nil {
-			a.options.Sieve = observe(sieve)
+		index := c.Open(w.Context())
+		defer index.Close(w.Context())
+		if a.options.Candidates = index; observe != nil {
+			a.options.Candidates = observe(index)
 		}
 	}
 	query, err := search.Compile(a.text, a.syntax)
 	w.check(err)
 	for hit := range search.New(c.Catalog, query, a.options).Hits(w.Context()) {
-		hit.Found = nil
+		hit.Owner = nil
 		got.Hits = append(got.Hits, *hit)
 	}
 	return got
@@ -332,7 +333,7 @@ func (w *world) search(a ask, prepare func(*Cache), observe func(*Sieve) search.
 func asItIs(*Cache) {}
 
 // agrees fails unless the cache gives the answer that the stores do, and returns the number of hits.
-func (w *world) agrees(a ask, prepare func(*Cache), observe func(*Sieve) search.Sieve) int {
+func (w *world) agrees(a ask, prepare func(*Cache), observe func(*Index) search.CandidateSource) int {
 	w.Helper()
 	want := w.search(a, nil, nil)
 	if diff := cmp.Diff(want, w.search(a, prepare, observe), cmp.Exporter(func(reflect.Type) bool { return true })); diff != "" {

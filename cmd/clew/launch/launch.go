@@ -12,6 +12,7 @@ import (
 
 	"clew/format"
 	"clew/reader"
+	"clew/reader/catalog"
 	"clew/thread"
 )
 
@@ -37,7 +38,7 @@ func starting(way reader.Launch) template {
 }
 
 // Resume returns the command that reopens a session. Where there is none, the error points to handoff.
-func Resume(found *reader.Found, session *thread.Session, options Options) (thread.Command, error) {
+func Resume(found *catalog.Session, session *thread.Session, options Options) (thread.Command, error) {
 	all := waysFor(found)
 	if options.With != "" {
 		at := slices.IndexFunc(all, func(way reader.Launch) bool { return way.Program == options.With })
@@ -64,7 +65,7 @@ func Resume(found *reader.Found, session *thread.Session, options Options) (thre
 }
 
 // Usual returns the command that reopens a session in its usual program, or nil. It does no I/O.
-func Usual(found *reader.Found, session *thread.Session) *thread.Command {
+func Usual(found *catalog.Session, session *thread.Session) *thread.Command {
 	for _, way := range waysFor(found) {
 		if len(way.Resume) > 0 && !session.Archived {
 			if command, err := resuming(way).fill(session, ""); err == nil {
@@ -75,19 +76,13 @@ func Usual(found *reader.Found, session *thread.Session) *thread.Command {
 	return nil
 }
 
-// waysFor asks the handle first, for a source of which only some sessions can be reopened.
-func waysFor(found *reader.Found) []reader.Launch {
-	if launcher, ok := found.Handle.(reader.Launcher); ok {
-		return launcher.Launches()
+// waysFor returns the launches that may reopen a session.
+func waysFor(found *catalog.Session) []reader.Launch {
+	client := found.Source.Client()
+	if client.Resumable != nil && !client.Resumable(found.Handle) {
+		return nil
 	}
-	return waysOf(found.Source)
-}
-
-func waysOf(source reader.Source) []reader.Launch {
-	if launcher, ok := source.(reader.Launcher); ok {
-		return launcher.Launches()
-	}
-	return nil
+	return client.Launches
 }
 
 // An Agent is a program that can be started with a prompt.
@@ -96,7 +91,7 @@ type Agent struct{ start template }
 // Agents returns the programs of the sources that can be started with a prompt.
 func Agents(sources []reader.Source) (names []string) {
 	for _, source := range sources {
-		for _, way := range waysOf(source) {
+		for _, way := range source.Client().Launches {
 			if len(way.Start) > 0 && !slices.Contains(names, way.Program) {
 				names = append(names, way.Program)
 			}
@@ -109,7 +104,7 @@ func Agents(sources []reader.Source) (names []string) {
 func AgentNamed(sources []reader.Source, name string) (Agent, error) {
 	var named []reader.Launch
 	for _, source := range sources {
-		for _, way := range waysOf(source) {
+		for _, way := range source.Client().Launches {
 			if way.Program == name || source.Name() == name {
 				named = append(named, way)
 			}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"clew/outline"
+	"clew/outline/budget"
 	"clew/thread"
 )
 
@@ -50,31 +50,31 @@ func (s *server) toolWhere(is func(tool) bool) tool { return s.tools[slices.Inde
 func (s *server) call(ctx context.Context, name string, input any) (string, error) {
 	t, value := s.toolWhere(func(t tool) bool { return t.name == name }), reflect.ValueOf(input)
 	asked := intField(value, "Tokens")
-	budget := cmp.Or(asked, defaultTokens)
-	if budget < outline.LeastBudget {
-		return "", fmt.Errorf("tokens must be at least %d", outline.LeastBudget)
+	tokens := cmp.Or(asked, defaultTokens)
+	if tokens < budget.Least {
+		return "", fmt.Errorf("tokens must be at least %d", budget.Least)
 	}
-	room := max(budget-budget/notesShare, outline.LeastBudget)
+	room := max(tokens-tokens/notesShare, budget.Least)
 	flags, arguments := commandLine(value)
 	if t.budgeted {
 		flags = append(flags, "--tokens="+strconv.Itoa(room))
 	}
 	done := s.run(ctx, slices.Concat([]string{t.command}, flags, []string{"--"}, arguments), func(args []string) string { return s.spell(args, asked) })
 	if done.Failed || ctx.Err() != nil {
-		return "", cmp.Or(ctx.Err(), errors.New(within(done.Notes, budget)))
+		return "", cmp.Or(ctx.Err(), errors.New(within(done.Notes, tokens)))
 	}
 	text := done.Output
 	if !t.budgeted {
 		text = t.page(text, value, room)
 	}
-	if notes := within(done.Notes, budget-outline.Cost(text)-1); notes != "" {
+	if notes := within(done.Notes, tokens-budget.Cost(text)-1); notes != "" {
 		text = strings.TrimPrefix(text+"\n"+notes, "\n")
 	}
 	return cmp.Or(text, "(none)"), nil
 }
 
 // page returns the lines of a listing that the input asks for and the budget holds.
-func (t tool) page(output string, input reflect.Value, budget int) string {
+func (t tool) page(output string, input reflect.Value, tokens int) string {
 	lines := slices.Collect(strings.Lines(output))
 	header, rows := lines[:min(t.headerLines, len(lines))], lines[min(t.headerLines, len(lines)):]
 	skip := min(max(intField(input, "Skip"), 0), len(rows))
@@ -89,15 +89,15 @@ func (t tool) page(output string, input reflect.Value, budget int) string {
 		return ""
 	}
 	shown := func(n int) string { return strings.Join(header, "") + strings.Join(rows[skip:skip+n], "") }
-	n := max(outline.Most(most, func(n int) bool { return outline.Cost(shown(n)+more(n)) <= budget }), min(most, 1))
-	if text := shown(n) + more(n); outline.Cost(text) <= budget {
+	n := max(budget.Most(most, func(n int) bool { return budget.Cost(shown(n)+more(n)) <= tokens }), min(most, 1))
+	if text := shown(n) + more(n); budget.Cost(text) <= tokens {
 		return text
 	}
-	return within(shown(n), budget-outline.Cost(more(n))-1) + "\n" + more(n)
+	return within(shown(n), tokens-budget.Cost(more(n))-1) + "\n" + more(n)
 }
 
 // within returns as much of the start of a text as a budget holds.
-func within(text string, budget int) string {
+func within(text string, tokens int) string {
 	runes := []rune(strings.TrimSpace(text))
 	cut := func(n int) string {
 		if n == len(runes) || n == 0 {
@@ -105,7 +105,7 @@ func within(text string, budget int) string {
 		}
 		return string(runes[:n]) + "…"
 	}
-	return cut(outline.Most(len(runes), func(n int) bool { return outline.Cost(cut(n)) <= budget }))
+	return cut(budget.Most(len(runes), func(n int) bool { return budget.Cost(cut(n)) <= tokens }))
 }
 
 func intField(input reflect.Value, name string) int {

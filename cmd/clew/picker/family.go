@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"clew/reader"
+	"clew/reader/catalog"
 	"clew/thread"
 )
 
@@ -18,7 +18,7 @@ type family struct {
 
 // A relative is a session and how it came from its parent.
 type relative struct {
-	found    *reader.Found
+	found    *catalog.Session
 	session  *thread.Session
 	parent   *relative
 	how      string
@@ -62,8 +62,8 @@ func (l *list) leaveFamily() {
 
 // relatives returns the sessions of one's source, oldest first, linked to their parents. It
 // includes those that were continued, which no listing holds.
-func relatives(ctx context.Context, catalog *reader.Catalog, of *reader.Found) (all []*relative) {
-	own, err := of.Session(ctx)
+func relatives(ctx context.Context, catalog *catalog.Catalog, of *catalog.Session) (all []*relative) {
+	own, err := of.Describe(ctx)
 	if err != nil {
 		return nil
 	}
@@ -72,9 +72,9 @@ func relatives(ctx context.Context, catalog *reader.Catalog, of *reader.Found) (
 		if found.Source.Name() != own.Source {
 			continue
 		}
-		session, err := found.Session(ctx)
+		session, err := found.Describe(ctx)
 		if err == nil && session.Project == own.Project {
-			session, err = found.FullSession(ctx)
+			session, err = found.DescribeFully(ctx)
 		}
 		if err == nil {
 			r := &relative{found: found, session: session}
@@ -107,7 +107,7 @@ func link(parent, child *relative, how string) {
 	child.parent, child.how, parent.children = parent, how, append(parent.children, child)
 }
 
-func rootOf(all []*relative, found *reader.Found) *relative {
+func rootOf(all []*relative, found *catalog.Session) *relative {
 	at := slices.IndexFunc(all, func(r *relative) bool { return r.found == found })
 	if at < 0 {
 		return nil

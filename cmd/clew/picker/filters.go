@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"clew/reader"
+	"clew/reader/catalog"
 	"clew/thread"
 )
 
@@ -21,12 +21,12 @@ type filters struct {
 	period         string // the name of since
 	since          time.Time
 	file           string
-	touched        map[*reader.Found]bool // the sessions known to have touched file
+	touched        map[*catalog.Session]bool // the sessions known to have touched file
 	bookmarks      bool
 }
 
 func (f *filters) admit(r *row) bool {
-	described := reader.Filter{Since: f.since, Branch: f.branch}
+	described := catalog.Filter{Since: f.since, Branch: f.branch}
 	return described.AdmitsDescription(r.session) && (f.source == "" || r.session.Source == f.source) &&
 		(f.file == "" || f.touched[r.found]) && (!f.bookmarks || r.bookmarked())
 }
@@ -114,18 +114,18 @@ func (l *list) choosePeriod() {
 func (l *list) filterByFile(path string) {
 	defer l.refresh()
 	l.sifting.stop()
-	touched := map[*reader.Found]bool{}
+	touched := map[*catalog.Session]bool{}
 	if l.filters.file, l.filters.touched = strings.TrimSpace(path), touched; l.filters.file == "" {
 		return
 	}
 	path, project := l.filters.file, l.here.Project
 	l.start(&l.sifting, 0, func(ctx context.Context, apply applier) error {
 		test := l.Touched(path, project)
-		gather(func(yield func(*reader.Found) bool) {
-			for found := range l.Catalog.Sessions(ctx, reader.Filter{Also: test}) {
+		gather(func(yield func(*catalog.Session) bool) {
+			for found := range l.Catalog.Sessions(ctx, catalog.Filter{Also: test}) {
 				yield(found)
 			}
-		}, apply, func(batch []*reader.Found) {
+		}, apply, func(batch []*catalog.Session) {
 			for _, found := range batch {
 				touched[found] = true
 			}

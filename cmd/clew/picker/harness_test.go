@@ -15,7 +15,8 @@ import (
 
 	"clew/cmd/clew/settings"
 	"clew/reader"
-	"clew/reader/sources"
+	"clew/reader/agents"
+	"clew/reader/catalog"
 	"clew/thread"
 )
 
@@ -35,7 +36,7 @@ func sit(t *testing.T, home, dir string, change ...func(*Options)) *sitting {
 	home, _ = filepath.Abs(home)
 	labels := filepath.Join(t.TempDir(), "labels.json")
 	options := Options{
-		Catalog: &reader.Catalog{Sources: sources.Builtin(), Env: reader.Env{Home: home, OS: "linux"}, Dir: dir, Warn: reader.Ignore},
+		Catalog: &catalog.Catalog{Sources: agents.Builtin(), Env: reader.Env{Home: home, OS: "linux"}, Dir: dir, Warn: reader.Ignore},
 		Retag: func(s *thread.Session, add, remove []string) (err error) {
 			s.Tags, err = settings.Retag(labels, s, add, remove)
 			return err

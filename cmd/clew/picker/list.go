@@ -6,13 +6,13 @@ import (
 	"strings"
 
 	"clew/cmd/clew/settings"
-	"clew/reader"
+	"clew/reader/catalog"
 	"clew/thread"
 )
 
 // A row is one session.
 type row struct {
-	found   *reader.Found
+	found   *catalog.Session
 	session *thread.Session // replaced, never changed, when its tags change
 	preview *preview        // nil until it has been read
 }
@@ -25,9 +25,9 @@ func (r *row) address() thread.Address { return thread.Address{Session: r.sessio
 type list struct {
 	*model
 	loaded  []*row // newest first
-	rowOf   map[*reader.Found]*row
-	here    reader.Filter // only its Project and Trees
-	widened bool          // to all projects
+	rowOf   map[*catalog.Session]*row
+	here    catalog.Filter // only its Project and Trees
+	widened bool           // to all projects
 	filters filters
 	order   int // in orders
 	family  *family
@@ -35,7 +35,7 @@ type list struct {
 	query    string
 	admitted []*row // by the scope and filters, in order
 	titled   []*row // those of them whose title matches
-	passages map[*reader.Found]*passage
+	passages map[*catalog.Session]*passage
 	shown    []*row
 
 	cursor, first int
@@ -50,8 +50,8 @@ type list struct {
 
 func newList(m *model) *list {
 	return &list{
-		model: m, rowOf: map[*reader.Found]*row{}, widened: m.All, query: m.Query, stale: true,
-		here: reader.Filter{Project: m.Filter.Project, Trees: m.Filter.Trees},
+		model: m, rowOf: map[*catalog.Session]*row{}, widened: m.All, query: m.Query, stale: true,
+		here: catalog.Filter{Project: m.Filter.Project, Trees: m.Filter.Trees},
 	}
 }
 
@@ -62,7 +62,7 @@ func (m *model) load() {
 	m.start(&l.loading, 0, func(ctx context.Context, apply applier) error {
 		var dirs []string
 		if m.Filter.Project == "" && len(m.Filter.Trees) == 0 && m.Catalog.Dir != "" {
-			dirs = reader.Spellings(m.Catalog.Dir)
+			dirs = catalog.Spellings(m.Catalog.Dir)
 		}
 		gather(func(yield func(*row) bool) {
 			for found, session := range m.Catalog.Sessions(ctx, filter) {
@@ -107,13 +107,13 @@ func (l *list) admit() {
 	l.admitted = slices.DeleteFunc(l.inScope(), func(r *row) bool { return !l.filters.admit(r) })
 	reordered := l.order > 0
 	if reordered {
-		compare := reader.SessionOrder(orders[l.order])
+		compare := catalog.SessionOrder(orders[l.order])
 		slices.SortStableFunc(l.admitted, func(a, b *row) int { return compare(a.session, b.session) })
 	}
 	l.titled = l.admitted
 	if words := strings.TrimSpace(l.query); words != "" {
 		l.titled = nil
-		for _, found := range reader.MatchTitles(l.ctx, foundOf(l.admitted), words) {
+		for _, found := range catalog.MatchTitles(l.ctx, foundOf(l.admitted), words) {
 			l.titled = append(l.titled, l.rowOf[found])
 		}
 		if reordered {
@@ -184,16 +184,16 @@ func (l *list) keepUp() {
 	}
 }
 
-func foundOf(rows []*row) []*reader.Found {
-	found := make([]*reader.Found, len(rows))
+func foundOf(rows []*row) []*catalog.Session {
+	found := make([]*catalog.Session, len(rows))
 	for i, r := range rows {
 		found[i] = r.found
 	}
 	return found
 }
 
-func setOf(rows []*row) map[*reader.Found]bool {
-	set := make(map[*reader.Found]bool, len(rows))
+func setOf(rows []*row) map[*catalog.Session]bool {
+	set := make(map[*catalog.Session]bool, len(rows))
 	for _, r := range rows {
 		set[r.found] = true
 	}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"clew/reader"
+	"clew/reader/catalog"
 	"clew/search"
 )
 
@@ -16,7 +16,7 @@ func (l *list) searchContent() {
 	if query == nil || len(l.admitted) == 0 {
 		return
 	}
-	options := search.Options{Scope: search.Scope{Sieve: among(setOf(l.admitted))}, MaxCount: 1, Copies: true}
+	options := search.Options{Scope: search.Scope{Candidates: among(setOf(l.admitted))}, MaxCount: 1, Copies: true}
 	l.start(&l.searching, typingPause, func(ctx context.Context, apply applier) error {
 		running := search.New(l.Catalog, query, options)
 		gather(func(yield func(*passage) bool) {
@@ -30,7 +30,7 @@ func (l *list) searchContent() {
 
 func (l *list) addPassages(passages []*passage) {
 	if l.passages == nil {
-		l.passages = map[*reader.Found]*passage{}
+		l.passages = map[*catalog.Session]*passage{}
 	}
 	for _, p := range passages {
 		l.passages[p.found] = p
@@ -38,13 +38,13 @@ func (l *list) addPassages(passages []*passage) {
 	l.show()
 }
 
-// among is a sieve that looks only at some sessions.
-type among map[*reader.Found]bool
+// among is a candidate source that looks only at some sessions.
+type among map[*catalog.Session]bool
 
-// Sift implements search.Sieve.
-func (a among) Sift(ctx context.Context, session *reader.Found, want *search.Want) []search.Candidate {
+// Candidates implements search.CandidateSource.
+func (a among) Candidates(ctx context.Context, session *catalog.Session, want *search.Request) []search.Candidate {
 	if !a[session] {
 		return nil
 	}
-	return search.RawSieve{}.Sift(ctx, session, want)
+	return search.RawSource{}.Candidates(ctx, session, want)
 }

@@ -15,15 +15,16 @@ import (
 	"github.com/charmbracelet/colorprofile"
 
 	"clew/reader"
+	"clew/reader/catalog"
 	"clew/thread"
 )
 
 // Options says what to list and what the keys may do.
 type Options struct {
-	Catalog *reader.Catalog
+	Catalog *catalog.Catalog
 	// Filter selects the sessions. Its Project or Trees, or else the current project, are the
 	// scope that Tab leaves; the rest always holds.
-	Filter reader.Filter
+	Filter catalog.Filter
 	All    bool   // open on all projects
 	Query  string // typed already
 	Print  bool   // Enter chooses, and nothing can be started
@@ -34,7 +35,7 @@ type Options struct {
 	Retag func(session *thread.Session, add, remove []string) error
 	// Touched returns the test of whether a session touched a file, named as the user typed it.
 	// project is the one that the picker opened on, or "".
-	Touched func(path, project string) func(context.Context, *reader.Found) bool
+	Touched func(path, project string) func(context.Context, *catalog.Session) bool
 }
 
 // An Action is what the user left the picker to do.

@@ -15,8 +15,10 @@ import (
 	"clew/format"
 	"clew/outline/history"
 	"clew/reader"
+	"clew/reader/catalog"
 	"clew/search"
 	"clew/thread"
+	"clew/thread/secrets"
 )
 
 func TestOpensOnTheProjectAndTabWidens(t *testing.T) {
@@ -51,7 +53,7 @@ func TestResultsOfAnOldQueryAreDropped(t *testing.T) {
 
 func TestFiltersAndOrders(t *testing.T) {
 	s := sit(t, demo, "", func(o *Options) {
-		o.Touched = func(path, _ string) func(context.Context, *reader.Found) bool {
+		o.Touched = func(path, _ string) func(context.Context, *catalog.Session) bool {
 			return history.Touched(history.Query{Paths: []string{path}, Screen: search.Screen, Warn: reader.Ignore})
 		}
 	})
@@ -148,7 +150,7 @@ func TestRedact(t *testing.T) {
 	write(t, home, id(1), "", "/p", "Start", "the needle is "+secret)
 	s := sit(t, home, "", func(o *Options) { o.Redact = true })
 	for _, key := range []string{"down", "needle", "enter"} {
-		s.keys(key).shows(format.Redacted, "!a1B2a1B2")
+		s.keys(key).shows(secrets.Redacted, "!a1B2a1B2")
 	}
 }
 

@@ -11,8 +11,10 @@ import (
 	"clew/outline"
 	"clew/outline/history"
 	"clew/reader"
+	"clew/reader/catalog"
 	"clew/search"
 	"clew/thread"
+	"clew/thread/secrets"
 )
 
 const (
@@ -35,7 +37,7 @@ type preview struct {
 
 // A passage is the first place where a session's content matches.
 type passage struct {
-	found *reader.Found
+	found *catalog.Session
 	ref   int
 	label string
 	query *search.Query
@@ -49,13 +51,13 @@ func (m *model) passageOf(hit *search.Hit, query *search.Query) *passage {
 		text = tool.Command + "\n" + tool.UserWords
 	}
 	if m.Redact {
-		text = format.Mask(text)
+		text = secrets.Mask(text)
 	}
 	start, _ := query.Find(text)
 	start = max(start, 0)
 	before := format.Line(text[:start] + ".") // the stop keeps a space before the match
 	return &passage{
-		found: hit.Found, ref: hit.Event.Ref, label: format.Line(thread.ShortToolName(outline.Label(&hit.Event))), query: query,
+		found: hit.Owner, ref: hit.Event.Ref, label: format.Line(thread.ShortToolName(outline.Label(&hit.Event))), query: query,
 		before: strings.Clone(tail(strings.TrimSuffix(before, "."), passageLead)), rest: thread.OneLine(text[start:], previewLength/8),
 	}
 }
@@ -67,11 +69,8 @@ func (p *passage) glimpse() string {
 }
 
 // open rebuilds a thread, masked if the picker masks. The caller closes it.
-func (m *model) open(ctx context.Context, found *reader.Found, subagent *thread.Subagent) (*reader.Conversation, error) {
+func (m *model) open(ctx context.Context, found *catalog.Session, subagent *thread.Subagent) (*catalog.Thread, error) {
 	c, err := found.Open(ctx, subagent, reader.Options{})
-	if err == nil && m.Redact {
-		c.Thread = format.MaskThread(c.Thread)
-	}
 	return c, err
 }
 
@@ -97,7 +96,7 @@ func (l *list) loadPreview(r *row) {
 	})
 }
 
-func (m *model) lastTurn(ctx context.Context, found *reader.Found) (p preview, err error) {
+func (m *model) lastTurn(ctx context.Context, found *catalog.Session) (p preview, err error) {
 	c, err := m.open(ctx, found, nil)
 	if err != nil {
 		return p, err
@@ -121,7 +120,7 @@ func (m *model) lastTurn(ctx context.Context, found *reader.Found) (p preview, e
 }
 
 // addFiles sets both lists of files, to an empty one if there are none.
-func (p *preview) addFiles(ctx context.Context, found *reader.Found, dirs outline.Dirs) error {
+func (p *preview) addFiles(ctx context.Context, found *catalog.Session, dirs outline.Dirs) error {
 	const mostFiles = 100
 	ops, err := history.OfSession(ctx, found, nil, nil, reader.Ignore)
 	p.changed, p.read = []string{}, []string{}

@@ -8,7 +8,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"clew/format"
-	"clew/outline"
 	"clew/search"
 	"clew/thread"
 )
@@ -181,15 +180,15 @@ func barred(lines []line, text string, width int, base style, query *search.Quer
 
 // inputOf returns a call's input with its strings unquoted, so that code and commands read as written.
 func inputOf(tool *thread.Tool) string {
-	input := gjson.ParseBytes(outline.PlainInput(tool.Input))
+	input := gjson.ParseBytes(thread.PlainInput(tool.Input))
 	if !input.IsObject() {
-		return outline.InputText(tool.Input)
+		return thread.InputText(tool.Input)
 	}
 	var text strings.Builder
 	for key, value := range input.ForEach {
 		shown, gap := value.Str, " "
 		if value.Type != gjson.String {
-			shown = outline.InputText([]byte(value.Raw))
+			shown = thread.InputText([]byte(value.Raw))
 		} else if strings.Contains(shown, "\n") {
 			gap = "\n"
 		}

@@ -13,8 +13,8 @@ import (
 	"io/fs"
 	"os"
 
-	"clew/reader"
 	"clew/reader/jsonl"
+	"clew/reader/kit"
 	"clew/reader/ownfile"
 )
 
@@ -32,7 +32,7 @@ func (v *Versioned) stamp() { v.Version = formatVersion }
 func Load(path string, content any) error {
 	text, err := jsonl.ReadAll(path)
 	switch {
-	case reader.IsMissing(err):
+	case kit.IsMissing(err):
 		return nil
 	case err != nil:
 		return err

@@ -110,7 +110,7 @@ type Marks struct {
 	Hidden Hidden
 }
 
-// Apply implements reader.Labels.
+// Apply implements catalog.Labels.
 func (m *Marks) Apply(s *thread.Session) (shown bool) {
 	label := m.Labels.Sessions[Key(s)]
 	s.Title, s.Tags = cmp.Or(label.Title, s.Title), label.Tags

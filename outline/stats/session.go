@@ -1,0 +1,85 @@
+package stats
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"clew/reader"
+	"clew/reader/catalog"
+	"clew/thread"
+)
+
+// A cell is the part of a session that shares a model and a day.
+type cell struct {
+	model string
+	day   int64 // since 1970
+}
+
+// A reading is what one session adds. Its usage is kept apart until it is known to be new.
+type reading struct {
+	session *thread.Session
+	cells   map[cell]*Tally
+	tools   map[string]*Tally
+	usage   []thread.Usage
+}
+
+func (r *reading) at(model string, unixMilli int64) *Tally {
+	return tallyAt(r.cells, cell{cmp.Or(model, r.session.Model), cmp.Or(unixMilli, r.session.LastActivity.UnixMilli()) / millisPerDay})
+}
+
+func (r *reading) read(ctx context.Context, found *catalog.Session, warn reader.Warn) {
+	r.cells, r.tools = map[cell]*Tally{}, map[string]*Tally{}
+	for _, agent := range found.Threads(ctx) {
+		c, err := found.Open(ctx, agent, reader.Options{Usage: true})
+		if err != nil {
+			found.Warn(err)
+			continue
+		}
+		if r.usage = append(r.usage, c.Usage...); agent != nil {
+			r.at("", 0).Subagents++
+		} else if err := r.count(c.Thread); err != nil {
+			found.Warn(err)
+		}
+		for _, warning := range c.Warnings {
+			warn(warning)
+		}
+		_ = c.Close()
+	}
+}
+
+func (r *reading) count(t *thread.Thread) error {
+	var latest, day int64
+	var tally *Tally
+	for i := range t.Entries {
+		e := &t.Entries[i]
+		if e.Abandoned || e.Kind == thread.Extra {
+			continue
+		}
+		if at := cmp.Or(e.UnixMilli, latest); tally == nil || at/millisPerDay != day {
+			tally, day = r.at("", at), at/millisPerDay
+		}
+		if pause := time.Duration(e.UnixMilli-latest) * time.Millisecond; latest > 0 && pause > 0 && pause <= longestPause {
+			tally.Active += pause
+		}
+		switch latest = max(latest, e.UnixMilli); e.Kind {
+		case thread.Message:
+			tally.Messages++
+		case thread.Compaction:
+			tally.Compactions++
+		case thread.ToolCall:
+			call := Tally{ToolCalls: 1}
+			if e.MayFail {
+				event, err := t.Load(i+1, thread.Plain)
+				if err != nil {
+					return err
+				} else if event.Failed() {
+					call.ToolFailures = 1
+				}
+			}
+			tally.add(&call)
+			tallyAt(r.tools, e.Name).add(&call)
+		}
+	}
+	return nil
+}

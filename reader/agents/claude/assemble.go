@@ -1,0 +1,257 @@
+package claude
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"clew/reader/jsonl"
+	"clew/reader/tools"
+	"clew/thread"
+)
+
+// A spot is one block of one record in one of a thread's files. The zero spot is none.
+type spot struct {
+	span  jsonl.Span
+	block int32
+	file  int32
+}
+
+func (s spot) exists() bool { return s.span.Length > 0 }
+
+// A place is all that loading an event needs.
+type place struct {
+	own    spot
+	result spot  // of a call; the summary of a compaction
+	starts int32 // ref of the call that started the workflow task or to-do item that it refers to
+	form   form
+}
+
+// An assembler turns the items of a thread's files into its entries. It does no I/O, and what it
+// has numbered stays so whatever follows.
+type assembler struct {
+	entries  []thread.Entry
+	places   []place
+	usage    []thread.Usage
+	unknown  thread.Counts
+	warnings []thread.Warning
+
+	searchesSpilled bool
+	chain           *thread.Chain
+	nodes           []int32 // for each event, its record in the chain or the last one before it
+	paths           []string
+	fileEnds        []int // the length of the chain after each file
+	names           []string
+	actions         []thread.Action
+	file            int32
+	taken, room     int // items of the current file: so far, and that there is room for
+
+	// These hold indexes of events.
+	unanswered map[uint64]int32
+	starters   map[uint32]int32
+	compaction int32 // the one that waits for its summary, or -1
+
+	unclaimed map[uint64]earlyResult
+	replies   map[string]int // message id -> index in usage
+	queue     queue
+}
+
+// An earlyResult is one that was written before its call.
+type earlyResult struct {
+	item item
+	spot spot
+}
+
+// newAssembler returns an empty assembler. If searchesSpilled, a call whose result was moved to a
+// file is never screened.
+func newAssembler(searchesSpilled bool) *assembler {
+	return &assembler{
+		searchesSpilled: searchesSpilled, chain: thread.NewChain(0), compaction: -1,
+		unanswered: map[uint64]int32{}, starters: map[uint32]int32{}, unclaimed: map[uint64]earlyResult{}, replies: map[string]int{},
+	}
+}
+
+// beginFile says that the items to come are those of the thread's next file.
+func (a *assembler) beginFile(path string) {
+	a.file, a.paths, a.actions = int32(len(a.paths)), append(a.paths, path), a.actions[:0]
+	a.fileEnds = append(a.fileEnds, a.chain.Len())
+	a.taken, a.room = 0, 0
+	a.chain.NextFile()
+}
+
+// add takes the next items of the file, of which about expected will come in all. It keeps none.
+func (a *assembler) add(s *skeleton, expected int) {
+	if a.taken += len(s.items); a.room < a.taken {
+		a.room = max(expected, a.taken, a.room+a.room/4)
+		a.grow(a.room - a.taken + len(s.items))
+	}
+	a.names = s.names
+	for _, name := range s.names[len(a.actions):] {
+		a.actions = append(a.actions, tools.ActionOf(name))
+	}
+	for i := range s.items {
+		a.chain.Warm(s.items[i].Value.id)
+	}
+	isNew := false
+	for i := range s.items {
+		it, at := &s.items[i].Value, spot{s.items[i].Span, s.items[i].Value.block, a.file}
+		if it.kind == unknownRecord {
+			a.unknown.Add(cmp.Or(s.names[it.name], "(none)"))
+		}
+		switch {
+		case it.kind == queueRecord:
+			a.addQueueRow(it, at)
+			continue
+		case !it.isLink():
+			continue
+		case it.flags&laterBlock == 0:
+			isNew = a.chain.Add(thread.Link{
+				ID: it.id, Parent: it.parent, Text: it.key, UnixMilli: it.unixMilli,
+				Kind: it.link, Type: uint8(it.kind), Unlinked: it.flags&unlinked != 0,
+			})
+			if isNew && s.usage != nil {
+				a.addUsage(s.usage, at.span.Offset)
+			}
+		}
+		if isNew {
+			a.addItem(it, at)
+		}
+	}
+	a.fileEnds[a.file] = a.chain.Len()
+}
+
+// grow makes room for that many more items, and for their share of events.
+func (a *assembler) grow(items int) {
+	events := items
+	if a.chain.Len() > 0 {
+		events = items * len(a.entries) / a.chain.Len()
+	}
+	a.entries, a.places, a.nodes = slices.Grow(a.entries, events), slices.Grow(a.places, events), slices.Grow(a.nodes, events)
+	a.chain.Grow(items)
+}
+
+func (it *item) isLink() bool {
+	return it.kind <= progressRecord && (it.kind != unknownRecord || it.id != 0)
+}
+
+// addUsage keeps the last count of each reply, since each of its records repeats it.
+func (a *assembler) addUsage(byOffset map[int64]thread.Usage, offset int64) {
+	usage, ok := byOffset[offset]
+	if !ok {
+		return
+	}
+	if index, seen := a.replies[usage.Key]; seen && usage.Key != "" {
+		a.usage[index] = usage
+		return
+	}
+	a.replies[usage.Key], a.usage = len(a.usage), append(a.usage, usage)
+}
+
+func (a *assembler) addItem(it *item, at spot) {
+	switch {
+	case it.kind == assistantRecord:
+		a.queue.answered = true
+	case it.flags&absorbed != 0 || it.link == thread.Prompt:
+		if a.repeatsTakenPrompt(it, at) {
+			return
+		}
+	}
+	switch it.form {
+	case silent:
+	case call:
+		a.addCall(it, at)
+	case result:
+		if event, ok := a.unanswered[it.key]; ok {
+			delete(a.unanswered, it.key)
+			a.attach(event, it, at)
+			return
+		}
+		a.unclaimed[it.key] = earlyResult{*it, at}
+		a.addEvent(it, at)
+	case boundary:
+		a.compaction = a.addEvent(it, at)
+	case summary:
+		if a.compaction < 0 {
+			a.addEvent(it, at)
+			return
+		}
+		a.attach(a.compaction, it, at)
+		a.compaction = -1
+	default:
+		a.addEvent(it, at)
+	}
+}
+
+func (a *assembler) addEvent(it *item, at spot) (event int32) {
+	event = int32(len(a.entries))
+	a.entries, a.places, a.nodes = append(a.entries, thread.Entry{}), append(a.places, place{}), append(a.nodes, int32(a.chain.Len()-1))
+	a.setEvent(event, it, at)
+	return event
+}
+
+func (a *assembler) setEvent(event int32, it *item, at spot) {
+	entry, p := &a.entries[event], &a.places[event]
+	*entry, *p = entryOfForm[it.form], place{own: at, form: it.form}
+	entry.UnixMilli, entry.CannotMatch = it.unixMilli, it.flags&screened != 0
+	if it.task != 0 {
+		if starter, ok := a.starters[it.task]; ok {
+			p.starts = starter + 1
+		}
+	}
+}
+
+// unnamedTool stands for a name that a damaged call lacks.
+const unnamedTool = "unknown"
+
+func (a *assembler) addCall(it *item, at spot) {
+	event := a.addEvent(it, at)
+	a.entries[event].Name, a.entries[event].Action = cmp.Or(a.names[it.name], unnamedTool), a.actions[it.name]
+	if early, ok := a.unclaimed[it.key]; ok {
+		delete(a.unclaimed, it.key)
+		a.attach(event, &early.item, early.spot)
+		return
+	}
+	a.unanswered[it.key] = event
+}
+
+// attach gives a call its result, or a compaction its summary.
+func (a *assembler) attach(event int32, it *item, at spot) {
+	entry := &a.entries[event]
+	a.places[event].result = at
+	entry.MayFail = it.flags&mayFail != 0
+	entry.CannotMatch = entry.CannotMatch && it.flags&screened != 0 && (!a.searchesSpilled || it.flags&spilled == 0)
+	if it.task != 0 && (entry.Name == "Workflow" || entry.Name == "TaskCreate") {
+		a.starters[it.task] = event
+	}
+}
+
+// finish marks the abandoned events and the gaps, which later records may change.
+func (a *assembler) finish() {
+	branches := a.chain.Branches()
+	gaps := branches.Gaps
+	for i, node := range a.nodes {
+		entry := &a.entries[i]
+		entry.Abandoned = node >= 0 && branches.Abandoned[node]
+		// The mark goes on an event that is shown.
+		for len(gaps) > 0 && gaps[0] <= int(node) && entry.Kind != thread.Extra && entry.Kind != thread.Thinking {
+			entry.Gap, gaps = true, gaps[1:]
+		}
+	}
+	gaps = branches.Gaps
+	for file, end := range a.fileEnds {
+		count := 0
+		for ; len(gaps) > 0 && gaps[0] < end; gaps = gaps[1:] {
+			count++
+		}
+		if count > 0 {
+			a.warn(thread.WarnGap, file, fmt.Sprintf("records are missing in %s; the thread goes on from the record before", thread.Plural(count, "place")))
+		}
+	}
+	if branches.Tangled {
+		a.warn(thread.WarnBranches, len(a.paths)-1, "it has branches that no rewind explains, as when two clients write to one session; --abandoned shows all of them")
+	}
+}
+
+func (a *assembler) warn(code string, file int, message string) {
+	a.warnings = append(a.warnings, thread.Warning{Code: code, Path: a.paths[file], Message: message})
+}

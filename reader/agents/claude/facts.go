@@ -1,0 +1,123 @@
+package claude
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"clew/reader/jsonl"
+	"clew/reader/kit"
+)
+
+const (
+	// tailWindow is always read. The client writes a session's titles again and again, to keep
+	// them this near the end.
+	tailWindow = 64 << 10
+	// farthestLook bounds the search for what a session need not have, such as a title.
+	farthestLook = 8 << 20
+)
+
+// facts is the latest that a stretch of a transcript says of its session.
+type facts struct {
+	customTitle, aiTitle string
+	summaries            []titledLeaf
+	relocated, cwd       string
+	branch, version      string
+	model, mode          string
+	cost                 float64
+	successor            string // named by a continued-in record that no message follows
+	hasMessage           bool
+	lastActivity         time.Time
+}
+
+// A titledLeaf is a title of version 1.0, which is for the session that holds a certain record.
+type titledLeaf struct {
+	leaf  uint64
+	title string
+}
+
+// keep sets a field to a string value, if there is one. Most values repeat the last.
+func keep(field *string, v jsonl.Value) {
+	if text := v.Bytes(); len(text) > 0 && string(text) != *field {
+		*field = string(text)
+	}
+}
+
+func (f *facts) see(r *jsonl.Record) bool {
+	var e envelope
+	switch e.read(r); {
+	case e.isMessage():
+		f.seeMessage(r, &e)
+	case e.kind == continuedRecord:
+		keep(&f.successor, r.Get("continuedInSessionId"))
+	case e.kind != sideRecord:
+	case string(e.recordType) == "custom-title":
+		keep(&f.customTitle, r.Get("customTitle"))
+	case string(e.recordType) == "ai-title":
+		keep(&f.aiTitle, r.Get("aiTitle"))
+	case string(e.recordType) == "summary":
+		f.summaries = append(f.summaries, titledLeaf{hash(r.Get("leafUuid").Bytes()), r.Get("summary").String()})
+	case string(e.recordType) == "relocated":
+		keep(&f.relocated, r.Get("relocatedCwd"))
+	case string(e.recordType) == "permission-mode":
+		keep(&f.mode, r.Get("permissionMode"))
+	case string(e.recordType) == "cost-state":
+		f.cost = r.Get("totalCostUSD").Peek().Float()
+	}
+	return true
+}
+
+func (f *facts) seeMessage(r *jsonl.Record, e *envelope) {
+	f.hasMessage, f.successor = true, ""
+	f.lastActivity = kit.Later(f.lastActivity, parseTime(e.timestamp.Bytes()))
+	field := r.Root().Fields()
+	for field.Next() {
+		switch string(field.Key) {
+		case "cwd":
+			keep(&f.cwd, field.Value())
+		case "gitBranch":
+			keep(&f.branch, field.Value())
+		case "version":
+			keep(&f.version, field.Value())
+		case "permissionMode":
+			keep(&f.mode, field.Value())
+		}
+	}
+	if e.kind == assistantRecord && (!e.sidechain || r.Get("agentId").Exists()) {
+		if model := e.message.Get("model"); !opensWith(model, syntheticModel) {
+			keep(&f.model, model)
+		}
+	}
+}
+
+// fillFrom adds what only an earlier stretch says.
+func (f *facts) fillFrom(earlier *facts) {
+	f.customTitle, f.aiTitle = cmp.Or(f.customTitle, earlier.customTitle), cmp.Or(f.aiTitle, earlier.aiTitle)
+	f.summaries = append(earlier.summaries, f.summaries...)
+	f.relocated, f.cwd = cmp.Or(f.relocated, earlier.relocated), cmp.Or(f.cwd, earlier.cwd)
+	f.branch, f.version = cmp.Or(f.branch, earlier.branch), cmp.Or(f.version, earlier.version)
+	f.model, f.mode, f.cost = cmp.Or(f.model, earlier.model), cmp.Or(f.mode, earlier.mode), cmp.Or(f.cost, earlier.cost)
+	if !f.hasMessage {
+		f.successor, f.hasMessage = cmp.Or(f.successor, earlier.successor), earlier.hasMessage
+	}
+	f.lastActivity = kit.Later(f.lastActivity, earlier.lastActivity)
+}
+
+// readTail reads ever larger windows from the end of a file back to its last message, and up to
+// farthestLook while lacking says so. It returns the offset that it came to.
+func readTail(ctx context.Context, file *jsonl.File, lacking func(*facts) bool) (tail facts, from int64, err error) {
+	if file.Packed() {
+		_, err = file.Each(ctx, jsonl.Options{}, tail.see)
+		return tail, 0, err
+	}
+	from = file.Size
+	for window := int64(tailWindow); from > 0 && (!tail.hasMessage || file.Size-from < farthestLook && lacking(&tail)); window = min(4*window, farthestLook/2) {
+		var earlier facts
+		if _, err := file.Each(ctx, jsonl.Options{From: max(from-window, 0), To: from}, earlier.see); err != nil {
+			return tail, from, err
+		}
+		tail.fillFrom(&earlier)
+		from = max(from-window, 0)
+	}
+	return tail, from, nil
+}

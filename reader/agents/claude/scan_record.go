@@ -1,0 +1,267 @@
+package claude
+
+import (
+	"clew/reader/jsonl"
+	"clew/reader/kit"
+	"clew/thread"
+)
+
+// A recordScan is the work on one record.
+type recordScan struct {
+	envelope
+	record *jsonl.Record
+	out    *jsonl.Items[item]
+	base   item // what the record's items have in common
+}
+
+func (r *recordScan) add(it item) {
+	r.out.Add(it)
+	r.base.flags |= laterBlock
+}
+
+func (r *recordScan) addForm(f form) {
+	it := r.base
+	it.form = f
+	r.add(it)
+}
+
+func (s *scanner) visit(record *jsonl.Record, out *jsonl.Items[item]) {
+	r := recordScan{record: record, out: out}
+	if r.read(record); r.kind == sideRecord {
+		return
+	}
+	r.base = item{id: hash(r.uuid.Bytes()), parent: hash(r.parent.Bytes()), unixMilli: r.timestamp.UnixMilli(), kind: r.kind}
+	r.base.flags = flagIf(!r.linked, unlinked) | flagIf(r.sidechain, sidechain) | flagIf(record.CannotMatch, screened)
+	switch r.kind {
+	case userRecord:
+		r.user()
+	case assistantRecord:
+		s.assistant(&r)
+	case attachmentRecord:
+		r.attachment()
+	case systemRecord:
+		r.system()
+	case queueRecord:
+		r.queueRow()
+	case continuedRecord:
+		r.base.key = hash(record.Get("continuedInSessionId").Bytes())
+		r.addForm(continuation)
+	case unknownRecord:
+		r.base.name = s.intern(r.recordType)
+		r.addForm(oddRecord)
+	}
+	if r.base.flags&laterBlock == 0 {
+		r.addForm(silent)
+	}
+}
+
+var (
+	messageFields = jsonl.KeysOf("content", "model")
+	outcomeFields = jsonl.KeysOf("taskId", "task", "error")
+)
+
+func (r *recordScan) user() {
+	var v [2]jsonl.Value
+	r.message.Pick(messageFields, v[:])
+	content := v[0]
+	var s said
+	if content.IsString() {
+		s.addText(content)
+	}
+	if !r.meta {
+		r.base.link = thread.Step
+	}
+	for blocks, index := content.Objects(), int32(0); blocks.Next(); index++ {
+		var b block
+		if b.read(blocks.Value()); string(b.blockType) == "tool_result" {
+			r.result(&b, index)
+		} else {
+			s.addBlock(&b)
+		}
+	}
+	hasResult := r.base.flags&laterBlock != 0
+	if r.summary && !hasResult {
+		r.addForm(summary)
+		return
+	}
+	origin := r.origin.Get("kind").Bytes()
+	s.from(origin, r.meta)
+	switch {
+	case hasResult && s.form == silent:
+		return
+	case hasResult && s.form == prompt && string(origin) != "human":
+		s.form = injected // the client's note on the result
+	case hasResult:
+	case !r.meta:
+		r.base.link = thread.Prompt
+	case opensWith(s.text, "Caveat:") || opensWith(s.text, "<local-command-caveat>"):
+		r.base.link = thread.Decoy // version 1.0 hangs every later command on the first caveat
+	}
+	r.addSaid(s)
+}
+
+func (r *recordScan) addSaid(s said) {
+	it := r.base
+	if it.form = s.form; s.form != injected || !r.meta {
+		it.key = hash(s.text.Escaped())
+	}
+	if s.form == notification {
+		it.task = uint32(hash([]byte(inTag(s.text.Peek().Str, "task-id"))))
+	}
+	r.add(it)
+}
+
+func (r *recordScan) result(b *block, index int32) {
+	it := r.base
+	it.form, it.block, it.key = result, index, hash(b.callID.Bytes())
+	text := b.content
+	if blocks := text.Objects(); blocks.Next() {
+		text = blocks.Value().Get("text")
+	}
+	// A server's tool reports failure inside its result.
+	it.flags |= flagIf(b.failed || b.content.IsObject(), mayFail) | flagIf(opensWith(text, spillOpening), spilled)
+	var v [3]jsonl.Value
+	if r.toolUseResult.Pick(outcomeFields, v[:]); v[0].Exists() {
+		it.task = uint32(hash(v[0].Bytes()))
+	} else if v[1].Exists() {
+		it.task = uint32(hash(v[1].Get("id").Bytes()))
+	}
+	it.flags |= flagIf(v[2].Exists(), mayFail)
+	r.add(it)
+}
+
+func (s *scanner) assistant(r *recordScan) {
+	var v [2]jsonl.Value
+	r.message.Pick(messageFields, v[:])
+	content, model := v[0], v[1]
+	r.base.link = thread.Step
+	text := reply
+	if r.apiError {
+		text = apiError
+	} else if opensWith(model, syntheticModel) {
+		text = injected // such as "No response requested."
+	} else if s.usage != nil {
+		s.noteUsage(r, model)
+	}
+	if content.IsString() && !content.IsBlank() {
+		r.addForm(text)
+	}
+	for blocks, index := content.Objects(), int32(0); blocks.Next(); index++ {
+		var b block
+		b.read(blocks.Value())
+		it := r.base
+		it.block = index
+		switch string(b.blockType) {
+		case "text":
+			it.form = formIf(!b.text.IsBlank(), text)
+		case "thinking":
+			it.form = formIf(!b.text.IsBlank(), thinking)
+		case "redacted_thinking":
+			it.form = thinking
+		case "tool_use", "server_tool_use", "mcp_tool_use":
+			name := b.name.Bytes()
+			it.form, it.key, it.name = call, hash(b.id.Bytes()), s.intern(name)
+			if string(name) == "TaskUpdate" {
+				it.task = uint32(hash(b.input.Get("taskId").Bytes()))
+			}
+		default:
+			if it.form = oddBlock; b.callID.IsString() {
+				r.result(&b, index)
+				continue
+			}
+		}
+		r.add(it)
+	}
+}
+
+// syntheticModel is the model of replies that the client made up.
+const syntheticModel = "<synthetic>"
+
+func formIf(holds bool, f form) form {
+	if holds {
+		return f
+	}
+	return silent
+}
+
+func (s *scanner) noteUsage(r *recordScan, model jsonl.Value) {
+	counts := r.message.Get("usage")
+	if !counts.IsObject() {
+		return
+	}
+	usage := thread.Usage{Key: r.message.Get("id").String(), Model: model.String(), Time: kit.FromMillis(r.base.unixMilli)}
+	f := counts.Fields()
+	for f.Next() {
+		switch string(f.Key) {
+		case "input_tokens":
+			usage.Input = f.Value().Int()
+		case "output_tokens":
+			usage.Output = f.Value().Int()
+		case "cache_read_input_tokens":
+			usage.CacheRead = f.Value().Int()
+		case "cache_creation_input_tokens":
+			usage.CacheWrite = f.Value().Int()
+		}
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.usage[r.record.Span.Offset] = usage
+}
+
+func (r *recordScan) attachment() {
+	body := r.record.Get("attachment")
+	if string(body.Get("type").Bytes()) != "queued_command" {
+		r.addForm(attachment)
+		return
+	}
+	s, origin := saidIn(body.Get("prompt")), body.Get("origin", "kind").Bytes()
+	if mode := body.Get("commandMode").Bytes(); string(mode) == "task-notification" {
+		origin = mode
+	}
+	s.from(origin, body.Get("isMeta").IsTrue())
+	if r.base.unixMilli == 0 {
+		r.base.unixMilli = body.Get("timestamp").UnixMilli()
+	}
+	r.base.flags |= absorbed
+	r.base.name = uint32(hash(body.Get("source_uuid").Bytes()))
+	r.addSaid(s)
+}
+
+func (r *recordScan) system() {
+	switch string(r.record.Get("subtype").Bytes()) {
+	case "compact_boundary":
+		if r.base.link = thread.Boundary; r.base.parent == 0 {
+			r.base.parent = hash(r.record.Get("logicalParentUuid").Bytes())
+		}
+		r.addForm(boundary)
+	case "local_command":
+		switch f := formOfString(r.record.Get("content")); f {
+		case silent, injected:
+			r.addForm(systemNote)
+		case commandOutput:
+			r.addForm(commandOutput)
+		default:
+			r.addForm(command)
+		}
+	default:
+		r.addForm(systemNote)
+	}
+}
+
+func (r *recordScan) queueRow() {
+	switch reason := r.record.Get("reason").Bytes(); string(r.record.Get("operation").Bytes()) {
+	case "enqueue":
+		r.base.flags |= enqueued
+	case "remove":
+		r.base.flags |= flagIf(len(reason) == 0 || string(reason) == "absorbed_mid_turn", absorbed)
+	}
+	r.base.name = uint32(hash(r.record.Get("commandUuid").Bytes()))
+	content := r.record.Get("content")
+	if !content.Exists() {
+		r.addForm(emptyQueueRow)
+		return
+	}
+	s := saidIn(content)
+	s.from(nil, false)
+	r.addSaid(s)
+}

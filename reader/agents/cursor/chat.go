@@ -1,0 +1,221 @@
+package cursor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"clew/reader"
+	"clew/reader/kit"
+	"clew/reader/sqlite"
+	"clew/thread"
+)
+
+// A form is one of the ways in which a chat is kept.
+type form interface {
+	// files returns the transcript or database first.
+	files() []string
+	path() string
+	// describe returns ErrNoSession if the form has no messages.
+	describe(ctx context.Context) (thread.Session, error)
+	open(ctx context.Context, options reader.Options) (*thread.Thread, error)
+	mayMatch(ctx context.Context, filter reader.Prefilter) (bool, error)
+}
+
+// The forms, best first.
+const (
+	storeForm = iota
+	editorForm
+	logForm
+	textForm
+	promptsForm
+	formCount
+)
+
+// A chat is all that was found under one id.
+type chat struct {
+	id       string
+	forms    [formCount]form
+	folder   string // the CLI's
+	meta     string // the path of its meta.json
+	slug     string
+	parent   string  // the chat in whose folder its transcript lies
+	filed    []*chat // the transcripts in its own subagents folder
+	modified time.Time
+	others   *chats
+
+	mutex  sync.Mutex
+	chosen *choice
+}
+
+// A choice is the form that a chat's thread is read from.
+type choice struct {
+	form
+	session  thread.Session
+	warnings []thread.Warning // about better forms that could not be read
+}
+
+func (c *chat) touch(paths ...string) {
+	for _, path := range paths {
+		info, err := os.Stat(path)
+		if err != nil {
+			info, err = os.Lstat(path) // a broken link is a chat too, and reading it says what is wrong
+		}
+		if err == nil && info.ModTime().After(c.modified) {
+			c.modified = info.ModTime()
+		}
+	}
+}
+
+func (c *chat) addForm(kind int, f form) {
+	if c.forms[kind] == nil {
+		c.forms[kind] = f
+	}
+}
+
+func (c *chat) Location() reader.Location {
+	location := reader.Location{ID: c.id, Path: c.meta, Modified: c.modified}
+	if f := cmp.Or(c.forms[:]...); f != nil {
+		location.Path = f.path()
+	}
+	return location
+}
+
+func (c *chat) choose(ctx context.Context) (*choice, error) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	var failure error
+	var warnings []thread.Warning
+	for kind, f := range c.forms {
+		if f == nil || c.chosen != nil || kind == promptsForm && c.readMeta(ctx).Get("hasConversation").Type == gjson.False {
+			continue
+		}
+		switch session, err := f.describe(ctx); {
+		case ctx.Err() != nil:
+			return nil, ctx.Err()
+		case err == nil:
+			for _, text := range []*string{&session.Title, &session.FirstPrompt, &session.Project, &session.Model, &session.Mode} {
+				*text = strings.Clone(*text) // or it keeps its whole row or file in memory
+			}
+			c.chosen = &choice{f, session, warnings}
+		case !errors.Is(err, reader.ErrNoSession):
+			failure, warnings = cmp.Or(failure, err), append(warnings, sqlite.Warning(f.path(), err))
+		}
+	}
+	if c.chosen == nil {
+		return nil, cmp.Or(failure, reader.ErrNoSession)
+	}
+	return c.chosen, nil
+}
+
+// readMeta returns meta.json, or nothing: older chats have none, and an empty one is normal.
+func (c *chat) readMeta(ctx context.Context) gjson.Result {
+	if c.meta == "" {
+		return gjson.Result{}
+	}
+	meta, whole := kit.Sidecar(c.meta, reader.WarnIn(ctx))
+	if !whole {
+		return gjson.Result{}
+	}
+	return meta
+}
+
+func (c *chat) Describe(ctx context.Context) (thread.Session, error) {
+	if parent := c.parentID(ctx); parent != c.id && c.others.byID[parent] != nil {
+		return thread.Session{}, reader.ErrNoSession
+	}
+	chosen, err := c.choose(ctx)
+	if err != nil {
+		return thread.Session{}, err
+	}
+	s, meta := chosen.session, c.readMeta(ctx)
+	s.ID, s.Transcript = c.id, chosen.path()
+	s.Title = cmp.Or(named(meta.Get("title").Str), s.Title)
+	s.Created = cmp.Or(kit.FromMillis(meta.Get("createdAtMs").Int()), s.Created)
+	s.LastActivity = cmp.Or(kit.FromMillis(meta.Get("updatedAtMs").Int()), s.LastActivity)
+	if s.Project = cmp.Or(meta.Get("cwd").Str, s.Project); s.Project == "" {
+		s.Project = c.others.directoryOf(ctx, c)
+	}
+	if s.Size == 0 {
+		_, s.Size = kit.FileLocation("", s.Transcript)
+	}
+	return s, nil
+}
+
+// named returns a title unless it is the one that every new chat has.
+func named(title string) string {
+	if title == "New Agent" {
+		return ""
+	}
+	return title
+}
+
+// inScope returns the chat, and its subagents if scope has them.
+func (c *chat) inScope(ctx context.Context, scope reader.Scope) []*chat {
+	all := []*chat{c}
+	for i := 0; scope.Subagents && i < len(all); i++ {
+		for _, child := range c.others.childrenOf(ctx, all[i].id) {
+			if !slices.Contains(all, child) {
+				all = append(all, child)
+			}
+		}
+	}
+	return all
+}
+
+func (c *chat) Files(ctx context.Context, scope reader.Scope) (files []string) {
+	for _, own := range c.inScope(ctx, scope) {
+		chosen, err := own.choose(ctx)
+		if err == nil {
+			files = append(files, chosen.files()...)
+		}
+		if !scope.Sidecars {
+			continue
+		}
+		for _, f := range own.forms[logForm:] {
+			if f != nil && !slices.Contains(files, f.path()) {
+				files = append(files, f.path())
+			}
+		}
+		if own.meta != "" {
+			files = append(files, kit.Existing(own.meta)...)
+		}
+	}
+	return files
+}
+
+// MayMatch asks every form, which is cheaper than choosing one.
+func (c *chat) MayMatch(ctx context.Context, filter reader.Prefilter, scope reader.Scope) (bool, error) {
+	for _, own := range c.inScope(ctx, scope) {
+		for _, f := range own.forms {
+			if f == nil {
+				continue
+			}
+			if may, err := f.mayMatch(ctx, filter); may || err != nil {
+				return true, ctx.Err() // opening it reports a failure, and may find another form
+			}
+		}
+	}
+	return false, nil
+}
+
+func (c *chat) Open(ctx context.Context, options reader.Options) (*thread.Thread, error) {
+	chosen, err := c.choose(ctx)
+	if err != nil {
+		return nil, err
+	}
+	t, err := chosen.open(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	t.Warnings = append(t.Warnings, chosen.warnings...)
+	c.linkSubagents(ctx, t)
+	return t, nil
+}

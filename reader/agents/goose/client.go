@@ -1,0 +1,20 @@
+package goose
+
+import "clew/reader"
+
+func client() reader.Client {
+	return reader.Client{
+		Launches: []reader.Launch{{
+			Program: "goose",
+			Resume:  []string{"goose", "session", "--resume", "--session-id", "{id}"},
+			Start:   []string{"goose", "run", "-t", "{prompt}", "-s"},
+		}},
+		Setup: reader.Setup{
+			Instructions: "~/.config/goose/.goosehints",
+			MCP: reader.Snippet{
+				File: "~/.config/goose/config.yaml", Language: "yaml",
+				Text: "extensions:\n  clew:\n    name: clew\n    type: stdio\n    cmd: clew\n    args: [mcp]\n    enabled: true",
+			},
+		},
+	}
+}

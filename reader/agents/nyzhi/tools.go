@@ -1,0 +1,77 @@
+package nyzhi
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"clew/reader/kit"
+	"clew/reader/tools"
+	"clew/thread"
+)
+
+const denial = "Tool execution denied by user"
+
+var errorOpenings = [...]string{"Error executing tool:", "File not found:", "old_string not found", denial, "Command timed out"}
+
+func newTool(name, id string, input gjson.Result) *thread.Tool {
+	if input.Type == gjson.Null {
+		return tools.New(name, id, "")
+	}
+	tool := tools.New(name, id, input.Raw)
+	from, to := input.Get("source").Str, input.Get("destination").Str
+	switch {
+	case name == "move_file" && from != "" && to != "":
+		tool.Files = []thread.FileOp{{Path: from, Op: thread.OpEdit, MovedTo: to}}
+	case name == "copy_file" && from != "" && to != "":
+		tool.Files = []thread.FileOp{{Path: from, Op: thread.OpRead}, {Path: to, Op: thread.OpWrite}}
+	case name == "multi_edit":
+		for _, edit := range input.Get("edits").Array() {
+			if path := edit.Get("file").Str; path != "" {
+				tool.Files = append(tool.Files, thread.FileOp{Path: path, Op: thread.OpEdit, Replacements: tools.Replacements(edit)})
+			}
+		}
+	case name == "apply_patch" && len(tool.Files) == 0:
+		tool.Files = diffOps(input.Get("patch").Str)
+	}
+	return tool
+}
+
+// diffOps returns the operations of a unified diff.
+func diffOps(diff string) (ops []thread.FileOp) {
+	lines := slices.Collect(strings.Lines(diff))
+	opensFile := func(i int) bool {
+		return i+2 < len(lines) && strings.HasPrefix(lines[i], "--- ") && strings.HasPrefix(lines[i+1], "+++ ") && strings.HasPrefix(lines[i+2], "@@")
+	}
+	path := func(header, side string) string {
+		name, _, _ := strings.Cut(header[len("--- "):], "\t")
+		return strings.TrimPrefix(strings.TrimSpace(name), side)
+	}
+	for i := range lines {
+		if !opensFile(i) {
+			continue
+		}
+		end := i + 2
+		for end < len(lines) && !opensFile(end) && !strings.HasPrefix(lines[end], "diff ") {
+			end++
+		}
+		op := thread.FileOp{Path: path(lines[i+1], "b/"), Op: thread.OpEdit, Hunks: strings.Join(lines[i+2:end], "")}
+		if old := path(lines[i], "a/"); op.Path == "/dev/null" {
+			op = thread.FileOp{Path: old, Op: thread.OpDelete}
+		} else if old == "/dev/null" {
+			op.Before = new("")
+		}
+		ops = append(ops, op)
+	}
+	return ops
+}
+
+func setResult(tool *thread.Tool, text string) {
+	failed := strings.EqualFold(text[:min(len(text), len("error:"))], "error:") || kit.HasAnyPrefix(text, errorOpenings[:]...)
+	tool.Result, tool.Denied = &thread.Result{Text: text, Error: failed}, strings.HasPrefix(text, denial)
+	if tool.Action == thread.Ask && !failed {
+		tool.UserWords = text
+	}
+	tools.SetListing(tool, "|")
+}

@@ -1,0 +1,61 @@
+package reader
+
+import (
+	"context"
+	"time"
+)
+
+// A Client is what clew knows of an agent's program. Any field may be left out. Being data, it
+// loses nothing when a manifest copies it.
+type Client struct {
+	// Launches are the ways to start it, the usual program first.
+	Launches []Launch
+	// Resumable, if set, reports whether a launch can reopen this session.
+	Resumable func(Handle) bool
+	// CallingSession returns the native id of the session in which clew runs, or "".
+	CallingSession func(Env) string
+	Setup          Setup
+
+	// SharedFiles are the plain names of the files in which it keeps something of every session.
+	SharedFiles []string
+	// ExpiresBy reports whether it may delete a session by then, if that is not used again.
+	ExpiresBy func(ctx context.Context, session Handle, t time.Time) bool
+	// DeletedSessions returns what it would remember of each session of a root, deleted or not.
+	// The root need not exist.
+	DeletedSessions func(ctx context.Context, root string, warn Warn) []Handle
+
+	// Manifest is the path of the user's file that describes the source.
+	Manifest string
+	// Format names the built-in source whose reader a manifest borrows. Sources of one format list
+	// a session once between them.
+	Format string
+}
+
+// A Launch holds one program's argument lists. Each begins with the program's name, may hold
+// {id}, {cwd} and {prompt}, and is nil where the program cannot do that.
+type Launch struct {
+	Program string   // the value of --with and --to
+	Resume  []string // reopens a session
+	Fork    []string // opens a copy of one
+	Start   []string // starts a new session with a prompt
+	// Which of the three have been run against the real client.
+	ResumeVerified, ForkVerified, StartVerified bool
+	// Where the program runs, with the same placeholders; empty for the session's directory.
+	ResumeDir, StartDir string
+}
+
+// Setup says what to paste where, so that an agent uses clew.
+type Setup struct {
+	Instructions string // the file of standing instructions
+	Hook, MCP    Snippet
+}
+
+// A Snippet is a piece of a client's configuration, or with no File a command that adds it.
+type Snippet struct {
+	File, Language, Text string
+}
+
+// MCPServers returns the entry for a file in the form that most clients share.
+func MCPServers(file string) Snippet {
+	return Snippet{file, "json", `{"mcpServers": {"clew": {"command": "clew", "args": ["mcp"]}}}`}
+}

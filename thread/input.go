@@ -1,0 +1,73 @@
+package thread
+
+import (
+	"bytes"
+	"encoding/json"
+	"strings"
+)
+
+// deepestIndented is the nesting past which an input is treated as text: indenting it would take
+// space by the square of its depth, and other programs would refuse to parse our output.
+const deepestIndented = 100
+
+// RewriteMembers returns a call's input with each string, keys included, passed through rewrite and
+// written in one way, however the transcript escaped it. Keys keep their order. A string that is a
+// member's value comes with its key.
+func RewriteMembers(input json.RawMessage, rewrite func(key, text string) string) json.RawMessage {
+	var key, previous string
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	depth := 0
+	for at := 0; at < len(input); at++ {
+		switch c := input[at]; c {
+		case '"':
+			start := at
+			for at++; at < len(input)-1 && input[at] != '"'; at++ {
+				if input[at] == '\\' {
+					at++
+				}
+			}
+			var text string
+			_ = json.Unmarshal(input[start:min(at+1, len(input))], &text) // an input is valid JSON
+			_ = encoder.Encode(rewrite(key, text))
+			previous = text
+			out.Truncate(out.Len() - len("\n"))
+			continue
+		case ':':
+			key = previous
+		case ',':
+			key = ""
+		case '{', '[':
+			key = ""
+			depth++
+		case '}', ']':
+			depth--
+		}
+		if out.WriteByte(input[at]); depth > deepestIndented {
+			out.Reset()
+			_ = encoder.Encode(rewrite("", string(input)))
+			return bytes.TrimSpace(out.Bytes())
+		}
+	}
+	return out.Bytes()
+}
+
+// PlainInput is RewriteMembers with nothing to change but the escapes.
+func PlainInput(input json.RawMessage) json.RawMessage {
+	return RewriteMembers(input, func(_, text string) string { return text })
+}
+
+// InputText returns a call's input for reading: indented JSON, or the free text that it is.
+func InputText(input json.RawMessage) string {
+	input = PlainInput(input)
+	var text string
+	if bytes.HasPrefix(input, []byte(`"`)) && json.Unmarshal(input, &text) == nil {
+		return text
+	}
+	var indented bytes.Buffer
+	if err := json.Indent(&indented, input, "", "  "); err != nil {
+		return string(input)
+	}
+	return strings.TrimSpace(indented.String())
+}
