@@ -42,6 +42,8 @@ type Tool struct {
 	Background bool   // the work goes on after the result; Event.Task names it
 	Denied     bool   // the person refused it; the result is then an error
 	UserWords  string // the person's answer, or their reason for refusing
+
+	Followup *Followup // set if the call only polls, feeds or kills earlier work
 }
 
 // A Result is what a call returned.
@@ -50,6 +52,7 @@ type Result struct {
 	Error    bool      // the client says so, or a command exited non-zero
 	ExitCode int       // 0 if none was recorded
 	Time     time.Time // zero if not recorded
+	Preview  bool      // Text is only the head of an output that Spilled loads whole
 }
 
 // A TodoItem is one line of a to-do list.

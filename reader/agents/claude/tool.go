@@ -54,6 +54,7 @@ func (l *loader) loadCall(e *thread.Event, p *place, block fetchedBlock, detail 
 		addFileContent(&tool.Files[0], outcome, tool.Result.Text)
 	}
 	e.Tool.Background = e.Task != ""
+	tools.ReadFollowup(e.Name, e.Tool)
 	return nil
 }
 
@@ -74,6 +75,7 @@ func (l *loader) loadResult(tool *thread.Tool, r *record, block fetchedBlock, de
 	if tool.Result = result; detail&thread.Spilled != 0 {
 		result.Text = l.unspilled(result.Text)
 	}
+	result.Preview = strings.HasPrefix(result.Text, spillOpening)
 	if !result.Error {
 		return
 	}

@@ -33,6 +33,9 @@ func (l *loader) loadCall(s *step, event *thread.Event, detail thread.Detail) {
 	if tool.Files = append(tool.Files, ran.files...); tool.Command != "" || len(tool.Files)+len(tool.Todos) > 0 {
 		tool.Subject = ""
 	}
+	if s.name == stdinTool || s.name == scriptWaitTool {
+		tool.Followup = &thread.Followup{Task: s.link}
+	}
 	output := s.call.output
 	if output == nil {
 		return
@@ -43,12 +46,30 @@ func (l *loader) loadCall(s *step, event *thread.Event, detail thread.Detail) {
 	if output.running && s.link == "" {
 		event.Task, tool.Background = output.link, !s.call.ended
 	}
+	if tool.Followup != nil {
+		tool.Followup.State, tool.Followup.ExitCode = stateAfter(tool, o), tool.Result.ExitCode
+	}
 	switch tool.Action {
 	case thread.Spawn:
 		event.Subagent = cmp.Or(event.Subagent, gjson.Get(o.text, "agent_id").Str)
 	case thread.Ask:
 		tool.UserWords = answers(o.text)
 	}
+}
+
+// stateAfter returns how a process or script stands after a poll. A poll that itself fails, or is
+// interrupted, has no header and ends nothing.
+func stateAfter(poll *thread.Tool, o outcome) thread.TaskState {
+	const interruptKey = "\x03"
+	switch {
+	case !o.headed || o.task != "" || strings.Contains(o.text, aborted):
+		return thread.TaskRunning
+	case strings.Contains(poll.Subject, interruptKey) || strings.HasPrefix(o.text, "Script terminated"):
+		return thread.TaskStopped
+	case poll.Result.Error:
+		return thread.TaskFailed
+	}
+	return thread.TaskCompleted
 }
 
 // newTool returns what a call's own input says.

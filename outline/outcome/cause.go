@@ -1,0 +1,201 @@
+package outcome
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"clew/thread"
+)
+
+// CauseLength is the most characters that a cause has.
+const CauseLength = 200
+
+const (
+	titleLength = 70 // of a test's name within a cause
+	testReach   = 80 // how many lines after a test's name its assertion is looked for
+)
+
+// Cause returns the part of a failed command's output that tells why: the assertion or the
+// diagnostic, and not a banner or a tally. It is empty if the output is.
+func Cause(output string) string { return causeOf(readLines(output)) }
+
+func causeOf(lines []line) string {
+	message, test := explain(lines)
+	if test == "" || strings.Contains(message, test) {
+		return thread.OneLine(message, CauseLength)
+	}
+	test = " (in " + thread.OneLine(test, titleLength) + ")"
+	return thread.OneLine(message, CauseLength-utf8.RuneCountInString(test)) + test
+}
+
+// explain returns the message of the first failure, and the name of the test that it is from, if any.
+func explain(lines []line) (message, test string) {
+	if len(lines) == 0 {
+		return "", ""
+	}
+	if message, test = explainTest(lines); message != "" {
+		return message, test
+	}
+	at := mostTelling(lines)
+	if lines[at].sign < suspect {
+		if source := markedSource(lines); source != "" {
+			return source, ""
+		}
+	}
+	return withDetail(lines, at), ""
+}
+
+// explainTest looks near the names of failed tests, since what passing tests log may look as bad.
+func explainTest(lines []line) (message, test string) {
+	for at, l := range lines {
+		if l.sign != title {
+			continue
+		}
+		end := at + 1
+		for end < min(len(lines), at+testReach) && lines[end].sign != title && lines[end].sign != testsFailed {
+			end++
+		}
+		if best := firstOfBest(lines[at+1:end], located); best >= 0 {
+			return withDetail(lines, at+1+best), testName(l.text)
+		}
+		if strings.HasPrefix(l.text, "--- FAIL") && at > 0 && lines[at-1].sign == located {
+			return lines[at-1].text, testName(l.text) // a verbose run prints the name last
+		}
+		if isDigit(l.text[0]) && end > at+1 {
+			return joined(lines[at+1 : min(end, at+4)]), testName(l.text)
+		}
+	}
+	return "", ""
+}
+
+// firstOfBest returns the index of the first line with the greatest sign, or -1 if that is below least.
+func firstOfBest(lines []line, least sign) int {
+	best := -1
+	for i, l := range lines {
+		if l.sign >= least && (best < 0 || rank(l.sign) > rank(lines[best].sign)) {
+			best = i
+		}
+	}
+	return best
+}
+
+// rank orders signs as causes. Among the forms of a diagnostic, the first in the output is the best.
+func rank(s sign) sign {
+	if s == finding || s == unstarted {
+		return diagnostic
+	}
+	return s
+}
+
+func mostTelling(lines []line) int {
+	traceback := -1
+	for i, l := range lines {
+		if strings.HasPrefix(l.text, "Traceback (most") {
+			traceback = i
+		}
+	}
+	if traceback >= 0 { // the last exception of a chain is the one that ended the program
+		if at := slices.IndexFunc(lines[traceback:], func(l line) bool { return namesException(l.text) }); at >= 0 {
+			return traceback + at
+		}
+	}
+	best := firstOfBest(lines, complaint)
+	if best >= 0 && lines[best].sign == diagnostic {
+		// A compiler's own line has no severity, and comes before the runner's that has one.
+		if first := slices.IndexFunc(lines[:best], func(l line) bool { return l.sign == located }); first >= 0 && best-first < 8 {
+			if _, _, ok := cutLocation(lines[best].text); !ok && !namesException(lines[best].text) {
+				return first
+			}
+		}
+	}
+	if best >= 0 {
+		return best
+	}
+	for at := len(lines) - 1; at >= 0; at-- {
+		if lines[at].sign == plain {
+			return at
+		}
+	}
+	return len(lines) - 1
+}
+
+// withDetail returns a line with those after it that complete it: what a colon announces, the
+// values of a comparison, the place of a finding.
+func withDetail(lines []line, at int) string {
+	const short, mostLines = 60, 5
+	first := lines[at]
+	text := shortenPath(strings.TrimPrefix(first.text, "E   "))
+	_, message, _ := cutLocation(first.text)
+	incomplete := first.sign == suspect || message != "" && !strings.Contains(message, " ") ||
+		len(text) < short && first.sign == assertion || hasPrefix(text, "[ERROR] COMPILATION")
+	for _, next := range lines[at+1 : min(len(lines), at+mostLines)] {
+		switch {
+		case strings.HasPrefix(next.text, "--> "):
+			return text + " at " + shortenPath(next.text[len("--> "):])
+		case next.sign == noise && !strings.HasSuffix(text, ":"), next.sign >= testsPassed && next.sign <= findings, next.sign == title:
+			return text
+		case incomplete, hasSuffix(text, ":", ","),
+			hasPrefix(next.text, "Expected", "Received", "expected", "left:", "right:", "got:", "want:", "Actual", "actual"):
+			text += " " + shortenPath(strings.TrimPrefix(next.text, "E   "))
+		default:
+			return text
+		}
+	}
+	return text
+}
+
+// shortenPath cuts an absolute path that opens a line to its last two elements, to leave room for the message.
+func shortenPath(text string) string {
+	severity := ""
+	if strings.HasPrefix(text, "[ERROR] /") {
+		severity, text = "[ERROR] ", text[len("[ERROR] "):]
+	}
+	end := strings.IndexAny(text, ":( ")
+	if end < 0 || text[0] != '/' || strings.Count(text[:end], "/") < 4 {
+		return severity + text
+	}
+	folder := strings.LastIndexByte(text[:strings.LastIndexByte(text[:end], '/')], '/')
+	return severity + text[folder+1:]
+}
+
+// markedSource returns the source line that a caret points into, which is all that a cut output may have kept.
+func markedSource(lines []line) string {
+	for i := 1; i < len(lines); i++ {
+		if lines[i].sign == excerpt && strings.HasSuffix(lines[i].text, "^") && lines[i-1].sign == excerpt {
+			return lines[i-1].text
+		}
+	}
+	return ""
+}
+
+func joined(lines []line) string {
+	texts := make([]string, len(lines))
+	for i, l := range lines {
+		texts[i] = l.text
+	}
+	return strings.Join(texts, " ")
+}
+
+// testName takes the name out of a line that says that a test failed.
+func testName(text string) string {
+	if _, digits := leadingNumber(text); digits > 0 {
+		text = strings.TrimPrefix(text[digits+len(") "):], "test ")
+	}
+	for _, mark := range [...]string{"--- FAIL: ", "FAILED ", "FAIL: ", "FAIL ", "not ok ", "● ", "✕ ", "(fail) ", "---- ", "[ERROR] "} {
+		text = strings.TrimPrefix(text, mark)
+	}
+	for _, tail := range [...]string{" stdout ----", " (", " [", " -- Time", " ... "} {
+		text, _, _ = strings.Cut(text, tail)
+	}
+	for _, separator := range [...]string{" > ", " › ", "::"} {
+		if at := strings.LastIndex(text, separator); at >= 0 {
+			text = text[at+len(separator):]
+		}
+	}
+	text = strings.Trim(text, "_ ")
+	if _, method, ok := strings.Cut(text, ".test_"); ok {
+		return "test_" + method
+	}
+	return text
+}

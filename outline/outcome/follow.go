@@ -1,0 +1,263 @@
+package outcome
+
+import (
+	"cmp"
+	"strings"
+
+	"clew/thread"
+)
+
+const (
+	maxCommand   = 2000      // bytes of a command that a Call keeps
+	maxJobOutput = 256 << 10 // of each end of what the polls of one command return
+)
+
+// Options narrows the work. The zero value judges every call of turns that were not rewound.
+type Options struct {
+	After     int  // leave out the calls up to this ref
+	Last      int  // if not 0, judge only the latest calls, this many
+	Abandoned bool // include the turns that were rewound
+	// Until, if not nil, is asked after each event that was looked at, and ends the work with true.
+	Until func(ref int, sofar *Report) bool
+}
+
+// Of judges the calls of a thread. It loads only shell calls, spawns and what may end them.
+func Of(t *thread.Thread, options Options) (*Report, error) {
+	f := newFollower()
+	for ref := options.firstRef(t); ref <= t.Len(); ref++ {
+		if entry := t.Entry(ref); entry.Abandoned && !options.Abandoned || !f.wants(entry) {
+			continue
+		}
+		event, err := t.Load(ref, thread.Plain)
+		if err == nil && needsWholeOutput(&event) {
+			event, err = t.Load(ref, thread.Spilled)
+		}
+		if err != nil {
+			return nil, err
+		}
+		f.take(&event)
+		if options.Until != nil && options.Until(ref, f.report) {
+			break
+		}
+	}
+	return f.report, nil
+}
+
+// OfEvent judges one shell call by its own result, which tells neither of a later end nor of a fix.
+func OfEvent(e *thread.Event) Call {
+	call := newCall(e)
+	if ending, over := endingOf(e); over {
+		judge(&call, parseSteps(e.Tool.Command), ending)
+	}
+	return call
+}
+
+func (o Options) firstRef(t *thread.Thread) int {
+	if o.Last > 0 {
+		for ref, calls := t.Len(), 0; ref > o.After; ref-- {
+			if t.Entry(ref).Action != thread.Shell {
+				continue
+			}
+			if calls++; calls == o.Last {
+				return ref
+			}
+		}
+	}
+	return max(o.After, 0) + 1
+}
+
+// needsWholeOutput reports whether a result is only the head of an output whose end may tell of a failure.
+func needsWholeOutput(e *thread.Event) bool {
+	if e.Tool == nil || e.Tool.Result == nil || !e.Tool.Result.Preview || e.Tool.Action != thread.Shell {
+		return false
+	}
+	return e.Failed() || hasCheck(parseSteps(e.Tool.Command))
+}
+
+// A follower takes the events of a thread in order.
+type follower struct {
+	report *Report
+	jobs   map[string]*job // by the ids of the task and of the subagent
+	// unrelated holds the names of the tools that turned out not to follow up on a job.
+	unrelated map[string]bool
+	parsed    map[string][]step
+	resolver  resolver
+}
+
+// A job is a call that outlived its result.
+type job struct {
+	index  int // in the report
+	steps  []step
+	output string
+	polled bool // its output was asked for, and is not only in a file
+	over   bool
+}
+
+func newFollower() *follower {
+	return &follower{
+		report: &Report{partOf: map[int]int{}}, jobs: map[string]*job{},
+		unrelated: map[string]bool{}, parsed: map[string][]step{},
+	}
+}
+
+func (f *follower) wants(e *thread.Entry) bool {
+	switch {
+	case e.Kind == thread.Notice:
+		return len(f.jobs) > 0 && (e.Name == thread.NoticeNotification || e.Name == thread.NoticeHandback)
+	case e.Kind != thread.ToolCall:
+		return false
+	}
+	return e.Action == thread.Shell || e.Action == thread.Spawn ||
+		e.Action == thread.Other && len(f.jobs) > 0 && !f.unrelated[e.Name]
+}
+
+func (f *follower) take(e *thread.Event) {
+	switch tool := e.Tool; {
+	case tool == nil:
+		f.takeNotice(e)
+	case tool.Followup != nil:
+		f.takeFollowup(e)
+	case tool.Action == thread.Shell && tool.Command != "":
+		f.takeCommand(e)
+	case tool.Action == thread.Spawn && tool.Background && !e.Failed():
+		f.report.Calls = append(f.report.Calls, newCall(e))
+		f.start(e, nil)
+	case tool.Action == thread.Other:
+		f.unrelated[e.Name] = true
+	}
+}
+
+func newCall(e *thread.Event) Call {
+	call := Call{Ref: e.Ref, Time: e.Time, Status: Unknown, Spawn: e.Tool.Action == thread.Spawn, Subagent: e.Subagent}
+	command := strings.TrimSpace(cmp.Or(e.Tool.Command, e.Tool.Subject))
+	if len(command) > maxCommand {
+		command = strings.ToValidUTF8(command[:maxCommand], "") + "…"
+	}
+	call.Command = strings.Clone(command)
+	if e.Tool.Result != nil {
+		call.Status = Running
+	}
+	return call
+}
+
+// endingOf returns how a call's own result says that it ended.
+func endingOf(call *thread.Event) (e ending, over bool) {
+	tool, result := call.Tool, call.Tool.Result
+	if result == nil || (tool.Background || call.Task != "") && !result.Error {
+		return ending{}, false
+	}
+	e = ending{output: result.Text, failed: result.Error, exitCode: result.ExitCode}
+	e.stopped = tool.Denied || result.Error && wasStopped(result.Text, result.ExitCode, tool.Command)
+	return e, true
+}
+
+func (f *follower) takeCommand(e *thread.Event) {
+	f.report.Calls = append(f.report.Calls, newCall(e))
+	steps := f.steps(e.Tool.Command)
+	if ending, over := endingOf(e); over {
+		f.finish(len(f.report.Calls)-1, steps, ending)
+	} else if e.Tool.Result != nil {
+		f.start(e, steps)
+	}
+}
+
+// steps parses a command, and remembers the short ones, which are those that come again.
+func (f *follower) steps(command string) []step {
+	const longest, most = 400, 2000
+	steps, known := f.parsed[command]
+	if known {
+		return steps
+	}
+	command = strings.Clone(command)
+	steps = parseSteps(command)
+	if len(command) <= longest && len(f.parsed) < most {
+		f.parsed[command] = steps
+	}
+	return steps
+}
+
+func (f *follower) start(e *thread.Event, steps []step) {
+	j := &job{index: len(f.report.Calls) - 1, steps: steps}
+	call := &f.report.Calls[j.index]
+	call.Status = Running
+	if steps != nil {
+		j.add(e.Tool.Result.Text)
+		call.Checks = pendingChecks(steps)
+		call.Commits = commitsOf(steps, j.output, nil)
+	}
+	if !e.Tool.Background {
+		call.Status = Unknown // the reader knows that it is over, and a poll may yet say how
+	}
+	for _, id := range [...]string{e.Task, e.Subagent} {
+		if id != "" {
+			f.jobs[id] = j
+		}
+	}
+}
+
+func (j *job) add(output string) {
+	if j.output += "\n" + output; len(j.output) > 2*maxJobOutput {
+		j.output = j.output[:maxJobOutput] + "\n" + j.output[len(j.output)-maxJobOutput/2:]
+	}
+}
+
+// attach notes that an event belongs to a job, and reports whether that is still under way.
+func (f *follower) attach(j *job, ref int) bool {
+	if j == nil {
+		return false
+	}
+	call := &f.report.Calls[j.index]
+	call.Parts = append(call.Parts, ref)
+	f.report.partOf[ref] = call.Ref
+	return !j.over
+}
+
+func (f *follower) takeFollowup(e *thread.Event) {
+	followup := e.Tool.Followup
+	j := f.jobs[followup.Task]
+	if !f.attach(j, e.Ref) || e.Tool.Result == nil {
+		return
+	}
+	j.add(e.Tool.Result.Text)
+	j.polled = followup.State != thread.TaskRunning
+	if followup.State == thread.TaskRunning {
+		f.report.Calls[j.index].Status = Running
+		return
+	}
+	f.end(j, e.Ref, followup.State, followup.ExitCode)
+}
+
+func (f *follower) takeNotice(e *thread.Event) {
+	j := cmp.Or(f.jobs[e.Task], f.jobs[e.Subagent])
+	if !f.attach(j, e.Ref) {
+		return
+	}
+	state := thread.ParseTaskState(cmp.Or(e.Status, "completed"))
+	if state == thread.TaskRunning {
+		return
+	}
+	summary, _, _ := strings.Cut(e.Text, "\n")
+	exitCode := 0
+	if at := strings.LastIndex(summary, "exit code "); at >= 0 && j.steps != nil {
+		exitCode, _ = leadingNumber(summary[at+len("exit code "):])
+	}
+	if state == thread.TaskFailed || exitCode != 0 {
+		j.add(e.Text)
+	}
+	f.end(j, e.Ref, state, exitCode)
+}
+
+func (f *follower) end(j *job, ref int, state thread.TaskState, exitCode int) {
+	call := &f.report.Calls[j.index]
+	call.EndRef = ref
+	f.finish(j.index, j.steps, ending{
+		output: j.output, exitCode: exitCode, unseen: !j.polled,
+		failed: state == thread.TaskFailed || exitCode != 0, stopped: state == thread.TaskStopped,
+	})
+	j.over, j.output = true, ""
+}
+
+func (f *follower) finish(index int, steps []step, e ending) {
+	verdicts := judge(&f.report.Calls[index], steps, e)
+	f.resolver.take(f.report.Calls, index, steps, verdicts)
+}

@@ -1,0 +1,306 @@
+package outcome
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"clew/thread"
+	"clew/thread/shell"
+)
+
+// mostOpen bounds the open failures of one kind or program that each later step is compared with.
+const mostOpen = 64
+
+// A resolver finds for each failure the first later call that shows its goals succeeding.
+type resolver struct {
+	open    map[string][]*goal // by key
+	waiting map[int]int        // index of a call -> how many of its goals are open
+}
+
+// A goal is what a failed step was meant to achieve.
+type goal struct {
+	*step
+	calls []int    // the indexes of the calls that failed at it
+	scope scope    // of a check
+	words []string // of any other step
+}
+
+// key is equal for two steps if one can stand for the other.
+func (s *step) key() string {
+	if len(s.kinds) > 0 {
+		return string(s.kinds[0])
+	}
+	if runner, verb, _ := strings.Cut(s.name, " "); s.family == "js" && shell.Among("install i ci add", cmp.Or(verb, "i")) {
+		return "js install"
+	} else if runner == "pip3" || runner == "uv" && verb == "pip" {
+		return "pip install"
+	}
+	return s.name
+}
+
+func (r *resolver) take(calls []Call, index int, steps []step, verdicts []verdict) {
+	call := &calls[index]
+	if len(r.open) > 0 {
+		for i, v := range verdicts {
+			if v == succeeded && (call.Status == Passed || call.Harmless || len(steps[i].kinds) > 0 || len(call.Commits) > 0) {
+				r.settle(calls, index, &steps[i])
+			}
+		}
+	}
+	if call.Status == Failed {
+		for _, s := range goalsOf(steps, verdicts) {
+			r.add(index, s)
+		}
+	}
+}
+
+// goalsOf returns the steps whose success would show a failure resolved.
+func goalsOf(steps []step, verdicts []verdict) (goals []*step) {
+	for i, v := range verdicts {
+		if v != broke {
+			continue
+		}
+		// A script that failed while it prepared, or staged files, was run for what comes after.
+		for next := i + 1; next < len(steps) && (steps[i].role == preparing || steps[i].name == "git add"); next++ {
+			if verdicts[next] == unreached && !steps[next].Captured && steps[next].role != preparing {
+				i = next
+			}
+		}
+		for steps[i].From != shell.None && steps[i].role == probing {
+			i = steps[i].From
+		}
+		goals = append(goals, &steps[i])
+	}
+	return goals
+}
+
+func (r *resolver) add(index int, s *step) {
+	if r.open == nil {
+		r.open, r.waiting = map[string][]*goal{}, map[int]int{}
+	}
+	r.waiting[index]++
+	key := s.key()
+	open := r.open[key]
+	for _, g := range open {
+		if g.Dir == s.Dir && g.Input == s.Input && slices.Equal(g.Args, s.Args) {
+			g.calls = append(g.calls, index)
+			return
+		}
+	}
+	g := &goal{step: s, calls: []int{index}}
+	if len(s.kinds) > 0 {
+		g.scope = scopeOf(s)
+	} else {
+		g.words = wordsOf(s)
+	}
+	r.open[key] = append(open[max(0, len(open)-mostOpen+1):], g)
+}
+
+func (r *resolver) settle(calls []Call, index int, s *step) {
+	keys := []string{s.key()}
+	for _, kind := range s.kinds[min(1, len(s.kinds)):] {
+		keys = append(keys, string(kind))
+	}
+	if s.is(Test) && shell.Among(compiled, s.family) {
+		keys = append(keys, string(Build))
+	}
+	for _, key := range keys {
+		if len(r.open[key]) == 0 {
+			continue
+		}
+		success := goal{step: s}
+		if len(s.kinds) > 0 {
+			success.scope = scopeOf(s)
+		} else {
+			success.words = wordsOf(s)
+		}
+		r.open[key] = slices.DeleteFunc(r.open[key], func(g *goal) bool {
+			if !success.covers(g) {
+				return false
+			}
+			g.calls = slices.DeleteFunc(g.calls, func(failed int) bool {
+				if failed >= index {
+					return false // it started before the failure, and only ended after it
+				}
+				if r.waiting[failed]--; r.waiting[failed] == 0 {
+					calls[failed].ResolvedAt = calls[index].Ref
+					delete(r.waiting, failed)
+				}
+				return true
+			})
+			return len(g.calls) == 0
+		})
+	}
+}
+
+// compiled are the families whose tests cannot pass unless the build does.
+const compiled = "go rust jvm swift dotnet"
+
+// covers reports whether the success of g shows that of a failed goal with the same key.
+func (g *goal) covers(failed *goal) bool {
+	if len(failed.kinds) == 0 {
+		return shell.Among("commit push pull fetch", strings.TrimPrefix(g.name, "git ")) || resembles(g.words, failed.words)
+	}
+	if g.family != failed.family && g.family != "" && failed.family != "" || !samePlace(g.scope.dir, failed.scope.dir) {
+		return false
+	}
+	switch {
+	case g.name == failed.name:
+	case g.indirect && failed.indirect:
+		if !isWiderTask(g.name, failed.name) {
+			return false
+		}
+	case g.indirect:
+		if !isWiderTask(g.name, string(failed.kinds[0])) && !failed.is(Build) {
+			return false
+		}
+	case !failed.indirect && !(shell.Among(compiled, g.family) && !failed.is(Lint)):
+		return false
+	}
+	return g.scope.includes(&failed.scope)
+}
+
+// isWiderTask reports whether a task does all that another does, as "test" does beside "test:unit".
+func isWiderTask(wide, narrow string) bool {
+	_, wide, _ = strings.Cut(wide, " ")
+	words := nameWords(narrow)
+	for _, word := range nameWords(wide) {
+		if !slices.Contains(words, word) && !shell.Among("all run ci clean fix coverage", word) {
+			return false
+		}
+	}
+	return true
+}
+
+// samePlace is false only if two directories are surely different ones.
+func samePlace(a, b string) bool {
+	if a == "" || b == "" || strings.Contains(a+b, "$") || hasSuffix(a, "..") || hasSuffix(b, "..") {
+		return true
+	}
+	return thread.Base(a) == thread.Base(b) || thread.Within(a, b) || thread.Within(b, a)
+}
+
+// A scope is how much a check looks at.
+type scope struct {
+	dir     string
+	targets []string // files, folders or packages; none for all
+	filters []string // names or patterns of tests
+	strict  []string // options that make it fail sooner
+}
+
+const (
+	filterOptions = "-run -k -m -t -g --grep --testNamePattern --test-name-pattern --filter --only --tests --test -R -e --example " +
+		"-Dtest -only-testing --select --lib --bin"
+	valuedOptions = "--seed -o -count -timeout --timeout -n -j -c --config --tb --reporter --format --output-format --maxfail --cov " +
+		"--cov-report -tags --features --target --ext --max-warnings --color --workers -parallel -ldflags -D -W -A --manifest-path " +
+		"-scheme -destination -project -configuration --maxWorkers --ignore --deselect -coverprofile"
+	strictOptions = "--strict --warnings-as-errors -race -Werror --all-targets"
+)
+
+func scopeOf(s *step) scope {
+	sc := scope{dir: s.Dir}
+	for i := 0; i < len(s.args); i++ {
+		name, value, attached := strings.Cut(s.args[i], "=")
+		takeValue := func() string {
+			if !attached && i+1 < len(s.args) && !isOption(s.args[i+1]) {
+				i++
+				return s.args[i]
+			}
+			return value
+		}
+		switch {
+		case !isOption(name):
+			sc.addTarget(s.args[i])
+		case shell.Among(filterOptions, name):
+			sc.filters = append(sc.filters, cmp.Or(takeValue(), name))
+		case shell.Among("-C --dir --cwd --prefix --directory", name):
+			sc.dir = path.Join(sc.dir, takeValue())
+		case shell.Among(placeOptions, name) || name == "-p" && !s.is(Test) || name == "-p" && s.family == "rust":
+			sc.addTarget(takeValue())
+		case shell.Among(valuedOptions, name) || name == "-p":
+			takeValue()
+		case shell.Among(strictOptions, name):
+			sc.strict = append(sc.strict, name)
+		}
+	}
+	if slices.Contains(sc.targets, ".") {
+		sc.targets = nil
+	}
+	return sc
+}
+
+func (sc *scope) addTarget(arg string) {
+	if shell.Among("run discover", arg) || isNumber(arg) || arg == "" {
+		return
+	}
+	arg = strings.NewReplacer("::", "/", ":", "/", `\`, "/").Replace(strings.TrimSuffix(arg, "..."))
+	arg, _, _ = strings.Cut(arg, "*")
+	sc.targets = append(sc.targets, path.Clean(arg))
+}
+
+// includes reports whether a check of this scope looks at all that one of another does.
+func (sc *scope) includes(other *scope) bool {
+	for _, option := range other.strict {
+		if !slices.Contains(sc.strict, option) {
+			return false
+		}
+	}
+	for _, filter := range sc.filters {
+		if !slices.ContainsFunc(other.filters, func(narrow string) bool { return matchesMore(filter, narrow) }) {
+			return false
+		}
+	}
+	if len(sc.targets) == 0 {
+		return true
+	}
+	for _, target := range other.targets {
+		if !slices.ContainsFunc(sc.targets, func(wide string) bool { return holds(wide, target) }) {
+			return false
+		}
+	}
+	// Naming the usual folder of the sources or the tests is as good as naming none.
+	return len(other.targets) > 0 || slices.ContainsFunc(sc.targets, func(wide string) bool { return shell.Among("src test tests spec", wide) })
+}
+
+// matchesMore reports whether one pattern picks all the tests that another does.
+func matchesMore(wide, narrow string) bool {
+	for name := range strings.SplitSeq(narrow, "|") {
+		if !slices.ContainsFunc(strings.Split(wide, "|"), func(part string) bool { return strings.Contains(name, part) }) {
+			return false
+		}
+	}
+	return true
+}
+
+// holds reports whether a path is another or lies above it, if both may be seen from different directories.
+func holds(wide, narrow string) bool {
+	wide, narrow = "/"+strings.Trim(wide, "/")+"/", "/"+strings.Trim(narrow, "/")+"/"
+	return strings.Contains(narrow, wide) || strings.HasSuffix(wide, narrow)
+}
+
+// wordsOf returns the distinct words of a step's operands and input, sorted.
+func wordsOf(s *step) []string {
+	const longest = 4000
+	text := strings.Join(operands(s.args), " ") + " " + s.Input
+	words := strings.FieldsFunc(text[:min(len(text), longest)], func(r rune) bool { return !unicode.IsLetter(r) && r != '_' && !unicode.IsDigit(r) })
+	words = slices.DeleteFunc(words, isNumber)
+	slices.Sort(words)
+	return slices.Compact(words)
+}
+
+// resembles reports whether a later command has most of the words of one that failed.
+func resembles(later, failed []string) bool {
+	shared := 0
+	for _, word := range failed {
+		if _, found := slices.BinarySearch(later, word); found {
+			shared++
+		}
+	}
+	if len(failed) > 20 { // a script, which is rewritten more freely
+		return 2*shared >= len(failed)
+	}
+	return 4*shared >= 3*len(failed)
+}
