@@ -130,7 +130,7 @@ func TestAMalformedSidecarIsReported(t *testing.T) {
 		"vscode":  ".config/Code/User/workspaceStorage/a1/workspace.json",
 	} {
 		home := t.TempDir()
-		copyOf("../../reader/"+source+"/testdata/home")(t, home)
+		copyOf("../../reader/agents/"+source+"/testdata/home")(t, home)
 		succeed(t, os.WriteFile(filepath.Join(home, name), []byte("name: [cut\n"), 0o600))
 		if got := clewIn(home, "sessions", "--all"); got.status != exitDone || !strings.Contains(got.stderr, filepath.Base(name)) {
 			t.Errorf("%s: %+v", source, got)

@@ -104,7 +104,7 @@ func TestMCPResultsAreBoundedAndContinue(t *testing.T) {
 	}
 	session := connectMCP(t, home)
 	next := regexp.MustCompile(`… continue with: (.*)`)
-	for call, budget := range map[string]int{
+	for call, tokens := range map[string]int{
 		`read {"session":"` + s.hexID() + `"}`:                 5000,
 		`outline {"session":"` + s.hexID() + `","tokens":900}`: 900,
 		`search {"query":"marker","all":true,"tokens":900}`:    900,
@@ -112,7 +112,7 @@ func TestMCPResultsAreBoundedAndContinue(t *testing.T) {
 		seen, pages := map[string]bool{}, 0
 		for ; call != ""; pages++ {
 			text, failed := callTool(t, session, call)
-			if failed || budget.Cost(text) > budget {
+			if failed || budget.Cost(text) > tokens {
 				t.Fatalf("%s: %d tokens:\n%s", call, budget.Cost(text), text)
 			}
 			for _, marker := range regexp.MustCompile(`marker\d+\.`).FindAllString(text, -1) {

@@ -65,7 +65,7 @@ func (p *pickFlags) run(ctx context.Context, a *app, args []string) error {
 	}
 	choice, err := picker.Run(ctx, picker.Options{
 		Catalog: a.catalog, Filter: filter, All: all, Query: format.Line(strings.Join(args, " ")),
-		Print: p.print || !isTerminal(a.stdout), Color: a.getenv("NO_COLOR") == "", Redact: a.masks(),
+		Print: p.print || !isTerminal(a.stdout), Color: a.getenv("NO_COLOR") == "",
 		Agents: a.agents, Retag: a.retag,
 		Touched: func(path, project string) func(context.Context, *catalog.Session) bool {
 			return history.Touched(a.pathQuery(path, project))

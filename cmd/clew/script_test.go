@@ -64,10 +64,10 @@ func scriptExits(ts *testscript.TestScript, _ bool, args []string) {
 
 // scriptWithin is "within TOKENS": the last standard output fits that budget.
 func scriptWithin(ts *testscript.TestScript, _ bool, args []string) {
-	budget, err := strconv.Atoi(args[0])
+	tokens, err := strconv.Atoi(args[0])
 	ts.Check(err)
-	if cost := budget.Cost(ts.ReadFile("stdout")); cost > budget {
-		ts.Fatalf("the output costs %d tokens, over %d", cost, budget)
+	if cost := budget.Cost(ts.ReadFile("stdout")); cost > tokens {
+		ts.Fatalf("the output costs %d tokens, over %d", cost, tokens)
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"clew/outline"
 	"clew/thread"
 )
 
@@ -52,7 +51,7 @@ func withoutColours(text string) string {
 
 // findSecrets returns the bytes of each credential. Every kind begins with a word, so it asks at
 // each word whether that is one or announces one.
-func findSecrets(text string) (secrets outline.Spans) {
+func findSecrets(text string) (secrets []span) {
 	for at := 0; at < len(text); {
 		if !isWordByte(text[at]) {
 			at++
@@ -60,7 +59,7 @@ func findSecrets(text string) (secrets outline.Spans) {
 		}
 		end := runEnd(text, at, isWordByte)
 		if from, to := secretAt(text, afterEscape(text, at, end), end); to > from {
-			secrets, end = append(secrets, outline.Span{From: from, To: to}), to
+			secrets, end = append(secrets, span{From: from, To: to}), to
 		}
 		at = end
 	}
@@ -233,3 +232,6 @@ func userPassword(before, rest string) (from, to int) {
 	}
 	return to - len(password), to
 }
+
+// A span is the bytes of a text from From up to To.
+type span struct{ From, To int }

@@ -29,7 +29,6 @@ type Options struct {
 	Query  string // typed already
 	Print  bool   // Enter chooses, and nothing can be started
 	Color  bool
-	Redact bool
 	Agents []reader.Source // those that a session can be handed to
 	// Retag changes a session's tags in the labels file and in the given copy of it.
 	Retag func(session *thread.Session, add, remove []string) error

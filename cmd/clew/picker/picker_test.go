@@ -148,7 +148,7 @@ func TestEmptyStore(t *testing.T) {
 func TestRedact(t *testing.T) {
 	home, secret := t.TempDir(), "ghp_"+strings.Repeat("a1B2", 9)
 	write(t, home, id(1), "", "/p", "Start", "the needle is "+secret)
-	s := sit(t, home, "", func(o *Options) { o.Redact = true })
+	s := sit(t, home, "", func(o *Options) { o.Catalog.Redact = true })
 	for _, key := range []string{"down", "needle", "enter"} {
 		s.keys(key).shows(secrets.Redacted, "!a1B2a1B2")
 	}

@@ -50,7 +50,7 @@ func (m *model) passageOf(hit *search.Hit, query *search.Query) *passage {
 	if tool := hit.Event.Tool; tool != nil {
 		text = tool.Command + "\n" + tool.UserWords
 	}
-	if m.Redact {
+	if m.Catalog.Redact {
 		text = secrets.Mask(text)
 	}
 	start, _ := query.Find(text)
