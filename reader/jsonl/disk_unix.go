@@ -32,7 +32,8 @@ func openDisk(path string) (file diskFile, size int64, modified time.Time, err e
 		return nil, 0, modified, err
 	}
 	var stat unix.Stat_t
-	if err = unix.Fstat(d.fd, &stat); err == nil && stat.Mode&unix.S_IFMT != unix.S_IFREG {
+	err = unix.Fstat(d.fd, &stat)
+	if err == nil && stat.Mode&unix.S_IFMT != unix.S_IFREG {
 		err = errNotRegular
 	}
 	if err != nil {
@@ -60,7 +61,8 @@ func (d *descriptor) ReadAt(p []byte, offset int64) (n int, err error) {
 // Close may be called again: the number is forgotten, since it may by then be another file's.
 func (d *descriptor) Close() error {
 	fd := d.fd
-	if d.fd = -1; fd < 0 {
+	d.fd = -1
+	if fd < 0 {
 		return nil
 	}
 	return unix.Close(fd)

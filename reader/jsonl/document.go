@@ -26,29 +26,37 @@ func ReadValue(path string) (gjson.Result, []thread.Warning, error) {
 
 // WholeObjects returns the elements of an array in a document that are objects and not damaged.
 func WholeObjects(list gjson.Result) []gjson.Result {
-	return slices.DeleteFunc(list.Array(), func(element gjson.Result) bool { return !element.IsObject() || !gjson.Valid(element.Raw) })
+	return slices.DeleteFunc(list.Array(), func(element gjson.Result) bool {
+		return !element.IsObject() || !gjson.Valid(element.Raw)
+	})
 }
 
 func readDocument(path, openers string) (gjson.Result, []thread.Warning, error) {
 	content, err := ReadAll(path)
-	if content = bytes.TrimLeft(content, blank); err != nil || len(content) == 0 {
+	content = bytes.TrimLeft(content, blank)
+	if err != nil || len(content) == 0 {
 		return gjson.Result{}, nil, err
 	}
 	if strings.IndexByte(openers, content[0]) < 0 {
-		return gjson.Result{}, []thread.Warning{{Code: thread.WarnDamaged, Path: path, Message: "it is not a JSON object"}}, nil
+		return gjson.Result{}, damaged(path, "it is not a JSON object"), nil
 	}
 	length, tooDeep := balancedAtStart(content)
 	if tooDeep {
-		return gjson.Result{}, nil, &fs.PathError{Op: "read", Path: path, Err: fmt.Errorf("it is nested deeper than %d", MaxDepth)}
+		err := fmt.Errorf("it is nested deeper than %d", MaxDepth)
+		return gjson.Result{}, nil, &fs.PathError{Op: "read", Path: path, Err: err}
 	}
 	var warnings []thread.Warning
 	if length == 0 || !gjson.ValidBytes(content) {
-		warnings = append(warnings, thread.Warning{Code: thread.WarnDamaged, Path: path, Message: "the JSON is cut or malformed; only its whole parts are read"})
+		warnings = damaged(path, "the JSON is cut or malformed; only its whole parts are read")
 	}
 	if length > 0 {
 		content = content[:length]
 	}
 	return gjson.Parse(borrow(content)), warnings, nil
+}
+
+func damaged(path, message string) []thread.Warning {
+	return []thread.Warning{{Code: thread.WarnDamaged, Path: path, Message: message}}
 }
 
 // Valid is gjson.Valid that refuses text nested past MaxDepth. Readers use no other, since gjson

@@ -22,14 +22,16 @@ func (f *File) FetchRecord(span Span, buffer *[]byte, visit func(*Record)) error
 	line[n] = '\n'
 	whole := false
 	s := newSplitter(Options{}, func(r *Record) bool {
-		if whole = r.Span.Length == span.Length; whole {
+		whole = r.Span.Length == span.Length
+		if whole {
 			r.Span = span
 			visit(r)
 		}
 		return false
 	})
 	defer s.release()
-	if s.split(line[:n+1], span.Offset); !whole {
+	s.split(line[:n+1], span.Offset)
+	if !whole {
 		return &fs.PathError{Op: "read", Path: f.Path, Err: ErrChanged}
 	}
 	return nil

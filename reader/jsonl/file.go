@@ -79,7 +79,7 @@ func (f *File) Close() error {
 	return f.disk.Close()
 }
 
-// Packed reports whether the file can only be streamed, so that reading backwards is dear.
+// Packed reports whether the file can only be streamed, so that reading backwards is expensive.
 func (f *File) Packed() bool { return f.packed != nil }
 
 // ReadAt reads unpacked bytes.
@@ -172,7 +172,9 @@ func Stem(path string) string {
 // One that is out of reach counts as found, so that reading it says what is wrong.
 func Locate(plainPath string) (path string, found bool) {
 	for _, suffix := range append([]string{""}, packedSuffixes...) {
-		if _, err := os.Stat(plainPath + suffix); err == nil || errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ELOOP) || errors.Is(err, syscall.EIO) {
+		_, err := os.Stat(plainPath + suffix)
+		outOfReach := errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ELOOP) || errors.Is(err, syscall.EIO)
+		if err == nil || outOfReach {
 			return plainPath + suffix, true
 		}
 	}

@@ -68,7 +68,8 @@ func (v Value) Pick(keys *Keys, values []Value) {
 			i = keys.index(text, at, word, candidate)
 		}
 		if i >= 0 && values[i].record == nil {
-			if missing--; text[at+1] > ' ' {
+			missing--
+			if text[at+1] > ' ' {
 				values[i] = Value{record: v.record, at: at + 1, mark: mark + 1}
 			} else {
 				values[i] = (&Fields{record: v.record, mark: mark}).Value()

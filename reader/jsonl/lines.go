@@ -45,17 +45,21 @@ type lineReader struct {
 	// stopped is the error that ended a packed stream early.
 	stopped error
 	// offers makes read return errFullBuffer once for each long line; offered is past the start of the latest.
-	offers  bool
-	offered int64
+	offersLongLines bool
+	offered         int64
 }
 
 func newLineReader(f *File, from, to int64, firstRead, maxRead int) *lineReader {
 	pooled := buffers.Get().(*[bufferSize]byte)
-	return &lineReader{file: f, next: from, end: to, readSize: min(firstRead, maxRead), maxRead: maxRead, buffer: pooled[:maxRead], pooled: pooled}
+	return &lineReader{
+		file: f, next: from, end: to,
+		readSize: min(firstRead, maxRead), maxRead: maxRead, buffer: pooled[:maxRead], pooled: pooled,
+	}
 }
 
 func (r *lineReader) release() {
-	if buffers.Put(r.pooled); r.wide != nil {
+	buffers.Put(r.pooled)
+	if r.wide != nil {
 		wideBuffers.Put(r.wide)
 	}
 }
@@ -70,7 +74,7 @@ func (r *lineReader) read(ctx context.Context) (lines []byte, offset int64, err 
 		if err := ctx.Err(); err != nil {
 			return nil, 0, err
 		}
-		if r.offers && len(r.held) >= r.maxRead && r.offered <= r.next {
+		if r.offersLongLines && len(r.held) >= r.maxRead && r.offered <= r.next {
 			r.offered = r.next + 1
 			return nil, 0, errFullBuffer
 		}
@@ -93,7 +97,8 @@ func (r *lineReader) read(ctx context.Context) (lines []byte, offset int64, err 
 		data := r.buffer[:held+n]
 		cut := len(data)
 		if !atEnd {
-			if cut = lastNewline(data[held:]) + 1; cut > 0 {
+			cut = lastNewline(data[held:]) + 1
+			if cut > 0 {
 				cut += held
 			}
 		}
@@ -155,7 +160,8 @@ func (r *lineReader) lineEnd(ctx context.Context, from, limit int64) (int64, err
 		if i := bytes.IndexByte(scratch[:n], '\n'); i >= 0 {
 			return from + int64(i) + 1, nil
 		}
-		if from += int64(n); atEnd || err != nil {
+		from += int64(n)
+		if atEnd || err != nil {
 			return from, err
 		}
 	}

@@ -23,11 +23,13 @@ func keyBefore(text []byte, colon int) (key []byte, start int) {
 	}
 	end := max(bytes.LastIndexByte(text[:colon], '"'), 0)
 	for start = end; start > 0; {
-		if start = max(bytes.LastIndexByte(text[:start], '"'), 0); start == 0 || text[start-1] != '\\' {
+		start = max(bytes.LastIndexByte(text[:start], '"'), 0)
+		if start == 0 || text[start-1] != '\\' {
 			break
 		}
 	}
-	if key = text[min(start+1, end):end]; bytes.IndexByte(key, '\\') >= 0 {
+	key = text[min(start+1, end):end]
+	if bytes.IndexByte(key, '\\') >= 0 {
 		key = []byte(gjson.ParseBytes(text[start : end+1]).Str)
 	}
 	return key, start

@@ -39,15 +39,18 @@ func (r Report) Skipped() bool { return r.Damaged+r.OverLimit > 0 || r.Stopped !
 func (r Report) Warnings(path string) []thread.Warning {
 	var warnings []thread.Warning
 	add := func(code string, count int, format string, args ...any) {
-		warnings = append(warnings, thread.Warning{Code: code, Path: path, Message: fmt.Sprintf(format, args...), Count: count})
+		message := fmt.Sprintf(format, args...)
+		warnings = append(warnings, thread.Warning{Code: code, Path: path, Message: message, Count: count})
 	}
 	if r.Damaged == 1 {
 		add(thread.WarnDamaged, 1, "skipped damaged text on line %d", r.FirstDamaged)
 	} else if r.Damaged > 1 {
-		add(thread.WarnDamaged, r.Damaged, "skipped damaged text on %d lines, first on line %d", r.Damaged, r.FirstDamaged)
+		add(thread.WarnDamaged, r.Damaged, "skipped damaged text on %d lines, first on line %d",
+			r.Damaged, r.FirstDamaged)
 	}
 	if r.OverLimit > 0 {
-		add(thread.WarnLimit, r.OverLimit, "skipped %s longer than 1 GiB or nested deeper than %d", thread.Plural(r.OverLimit, "line"), MaxDepth)
+		add(thread.WarnLimit, r.OverLimit, "skipped %s longer than 1 GiB or nested deeper than %d",
+			thread.Plural(r.OverLimit, "line"), MaxDepth)
 	}
 	if r.CutTail {
 		add(thread.WarnCutTail, 1, "the last line is incomplete (cut, or still being written)")

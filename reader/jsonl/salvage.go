@@ -32,10 +32,12 @@ func (s *splitter) salvage(text []byte, start, end int, offset int64) bool {
 	switch {
 	case overLimit:
 		s.report.OverLimit++
-	case cut && !hasNUL && line[len(line)-1] != '\n' && (len(found) == 0 || len(bytes.Trim(text[found[len(found)-1][1]:end], blank)) > 0):
+	case cut && !hasNUL && line[len(line)-1] != '\n' &&
+		(len(found) == 0 || len(bytes.Trim(text[found[len(found)-1][1]:end], blank)) > 0):
 		s.report.CutTail = true
 	case cut || hasNUL:
-		if s.report.Damaged++; s.report.Damaged == 1 {
+		s.report.Damaged++
+		if s.report.Damaged == 1 {
 			s.report.FirstDamaged = s.report.Lines
 		}
 	}
@@ -83,7 +85,8 @@ func recordsIn(piece []byte) (records [][2]int, left leftover) {
 	var trailing [][2]int
 	for {
 		length := objectAtEnd(piece[start:end])
-		if length == 0 || !gjson.ValidBytes(piece[end-length:end]) || !standsAlone(piece[start:end-length], piece[end-length:end]) {
+		object := piece[end-length : end]
+		if length == 0 || !gjson.ValidBytes(object) || !standsAlone(piece[start:end-length], object) {
 			break
 		}
 		trailing = append(trailing, [2]int{end - length, end})
@@ -118,7 +121,8 @@ func standsAlone(before, object []byte) bool {
 	// A value could stand here. Records of one file begin alike, and the values in them do not,
 	// except for the "type" that every kind of object may begin with.
 	key := firstKey(object)
-	return key == firstKey(before) && (key != "type" || hasEnvelope(object)) || hasEnvelope(object) && !wrapsRecords(trimmed)
+	return key == firstKey(before) && (key != "type" || hasEnvelope(object)) ||
+		hasEnvelope(object) && !wrapsRecords(trimmed)
 }
 
 func firstKey(object []byte) (key string) {
@@ -158,7 +162,8 @@ func balancedAtStart(text []byte) (length int, tooDeep bool) {
 		case c == '"':
 			inString = !inString
 		case !inString:
-			if depth += int(nesting[c]); depth == 0 {
+			depth += int(nesting[c])
+			if depth == 0 {
 				return at + 1, false
 			} else if depth > MaxDepth {
 				return 0, true
@@ -181,7 +186,8 @@ func objectAtEnd(text []byte) int {
 				inString = !inString
 			}
 		case !inString:
-			if depth -= int(nesting[c]); depth == 0 {
+			depth -= int(nesting[c])
+			if depth == 0 {
 				if c != '{' {
 					return 0
 				}

@@ -24,10 +24,10 @@ type Options struct {
 	From, To int64
 	// Filter sets Record.CannotMatch.
 	Filter Prefilter
-	// Hollow names keys, at any depth, whose values the visitor does not look into and Filter need
+	// SkipValues names keys, at any depth, whose values the visitor does not look into and Filter need
 	// not see. On a long line their insides may be missing. Spans and Pieces are those of the file.
-	Hollow []string
-	Tuning Tuning
+	SkipValues []string
+	Tuning     Tuning
 }
 
 // Each visits records in order until visit returns false. It begins with small reads, so it suits
@@ -37,9 +37,10 @@ func (f *File) Each(ctx context.Context, options Options, visit func(*Record) bo
 }
 
 func (f *File) scan(ctx context.Context, options Options, firstRead int, visit func(*Record) bool) (Report, error) {
-	reader := newLineReader(f, options.From, cmp.Or(options.To, endOfFile), firstRead, min(cmp.Or(options.Tuning.BufferSize, bufferSize), bufferSize))
+	maxRead := min(cmp.Or(options.Tuning.BufferSize, bufferSize), bufferSize)
+	reader := newLineReader(f, options.From, cmp.Or(options.To, endOfFile), firstRead, maxRead)
 	defer reader.release()
-	reader.offers = len(options.Hollow) > 0
+	reader.offersLongLines = len(options.SkipValues) > 0
 	s := newSplitter(options, visit)
 	defer s.release()
 	if err := reader.skipPartialLine(ctx); err != nil {
@@ -48,7 +49,7 @@ func (f *File) scan(ctx context.Context, options Options, firstRead int, visit f
 	for {
 		switch lines, offset, err := reader.read(ctx); {
 		case err == errFullBuffer:
-			if !s.hollowLine(ctx, reader) {
+			if !s.shortenLine(ctx, reader) {
 				return s.report, nil
 			}
 		case err == errLongLine:
@@ -75,7 +76,8 @@ func (f *File) Backward(ctx context.Context, visit func(*Record) bool) error {
 	var onLine []Record // a damaged line may hold several
 	s := newSplitter(Options{}, func(r *Record) bool {
 		kept := *r
-		if kept.Span.Line = 0; r.text[len(r.text)-1] != '\n' || int(r.Span.Length)+1 != len(r.text) {
+		kept.Span.Line = 0
+		if r.text[len(r.text)-1] != '\n' || int(r.Span.Length)+1 != len(r.text) {
 			kept.marks = slices.Clone(r.marks)
 		}
 		onLine = append(onLine, kept)
@@ -118,7 +120,8 @@ func (f *File) Backward(ctx context.Context, visit func(*Record) bool) error {
 			if err != nil {
 				return err
 			}
-			if size = end - first + 1; end-first > MaxLine {
+			size = end - first + 1
+			if end-first > MaxLine {
 				end, size = first, bufferSize
 			}
 		case end == before || size < bufferSize:

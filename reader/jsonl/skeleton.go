@@ -34,7 +34,9 @@ func (c *Items[T]) Add(value T) { c.items = append(c.items, Item[T]{c.record.Spa
 
 // Skeleton visits every record and returns, in file order, the items that visit adds. A large file
 // is scanned in parts on all cores, so visit judges each record alone and may run concurrently.
-func Skeleton[T any](ctx context.Context, f *File, options Options, visit func(*Record, *Items[T])) ([]Item[T], Report, error) {
+func Skeleton[T any](
+	ctx context.Context, f *File, options Options, visit func(*Record, *Items[T]),
+) ([]Item[T], Report, error) {
 	var all []Item[T]
 	report, err := Stream(ctx, f, options, visit, func(items []Item[T], expected int) {
 		if len(all)+len(items) > cap(all) {
@@ -48,25 +50,22 @@ func Skeleton[T any](ctx context.Context, f *File, options Options, visit func(*
 // Stream is Skeleton for a caller who takes the items as they come, so that its own work overlaps
 // the scan. take is called for one part after another, with items that last only for the call, and
 // with a guess at how many there will be in all.
-func Stream[T any](ctx context.Context, f *File, options Options, visit func(*Record, *Items[T]), take func(items []Item[T], expected int)) (Report, error) {
+func Stream[T any](
+	ctx context.Context, f *File, options Options,
+	visit func(*Record, *Items[T]), take func(items []Item[T], expected int),
+) (Report, error) {
 	workers, count := cmp.Or(options.Tuning.Workers, parallel.Workers()), 1
 	length := min(cmp.Or(options.To, endOfFile), f.Size) - options.From
 	s := &stream[T]{file: f, options: options, visit: visit, take: take}
-	if s.size = int64(options.Tuning.PartSize); s.size == 0 {
+	s.size = int64(options.Tuning.PartSize)
+	if s.size == 0 {
 		s.size = min(max(length/int64(turnsForAWorker*workers), leastPart), largestPart)
 	}
 	if !f.Packed() && workers > 1 {
 		count = max(1, int(length/s.size))
 	}
 	s.parts = make([]*part[T], count)
-	var others sync.WaitGroup
-	for range min(workers, count) - 1 {
-		others.Go(func() { s.work(ctx) })
-	}
-	s.work(ctx)
-	if others.Wait(); s.fault != nil {
-		panic(s.fault)
-	}
+	parallel.Each(min(workers, count), func(int) { s.work(ctx) })
 	return s.report, s.err
 }
 
@@ -86,7 +85,6 @@ type stream[T any] struct {
 	started, next int
 	taking        bool
 	err           error
-	fault         any // a worker's panic, which is raised again where the caller can recover it
 }
 
 type part[T any] struct {
@@ -95,16 +93,10 @@ type part[T any] struct {
 }
 
 func (s *stream[T]) work(ctx context.Context) {
-	defer func() {
-		if fault := recover(); fault != nil {
-			s.mutex.Lock()
-			s.fault = fault
-			s.mutex.Unlock()
-		}
-	}()
 	for i, p := s.start(); p != nil; i, p = s.start() {
 		own := s.options
-		if own.From += int64(i) * s.size; i < len(s.parts)-1 {
+		own.From += int64(i) * s.size
+		if i < len(s.parts)-1 {
 			own.To = own.From + s.size
 		}
 		var err error
@@ -139,7 +131,7 @@ func (s *stream[T]) expected() int {
 func (s *stream[T]) start() (int, *part[T]) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if s.started == len(s.parts) || s.err != nil || s.fault != nil {
+	if s.started == len(s.parts) || s.err != nil {
 		return 0, nil
 	}
 	p := new(part[T])
@@ -155,7 +147,8 @@ func (s *stream[T]) start() (int, *part[T]) {
 func (s *stream[T]) finish(i int, p *part[T], err error) *part[T] {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if s.parts[i], s.err = p, cmp.Or(s.err, err); s.taking {
+	s.parts[i], s.err = p, cmp.Or(s.err, err)
+	if s.taking {
 		return nil
 	}
 	return s.due()
@@ -171,7 +164,8 @@ func (s *stream[T]) taken(p *part[T]) *part[T] {
 }
 
 func (s *stream[T]) due() *part[T] {
-	if s.taking = s.err == nil && s.next < len(s.parts) && s.parts[s.next] != nil; !s.taking {
+	s.taking = s.err == nil && s.next < len(s.parts) && s.parts[s.next] != nil
+	if !s.taking {
 		return nil
 	}
 	return s.parts[s.next]

@@ -19,20 +19,20 @@ type splitter struct {
 	marks   []uint32
 	// nextMatch is the offset in the current text at which the prefilter next accepts.
 	nextMatch int
-	hollower  hollower
-	holes     []hole // in the current text, if that is a hollowed line
+	skipper   skipper
+	holes     []hole // in the current text, if that is a shortened line
 }
 
 var splitters = sync.Pool{New: func() any { return new(splitter) }}
 
 func newSplitter(options Options, visit func(*Record) bool) *splitter {
 	s := splitters.Get().(*splitter)
-	*s = splitter{options: options, visit: visit, marks: s.marks, hollower: s.hollower}
+	*s = splitter{options: options, visit: visit, marks: s.marks, skipper: s.skipper}
 	return s
 }
 
 func (s *splitter) release() {
-	*s = splitter{marks: s.marks, hollower: s.hollower}
+	*s = splitter{marks: s.marks, skipper: s.skipper}
 	splitters.Put(s)
 }
 
@@ -42,7 +42,8 @@ func (s *splitter) split(text []byte, offset int64) bool {
 	s.nextMatch = -1
 	for start := 0; start < len(text); {
 		var more bool
-		if start, more = s.splitSound(text, start, offset); !more {
+		start, more = s.splitSound(text, start, offset)
+		if !more {
 			return false
 		}
 		if start < len(text) {
@@ -94,7 +95,8 @@ func (s *splitter) splitSound(text []byte, start int, offset int64) (stop int, m
 		}
 		// The line's end has one or two marks, which may not have been found yet.
 		start, next = lineEnd+1, next+1+lineEnd+1-end
-		if first = next; next > len(marks) {
+		first = next
+		if next > len(marks) {
 			marks, marked, first, next = marks[:0], start, 0, 0
 		}
 	}
@@ -109,7 +111,8 @@ func closeOrControl(text []byte, marks []uint32, next, depth int) (int, int) {
 		if c < ' ' {
 			break
 		}
-		if depth += int(nesting[c]); depth == 0 {
+		depth += int(nesting[c])
+		if depth == 0 {
 			break
 		}
 	}
@@ -119,7 +122,8 @@ func closeOrControl(text []byte, marks []uint32, next, depth int) (int, int) {
 func tooDeep(text []byte, marks []uint32) bool {
 	depth := 0
 	for _, at := range marks {
-		if depth += int(nesting[text[at]]); depth > MaxDepth {
+		depth += int(nesting[text[at]])
+		if depth > MaxDepth {
 			return true
 		}
 	}
@@ -142,7 +146,8 @@ func (s *splitter) emit(text []byte, marks []uint32, lineStart int, offset int64
 	start, end := int(marks[0]), int(marks[len(marks)-1])+1
 	r := &s.record
 	r.text, r.marks, r.holes = text, marks, s.holes
-	r.Span = Span{Offset: offset + int64(start), Length: int32(int64(end-start) + removedBefore(s.holes, end)), Line: int32(s.report.Lines)}
+	length := int64(end-start) + removedBefore(s.holes, end)
+	r.Span = Span{Offset: offset + int64(start), Length: int32(length), Line: int32(s.report.Lines)}
 	if filter := s.options.Filter; filter != nil {
 		if s.nextMatch < lineStart {
 			s.nextMatch = len(text)
@@ -150,7 +155,8 @@ func (s *splitter) emit(text []byte, marks []uint32, lineStart int, offset int64
 				s.nextMatch = lineStart + i
 			}
 		}
-		r.CannotMatch = s.nextMatch == len(text) || s.nextMatch >= end && bytes.IndexByte(text[end:s.nextMatch], '\n') >= 0
+		r.CannotMatch = s.nextMatch == len(text) ||
+			s.nextMatch >= end && bytes.IndexByte(text[end:s.nextMatch], '\n') >= 0
 	}
 	s.report.Records++
 	return s.visit(r)

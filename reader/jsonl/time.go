@@ -34,7 +34,8 @@ func ParseTime(text string) time.Time {
 	t, err := time.Parse(time.RFC3339, text)
 	if err != nil {
 		text = strings.Replace(text, " ", "T", 1)
-		if t, err = time.Parse(time.RFC3339, text); err != nil {
+		t, err = time.Parse(time.RFC3339, text)
+		if err != nil {
 			t, _ = time.Parse("2006-01-02T15:04:05Z0700", text)
 		}
 	}
@@ -44,7 +45,8 @@ func ParseTime(text string) time.Time {
 // usualTime takes the years 2001 to 2099, in which every fourth is a leap year.
 func usualTime(text *[26]byte) (millis int64, ok bool) {
 	// Each byte less the one in the pattern is 0 for a sign, and at most 9 for a digit.
-	const pattern, limits = `"2000-00-00T00:00:00.000Z"`, "\x7f\x7f\x7f\x76\x76\x7f\x76\x76\x7f\x76\x76\x7f\x76\x76\x7f\x76\x76\x7f\x76\x76\x7f\x76\x76\x76\x7f\x7f"
+	const pattern = `"2000-00-00T00:00:00.000Z"`
+	const limits = "\x7f\x7f\x7f\x76\x76\x7f\x76\x76\x7f\x76\x76\x7f\x76\x76\x7f\x76\x76\x7f\x76\x76\x7f\x76\x76\x76\x7f\x7f"
 	var over uint64
 	for _, at := range [...]int{0, 8, 16, 18} {
 		digits := binary.LittleEndian.Uint64(text[at:]) ^ binary.LittleEndian.Uint64([]byte(pattern[at:at+8]))

@@ -10,20 +10,20 @@ import (
 	"clew/thread"
 )
 
-// A spot is one block of one record in one of a thread's files. The zero spot is none.
-type spot struct {
+// A blockSpan is one block of one record in one of a thread's files. The zero blockSpan is none.
+type blockSpan struct {
 	span  jsonl.Span
 	block int32
 	file  int32
 }
 
-func (s spot) exists() bool { return s.span.Length > 0 }
+func (s blockSpan) exists() bool { return s.span.Length > 0 }
 
 // A place is all that loading an event needs.
 type place struct {
-	own    spot
-	result spot  // of a call; the summary of a compaction
-	starts int32 // ref of the call that started the workflow task or to-do item that it refers to
+	own    blockSpan
+	result blockSpan // of a call; the summary of a compaction
+	starts int32     // ref of the call that started the workflow task or to-do item that it refers to
 	form   form
 }
 
@@ -58,16 +58,17 @@ type assembler struct {
 
 // An earlyResult is one that was written before its call.
 type earlyResult struct {
-	item item
-	spot spot
+	item      item
+	blockSpan blockSpan
 }
 
 // newAssembler returns an empty assembler. If searchesSpilled, a call whose result was moved to a
-// file is never screened.
+// file is never ruled out.
 func newAssembler(searchesSpilled bool) *assembler {
 	return &assembler{
 		searchesSpilled: searchesSpilled, chain: thread.NewChain(0), compaction: -1,
-		unanswered: map[uint64]int32{}, starters: map[uint32]int32{}, unclaimed: map[uint64]earlyResult{}, replies: map[string]int{},
+		unanswered: map[uint64]int32{}, starters: map[uint32]int32{},
+		unclaimed: map[uint64]earlyResult{}, replies: map[string]int{},
 	}
 }
 
@@ -81,7 +82,8 @@ func (a *assembler) beginFile(path string) {
 
 // add takes the next items of the file, of which about expected will come in all. It keeps none.
 func (a *assembler) add(s *skeleton, expected int) {
-	if a.taken += len(s.items); a.room < a.taken {
+	a.taken += len(s.items)
+	if a.room < a.taken {
 		a.room = max(expected, a.taken, a.room+a.room/4)
 		a.grow(a.room - a.taken + len(s.items))
 	}
@@ -94,7 +96,7 @@ func (a *assembler) add(s *skeleton, expected int) {
 	}
 	isNew := false
 	for i := range s.items {
-		it, at := &s.items[i].Value, spot{s.items[i].Span, s.items[i].Value.block, a.file}
+		it, at := &s.items[i].Value, blockSpan{s.items[i].Span, s.items[i].Value.block, a.file}
 		if it.kind == unknownRecord {
 			a.unknown.Add(cmp.Or(s.names[it.name], "(none)"))
 		}
@@ -126,7 +128,9 @@ func (a *assembler) grow(items int) {
 	if a.chain.Len() > 0 {
 		events = items * len(a.entries) / a.chain.Len()
 	}
-	a.entries, a.places, a.nodes = slices.Grow(a.entries, events), slices.Grow(a.places, events), slices.Grow(a.nodes, events)
+	a.entries = slices.Grow(a.entries, events)
+	a.places = slices.Grow(a.places, events)
+	a.nodes = slices.Grow(a.nodes, events)
 	a.chain.Grow(items)
 }
 
@@ -147,7 +151,7 @@ func (a *assembler) addUsage(byOffset map[int64]thread.Usage, offset int64) {
 	a.replies[usage.Key], a.usage = len(a.usage), append(a.usage, usage)
 }
 
-func (a *assembler) addItem(it *item, at spot) {
+func (a *assembler) addItem(it *item, at blockSpan) {
 	switch {
 	case it.kind == assistantRecord:
 		a.queue.answered = true
@@ -182,17 +186,19 @@ func (a *assembler) addItem(it *item, at spot) {
 	}
 }
 
-func (a *assembler) addEvent(it *item, at spot) (event int32) {
+func (a *assembler) addEvent(it *item, at blockSpan) (event int32) {
 	event = int32(len(a.entries))
-	a.entries, a.places, a.nodes = append(a.entries, thread.Entry{}), append(a.places, place{}), append(a.nodes, int32(a.chain.Len()-1))
+	a.entries = append(a.entries, thread.Entry{})
+	a.places = append(a.places, place{})
+	a.nodes = append(a.nodes, int32(a.chain.Len()-1))
 	a.setEvent(event, it, at)
 	return event
 }
 
-func (a *assembler) setEvent(event int32, it *item, at spot) {
+func (a *assembler) setEvent(event int32, it *item, at blockSpan) {
 	entry, p := &a.entries[event], &a.places[event]
 	*entry, *p = entryOfForm[it.form], place{own: at, form: it.form}
-	entry.UnixMilli, entry.CannotMatch = it.unixMilli, it.flags&screened != 0
+	entry.UnixMilli, entry.CannotMatch = it.unixMilli, it.flags&cannotMatch != 0
 	if it.task != 0 {
 		if starter, ok := a.starters[it.task]; ok {
 			p.starts = starter + 1
@@ -203,23 +209,23 @@ func (a *assembler) setEvent(event int32, it *item, at spot) {
 // unnamedTool stands for a name that a damaged call lacks.
 const unnamedTool = "unknown"
 
-func (a *assembler) addCall(it *item, at spot) {
+func (a *assembler) addCall(it *item, at blockSpan) {
 	event := a.addEvent(it, at)
 	a.entries[event].Name, a.entries[event].Action = cmp.Or(a.names[it.name], unnamedTool), a.actions[it.name]
 	if early, ok := a.unclaimed[it.key]; ok {
 		delete(a.unclaimed, it.key)
-		a.attach(event, &early.item, early.spot)
+		a.attach(event, &early.item, early.blockSpan)
 		return
 	}
 	a.unanswered[it.key] = event
 }
 
 // attach gives a call its result, or a compaction its summary.
-func (a *assembler) attach(event int32, it *item, at spot) {
+func (a *assembler) attach(event int32, it *item, at blockSpan) {
 	entry := &a.entries[event]
 	a.places[event].result = at
 	entry.MayFail = it.flags&mayFail != 0
-	entry.CannotMatch = entry.CannotMatch && it.flags&screened != 0 && (!a.searchesSpilled || it.flags&spilled == 0)
+	entry.CannotMatch = entry.CannotMatch && it.flags&cannotMatch != 0 && (!a.searchesSpilled || it.flags&spilled == 0)
 	if it.task != 0 && (entry.Name == "Workflow" || entry.Name == "TaskCreate") {
 		a.starters[it.task] = event
 	}
@@ -244,7 +250,8 @@ func (a *assembler) finish() {
 			count++
 		}
 		if count > 0 {
-			a.warn(thread.WarnGap, file, fmt.Sprintf("records are missing in %s; the thread goes on from the record before", thread.Plural(count, "place")))
+			const format = "records are missing in %s; the thread goes on from the record before"
+			a.warn(thread.WarnGap, file, fmt.Sprintf(format, thread.Plural(count, "place")))
 		}
 	}
 	if branches.Tangled {

@@ -19,7 +19,8 @@ func addFileContent(op *thread.FileOp, outcome gjson.Result, shown string) {
 	if written := outcome.Get("content"); op.Op == thread.OpWrite && written.Type == gjson.String {
 		op.Content = &written.Str
 	}
-	if old, replacement := outcome.Get("oldString"), outcome.Get("newString"); len(op.Replacements) == 1 && old.Type == gjson.String && replacement.Type == gjson.String {
+	old, replacement := outcome.Get("oldString"), outcome.Get("newString")
+	if len(op.Replacements) == 1 && old.Type == gjson.String && replacement.Type == gjson.String {
 		op.Replacements[0].Old, op.Replacements[0].New = old.Str, replacement.Str
 	}
 	if len(op.Replacements) == 1 && op.Replacements[0].New == "" {
@@ -43,7 +44,8 @@ func takeLineEnd(r *thread.Replacement, outcome gjson.Result) {
 	for _, hunk := range outcome.Get("structuredPatch").Array() {
 		lost += int(hunk.Get("oldLines").Int() - hunk.Get("newLines").Int())
 	}
-	if ends := strings.Count(r.Old, "\n"); !strings.HasSuffix(r.Old, "\n") && (lost == ends+1 && !r.All || r.All && lost > 0 && ends == 0) {
+	ends := strings.Count(r.Old, "\n")
+	if !strings.HasSuffix(r.Old, "\n") && (lost == ends+1 && !r.All || r.All && lost > 0 && ends == 0) {
 		r.Old += "\n"
 	}
 }

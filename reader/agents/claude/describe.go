@@ -30,7 +30,9 @@ func (s *session) Describe(ctx context.Context) (thread.Session, error) {
 	defer f.Close()
 	h := head{sidechains: s.isSubagent}
 	report, err := f.Each(ctx, jsonl.Options{}, h.see)
-	d := thread.Session{ID: s.id, Transcript: s.path, Size: f.Size, Project: h.cwd, Created: h.created, ForkedFrom: h.forkedFrom}
+	d := thread.Session{
+		ID: s.id, Transcript: s.path, Size: f.Size, Project: h.cwd, Created: h.created, ForkedFrom: h.forkedFrom,
+	}
 	switch {
 	case err != nil:
 		return d, err
@@ -50,7 +52,8 @@ func (s *session) Describe(ctx context.Context) (thread.Session, error) {
 	if err != nil {
 		return d, err
 	}
-	if d.Project = cmp.Or(tail.relocated, h.cwd, tail.cwd); moved && from > 0 && tail.relocated == "" && s.project.isFor(tail.cwd) {
+	d.Project = cmp.Or(tail.relocated, h.cwd, tail.cwd)
+	if moved && from > 0 && tail.relocated == "" && s.project.isFor(tail.cwd) {
 		d.Project = tail.cwd
 	}
 	if tail.successor != "" && s.carriedOnBy(ctx, tail.successor) {
@@ -78,7 +81,8 @@ func (s *session) title(ctx context.Context, f *jsonl.File, h *head, tail *facts
 		if _, err := f.Each(ctx, jsonl.Options{To: min(h.messageEnd+headWindow, from)}, early.see); err != nil {
 			return "", err
 		}
-		if tail.fillFrom(&early); tail.customTitle+tail.aiTitle != "" {
+		tail.fillFrom(&early)
+		if tail.customTitle+tail.aiTitle != "" {
 			return cmp.Or(tail.customTitle, tail.aiTitle), nil
 		}
 	}
@@ -144,7 +148,7 @@ func (h *head) see(r *jsonl.Record) bool {
 	e.read(r)
 	h.understood = h.understood || e.kind != unknownRecord
 	if string(e.recordType) == "custom-title" {
-		keep(&h.customTitle, r.Get("customTitle"))
+		setText(&h.customTitle, r.Get("customTitle"))
 	}
 	if e.kind > progressRecord || e.sidechain && !h.sidechains {
 		return true
@@ -181,7 +185,7 @@ func (h *head) seeWords(e *envelope) {
 	if blocks := content.Objects(); blocks.Next() && blocks.Value().Get("tool_use_id").Exists() {
 		return
 	}
-	s := saidIn(content)
+	s := userTextOf(content)
 	s.from(e.origin.Get("kind").Bytes(), false)
 	words := func() string { return strings.Clone(wordsOf(s.form, content.Peek())) }
 	switch {

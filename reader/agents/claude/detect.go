@@ -14,14 +14,14 @@ import (
 // sniffedRecords bounds the side records that may come before the first that gives a file away.
 const sniffedRecords = 500
 
-// signs is what the first chain record of a file says of it.
-type signs struct {
+// signature is what the first chain record of a file says of it.
+type signature struct {
 	ours      bool
 	subagent  bool
 	sessionID string
 }
 
-func sniff(ctx context.Context, path string) (found signs, err error) {
+func sniff(ctx context.Context, path string) (found signature, err error) {
 	seen := 0
 	_, err = jsonl.EachIn(ctx, path, jsonl.Options{}, func(r *jsonl.Record) bool {
 		var e envelope
@@ -31,7 +31,7 @@ func sniff(ctx context.Context, path string) (found signs, err error) {
 			return seen < sniffedRecords && r.Get("type").Exists()
 		}
 		// A fork of Gemini's client has the same envelope around a message of "parts".
-		found = signs{
+		found = signature{
 			ours:      !e.message.Get("parts").Exists(),
 			subagent:  e.sidechain && r.Get("agentId").Exists(),
 			sessionID: r.Get("sessionId").String(),
@@ -47,8 +47,8 @@ func (source) Detect(ctx context.Context, path string) ([]reader.Handle, error) 
 	if err != nil || info.IsDir() {
 		return nil, err
 	}
-	signs, err := sniff(ctx, path)
-	if err != nil || !signs.ours {
+	signature, err := sniff(ctx, path)
+	if err != nil || !signature.ours {
 		return nil, err
 	}
 	dir, name := filepath.Dir(path), filepath.Base(stem(path))
@@ -58,15 +58,16 @@ func (source) Detect(ctx context.Context, path string) ([]reader.Handle, error) 
 	}
 	st := listStore(ctx, dirs, reader.Ignore)
 	for _, s := range st.sessions {
-		if s.path == path && !signs.subagent {
+		if s.path == path && !signature.subagent {
 			return []reader.Handle{s}, nil
 		}
 	}
 	s := &session{id: name, path: path, modified: info.ModTime(), hasFolder: true, project: &project{dir: dir}, store: st}
-	if s.isSubagent = signs.subagent || strings.HasPrefix(name, agentPrefix) && readMeta(path, reader.Ignore) != nil; s.isSubagent {
+	s.isSubagent = signature.subagent || strings.HasPrefix(name, agentPrefix) && readMeta(path, reader.Ignore) != nil
+	if s.isSubagent {
 		s.store = &store{}
 	} else if !isUUID(name) {
-		s.id = cmp.Or(signs.sessionID, name)
+		s.id = cmp.Or(signature.sessionID, name)
 	}
 	return []reader.Handle{s}, nil
 }

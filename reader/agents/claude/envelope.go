@@ -37,9 +37,10 @@ func kindOf(recordType []byte) recordKind {
 		return queueRecord
 	case "continued-in":
 		return continuedRecord
-	case "custom-title", "ai-title", "agent-name", "agent-color", "agent-setting", "summary", "last-prompt", "relocated",
-		"cost-state", "api-request", "api-request-blob", "api-request-shape", "file-history-snapshot", "file-history-delta",
-		"mode", "permission-mode", "tools-used", "atis-latch", "pr-link", "tag", "worktree-state", "fork-context-ref":
+	case "custom-title", "ai-title", "agent-name", "agent-color", "agent-setting", "summary", "last-prompt",
+		"relocated", "cost-state", "api-request", "api-request-blob", "api-request-shape", "file-history-snapshot",
+		"file-history-delta", "mode", "permission-mode", "tools-used", "atis-latch", "pr-link", "tag",
+		"worktree-state", "fork-context-ref":
 		return sideRecord
 	}
 	return unknownRecord
@@ -62,7 +63,8 @@ var envelopeFields = jsonl.KeysOf("type", "uuid", "parentUuid", "timestamp", "me
 func (e *envelope) read(r *jsonl.Record) {
 	var v [11]jsonl.Value
 	r.Root().Pick(envelopeFields, v[:])
-	e.recordType, e.uuid, e.parent, e.timestamp, e.message, e.origin, e.toolUseResult = v[0].Bytes(), v[1], v[2], v[3], v[4], v[5], v[6]
+	e.recordType, e.uuid, e.parent, e.timestamp = v[0].Bytes(), v[1], v[2], v[3]
+	e.message, e.origin, e.toolUseResult = v[4], v[5], v[6]
 	e.sidechain, e.meta, e.summary, e.apiError = v[7].IsTrue(), v[8].IsTrue(), v[9].IsTrue(), v[10].IsTrue()
 	e.kind, e.linked = kindOf(e.recordType), e.parent != jsonl.Value{}
 }

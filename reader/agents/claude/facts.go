@@ -36,8 +36,8 @@ type titledLeaf struct {
 	title string
 }
 
-// keep sets a field to a string value, if there is one. Most values repeat the last.
-func keep(field *string, v jsonl.Value) {
+// setText sets a field to a string value, if there is one. Most values repeat the last.
+func setText(field *string, v jsonl.Value) {
 	if text := v.Bytes(); len(text) > 0 && string(text) != *field {
 		*field = string(text)
 	}
@@ -45,22 +45,23 @@ func keep(field *string, v jsonl.Value) {
 
 func (f *facts) see(r *jsonl.Record) bool {
 	var e envelope
-	switch e.read(r); {
+	e.read(r)
+	switch {
 	case e.isMessage():
 		f.seeMessage(r, &e)
 	case e.kind == continuedRecord:
-		keep(&f.successor, r.Get("continuedInSessionId"))
+		setText(&f.successor, r.Get("continuedInSessionId"))
 	case e.kind != sideRecord:
 	case string(e.recordType) == "custom-title":
-		keep(&f.customTitle, r.Get("customTitle"))
+		setText(&f.customTitle, r.Get("customTitle"))
 	case string(e.recordType) == "ai-title":
-		keep(&f.aiTitle, r.Get("aiTitle"))
+		setText(&f.aiTitle, r.Get("aiTitle"))
 	case string(e.recordType) == "summary":
 		f.summaries = append(f.summaries, titledLeaf{hash(r.Get("leafUuid").Bytes()), r.Get("summary").String()})
 	case string(e.recordType) == "relocated":
-		keep(&f.relocated, r.Get("relocatedCwd"))
+		setText(&f.relocated, r.Get("relocatedCwd"))
 	case string(e.recordType) == "permission-mode":
-		keep(&f.mode, r.Get("permissionMode"))
+		setText(&f.mode, r.Get("permissionMode"))
 	case string(e.recordType) == "cost-state":
 		f.cost = r.Get("totalCostUSD").Peek().Float()
 	}
@@ -74,18 +75,18 @@ func (f *facts) seeMessage(r *jsonl.Record, e *envelope) {
 	for field.Next() {
 		switch string(field.Key) {
 		case "cwd":
-			keep(&f.cwd, field.Value())
+			setText(&f.cwd, field.Value())
 		case "gitBranch":
-			keep(&f.branch, field.Value())
+			setText(&f.branch, field.Value())
 		case "version":
-			keep(&f.version, field.Value())
+			setText(&f.version, field.Value())
 		case "permissionMode":
-			keep(&f.mode, field.Value())
+			setText(&f.mode, field.Value())
 		}
 	}
 	if e.kind == assistantRecord && (!e.sidechain || r.Get("agentId").Exists()) {
 		if model := e.message.Get("model"); !opensWith(model, syntheticModel) {
-			keep(&f.model, model)
+			setText(&f.model, model)
 		}
 	}
 }
@@ -111,13 +112,15 @@ func readTail(ctx context.Context, file *jsonl.File, lacking func(*facts) bool) 
 		return tail, 0, err
 	}
 	from = file.Size
-	for window := int64(tailWindow); from > 0 && (!tail.hasMessage || file.Size-from < farthestLook && lacking(&tail)); window = min(4*window, farthestLook/2) {
+	window := int64(tailWindow)
+	for from > 0 && (!tail.hasMessage || file.Size-from < farthestLook && lacking(&tail)) {
 		var earlier facts
 		if _, err := file.Each(ctx, jsonl.Options{From: max(from-window, 0), To: from}, earlier.see); err != nil {
 			return tail, from, err
 		}
 		tail.fillFrom(&earlier)
 		from = max(from-window, 0)
+		window = min(4*window, farthestLook/2)
 	}
 	return tail, from, nil
 }

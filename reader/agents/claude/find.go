@@ -71,8 +71,8 @@ func findStore(ctx context.Context, root string, warn reader.Warn) *store {
 	st := listStore(ctx, append(subfolders(root, reader.Ignore), root), reader.Ignore)
 	foreign := make([]bool, len(st.sessions))
 	parallel.Each(len(foreign), func(i int) {
-		signs, err := sniff(ctx, st.sessions[i].path)
-		foreign[i] = err != nil || !signs.ours
+		signature, err := sniff(ctx, st.sessions[i].path)
+		foreign[i] = err != nil || !signature.ours
 	})
 	all := st.sessions
 	st.sessions = nil
@@ -97,7 +97,8 @@ func listStore(ctx context.Context, dirs []string, warn reader.Warn) *store {
 	st := &store{}
 	projects := make([]project, len(dirs))
 	parallel.Each(len(dirs), func(i int) {
-		if projects[i].dir = dirs[i]; ctx.Err() != nil {
+		projects[i].dir = dirs[i]
+		if ctx.Err() != nil {
 			return
 		}
 		if err := projects[i].list(st, warn); err != nil && !kit.IsMissing(err) {
@@ -138,7 +139,10 @@ func (p *project) list(st *store, warn reader.Warn) error {
 				}
 				continue
 			}
-			sessions = append(sessions, session{id: stem, path: path, stamp: stamp, modified: time.Unix(0, stamp.Modified), hasFolder: folder == stem, project: p, store: st})
+			sessions = append(sessions, session{
+				id: stem, path: path, stamp: stamp, modified: time.Unix(0, stamp.Modified),
+				hasFolder: folder == stem, project: p, store: st,
+			})
 			p.sessions, taken = append(p.sessions, &sessions[len(sessions)-1]), stem
 		}
 	}

@@ -35,8 +35,8 @@ const (
 	injected // user text that nobody typed
 	attachment
 	systemNote
-	oddBlock
-	oddRecord
+	unknownBlock
+	unknownType
 	result // an event only if no call claims it
 
 	// The rest are no events.
@@ -135,14 +135,14 @@ func opensWith(v jsonl.Value, prefix string) bool {
 	return len(raw) >= len(prefix)
 }
 
-// said is what the text of a user's record comes to.
-type said struct {
+// userText is what the text of a user's record comes to.
+type userText struct {
 	form form
 	text jsonl.Value // the string that decided it
 }
 
 // addText takes the next text of a record. The first that is not injected decides.
-func (s *said) addText(text jsonl.Value) {
+func (s *userText) addText(text jsonl.Value) {
 	if s.text.Exists() && s.form != silent && s.form != injected {
 		return
 	}
@@ -153,7 +153,7 @@ func (s *said) addText(text jsonl.Value) {
 }
 
 // addBlock takes a block of a record other than a tool's result. A picture alone is a prompt.
-func (s *said) addBlock(b *block) {
+func (s *userText) addBlock(b *block) {
 	if string(b.blockType) == "text" {
 		s.addText(b.text)
 	} else if s.form == silent || s.form == injected {
@@ -161,8 +161,8 @@ func (s *said) addBlock(b *block) {
 	}
 }
 
-// saidIn judges content that holds no tool's result: a string, or a list of blocks.
-func saidIn(content jsonl.Value) (s said) {
+// userTextOf judges content that holds no tool's result: a string, or a list of blocks.
+func userTextOf(content jsonl.Value) (s userText) {
 	if content.IsString() {
 		s.addText(content)
 	}
@@ -175,7 +175,7 @@ func saidIn(content jsonl.Value) (s said) {
 }
 
 // from corrects the form by what the record says of its author.
-func (s *said) from(origin []byte, meta bool) {
+func (s *userText) from(origin []byte, meta bool) {
 	switch {
 	case s.form == silent:
 	case string(origin) == "task-notification":
@@ -204,7 +204,8 @@ var blockFields = jsonl.KeysOf("type", "text", "thinking", "id", "name", "input"
 func (b *block) read(object jsonl.Value) {
 	var v [9]jsonl.Value
 	object.Pick(blockFields, v[:])
-	b.blockType, b.text, b.id, b.name, b.input, b.callID, b.content, b.failed = v[0].Bytes(), v[1], v[3], v[4], v[5], v[6], v[7], v[8].IsTrue()
+	b.blockType, b.text, b.id, b.name, b.input = v[0].Bytes(), v[1], v[3], v[4], v[5]
+	b.callID, b.content, b.failed = v[6], v[7], v[8].IsTrue()
 	if !b.text.Exists() {
 		b.text = v[2]
 	}

@@ -28,7 +28,7 @@ const (
 	laterBlock flags = 1 << iota // an earlier item has the same record
 	unlinked
 	sidechain
-	screened
+	cannotMatch
 	mayFail
 	spilled
 	enqueued // on a queue row: the prompt was typed

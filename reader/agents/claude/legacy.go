@@ -22,7 +22,7 @@ func (s *session) looseAgents(ctx context.Context) []string {
 		return nil
 	}
 	p.ownersOnce.Do(func() {
-		owners := make([]signs, len(p.looseAgents))
+		owners := make([]signature, len(p.looseAgents))
 		parallel.Each(len(owners), func(i int) { owners[i], _ = sniff(context.WithoutCancel(ctx), p.looseAgents[i]) })
 		p.agentsByOwner = map[string][]string{}
 		for i, owner := range owners {
@@ -36,7 +36,7 @@ func (s *session) looseAgents(ctx context.Context) []string {
 func (s *session) mayHoldSidechains(ctx context.Context) bool {
 	var version string
 	_, _ = jsonl.EachIn(ctx, s.path, jsonl.Options{}, func(r *jsonl.Record) bool {
-		keep(&version, r.Get("version"))
+		setText(&version, r.Get("version"))
 		return version == "" && !r.Get("uuid").Exists()
 	})
 	return version < "2.1"
@@ -47,7 +47,8 @@ func inlineRoots(all items) []int {
 	roots, rootOf, last := make([]int, len(all)), map[uint64]int{}, -1
 	for i := range all {
 		it := &all[i].Value
-		if roots[i] = -1; it.flags&sidechain == 0 || !it.isLink() {
+		roots[i] = -1
+		if it.flags&sidechain == 0 || !it.isLink() {
 			continue
 		}
 		root, known := rootOf[it.id]
@@ -55,11 +56,13 @@ func inlineRoots(all items) []int {
 			root, known = rootOf[it.parent]
 		}
 		if !known {
-			if root = last; last < 0 || it.parent == 0 && it.link != thread.Boundary {
+			root = last
+			if last < 0 || it.parent == 0 && it.link != thread.Boundary {
 				root = i
 			}
 		}
-		if roots[i], last = root, root; it.id != 0 {
+		roots[i], last = root, root
+		if it.id != 0 {
 			rootOf[it.id] = root
 		}
 	}
@@ -128,7 +131,8 @@ func (s *session) completeFromCalls(ctx context.Context, agents []agent) ([]agen
 		call := byID[a.ID]
 		if call == nil && !a.described {
 			opening := openingOf(ctx, a.Transcript)
-			if call = claim(opening.prompt); call == nil && opening.isClients(a.ID) {
+			call = claim(opening.prompt)
+			if call == nil && opening.isClients(a.ID) {
 				continue
 			}
 		}
@@ -138,7 +142,7 @@ func (s *session) completeFromCalls(ctx context.Context, agents []agent) ([]agen
 		if root != i {
 			continue
 		}
-		r, err := l.fetch(spot{span: scanned.items[i].Span})
+		r, err := l.fetch(blockSpan{span: scanned.items[i].Span})
 		if err != nil {
 			return nil, err
 		}
@@ -167,7 +171,7 @@ func spawnsIn(l *loader, s *skeleton) (spawns []*spawn, err error) {
 		if !starts && (it.form != result || known == nil) {
 			continue
 		}
-		at := spot{span: s.items[i].Span, block: it.block}
+		at := blockSpan{span: s.items[i].Span, block: it.block}
 		r, err := l.fetch(at)
 		if err != nil {
 			return nil, err
@@ -197,11 +201,13 @@ type opening struct {
 func openingOf(ctx context.Context, path string) (o opening) {
 	_, err := jsonl.EachIn(ctx, path, jsonl.Options{}, func(r *jsonl.Record) bool {
 		var e envelope
-		if e.read(r); !e.isMessage() {
+		e.read(r)
+		if !e.isMessage() {
 			return true
 		}
 		content := e.message.Get("content").Peek()
-		if o.messages++; o.messages == 1 && e.kind == userRecord {
+		o.messages++
+		if o.messages == 1 && e.kind == userRecord {
 			o.prompt = strings.Clone(textOf(content, strings.TrimSpace))
 		}
 		o.calls = o.calls || content.Get(`#(type=="tool_use")`).Exists()
@@ -220,7 +226,7 @@ func (o opening) isClients(id string) bool {
 
 // summaryTitle returns the title of the last record from an offset on that a summary names, in
 // this file or at the head of another in its folder.
-func (s *session) summaryTitle(ctx context.Context, f *jsonl.File, own []titledLeaf, from int64) (title string, err error) {
+func (s *session) summaryTitle(ctx context.Context, f *jsonl.File, own []titledLeaf, from int64) (string, error) {
 	others := s.project.leadingSummaries(ctx)
 	if len(own)+len(others) == 0 {
 		return "", nil
@@ -229,7 +235,8 @@ func (s *session) summaryTitle(ctx context.Context, f *jsonl.File, own []titledL
 	for _, summary := range own {
 		titles[summary.leaf] = summary.title
 	}
-	_, err = f.Each(ctx, jsonl.Options{From: from}, func(r *jsonl.Record) bool {
+	var title string
+	_, err := f.Each(ctx, jsonl.Options{From: from}, func(r *jsonl.Record) bool {
 		if id := hash(r.Get("uuid").Bytes()); id != 0 {
 			title = cmp.Or(titles[id], others[id], title)
 		}
@@ -240,9 +247,10 @@ func (s *session) summaryTitle(ctx context.Context, f *jsonl.File, own []titledL
 
 func (p *project) leadingSummaries(ctx context.Context) map[uint64]string {
 	p.summariesOnce.Do(func() {
+		ctx := context.WithoutCancel(ctx)
 		heads := make([]facts, len(p.sessions))
 		parallel.Each(len(heads), func(i int) {
-			_, _ = jsonl.EachIn(context.WithoutCancel(ctx), p.sessions[i].path, jsonl.Options{}, func(r *jsonl.Record) bool {
+			_, _ = jsonl.EachIn(ctx, p.sessions[i].path, jsonl.Options{}, func(r *jsonl.Record) bool {
 				return !r.Get("uuid").Exists() && heads[i].see(r)
 			})
 		})

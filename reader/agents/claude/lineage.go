@@ -71,8 +71,10 @@ func (st *store) linkAll(ctx context.Context) {
 // parts returns the sessions whose files hold the thread, oldest first and s last.
 func (s *session) parts(ctx context.Context) []*session {
 	parts := []*session{s}
-	for earlier := s.predecessor(ctx); earlier != nil && !slices.Contains(parts, earlier); earlier = earlier.predecessor(ctx) {
+	earlier := s.predecessor(ctx)
+	for earlier != nil && !slices.Contains(parts, earlier) {
 		parts = append(parts, earlier)
+		earlier = earlier.predecessor(ctx)
 	}
 	slices.Reverse(parts)
 	return parts
@@ -89,7 +91,8 @@ func (s *session) Predecessors(ctx context.Context) (earlier []thread.Predecesso
 func (s *session) predecessor(ctx context.Context) *session {
 	s.lineage.predecessorOnce.Do(func() {
 		ctx := context.WithoutCancel(ctx)
-		if s.lineage.predecessor = s.endsInThis(ctx); s.lineage.predecessor == nil && s.probe(ctx).background {
+		s.lineage.predecessor = s.endsInThis(ctx)
+		if s.lineage.predecessor == nil && s.probe(ctx).background {
 			s.lineage.predecessor = s.wentOnAfterThis(ctx)
 		}
 		if s.lineage.predecessor == nil && s.lineage.twin != nil {
@@ -165,7 +168,8 @@ func (s *session) carriedOnBy(ctx context.Context, id string) bool {
 	successor := s.store.byID(id)
 	var line []*session
 	for next := successor; next != nil && !slices.Contains(line, next); next = s.store.byID(next.successor(ctx)) {
-		if line = append(line, next); next.id == s.id {
+		line = append(line, next)
+		if next.id == s.id {
 			return false
 		}
 	}

@@ -44,7 +44,7 @@ type record struct {
 	denial                  string
 }
 
-func (l *loader) fetch(at spot) (*record, error) {
+func (l *loader) fetch(at blockSpan) (*record, error) {
 	for i, r := range l.recent {
 		if r != nil && r.span == at.span && r.file == at.file {
 			l.recent[0], l.recent[i] = r, l.recent[0]
@@ -92,7 +92,8 @@ func (r *record) read(fetched *jsonl.Record) {
 	case "user", "assistant":
 		content = message.Get("content")
 	case "attachment":
-		if content = attachment.Get("prompt"); r.time.IsZero() && string(attachment.Get("type").Bytes()) == "queued_command" {
+		content = attachment.Get("prompt")
+		if r.time.IsZero() && string(attachment.Get("type").Bytes()) == "queued_command" {
 			r.time = parseTime(attachment.Get("timestamp").Bytes())
 		}
 	}
@@ -100,7 +101,9 @@ func (r *record) read(fetched *jsonl.Record) {
 	for blocks := content.Objects(); blocks.Next(); {
 		var b block
 		b.read(blocks.Value())
-		whole := fetchedBlock{Result: blocks.Value().Peek(), input: b.input.Peek(), content: b.content.Decode(), failed: b.failed}
+		whole := fetchedBlock{
+			Result: blocks.Value().Peek(), input: b.input.Peek(), content: b.content.Decode(), failed: b.failed,
+		}
 		if r.recordType == "assistant" {
 			whole.text = b.text.Decode().Str
 		}
@@ -116,7 +119,7 @@ type fetchedBlock struct {
 	failed         bool
 }
 
-func (r *record) block(at spot) fetchedBlock {
+func (r *record) block(at blockSpan) fetchedBlock {
 	if int(at.block) < len(r.blocks) {
 		return r.blocks[at.block]
 	}
@@ -133,11 +136,13 @@ func (l *loader) Load(ref int, detail thread.Detail) (thread.Event, error) {
 	if err != nil {
 		return thread.Event{}, err
 	}
-	if kind := kindOf([]byte(r.recordType)); (kind == unknownRecord) != (p.form == oddRecord) || kind > queueRecord {
+	if kind := kindOf([]byte(r.recordType)); (kind == unknownRecord) != (p.form == unknownType) || kind > queueRecord {
 		return thread.Event{}, &fs.PathError{Op: "read", Path: l.files[r.file].Path, Err: jsonl.ErrChanged}
 	}
 	entry := &entryOfForm[p.form]
-	e := thread.Event{Kind: entry.Kind, Role: entry.Role, Name: entry.Name, UUID: r.uuid, Time: r.time, Origin: l.origin(p.own)}
+	e := thread.Event{
+		Kind: entry.Kind, Role: entry.Role, Name: entry.Name, UUID: r.uuid, Time: r.time, Origin: l.origin(p.own),
+	}
 	switch block := r.block(p.own); {
 	case p.form == call:
 		err = l.loadCall(&e, &p, block, detail)
@@ -148,18 +153,19 @@ func (l *loader) Load(ref int, detail thread.Detail) (thread.Event, error) {
 	case p.form == attachment:
 		e.Name, e.Text = cmp.Or(r.attachment.Get("type").Str, "attachment"), attachmentText(r.attachment)
 	case p.form == systemNote:
-		e.Name, e.Text = cmp.Or(r.json.Get("subtype").Str, "system"), cmp.Or(strings.TrimSpace(r.content.Str), ownFields(r.json))
-	case p.form == oddRecord:
+		e.Name = cmp.Or(r.json.Get("subtype").Str, "system")
+		e.Text = cmp.Or(strings.TrimSpace(r.content.Str), ownFields(r.json))
+	case p.form == unknownType:
 		e.Name, e.Text = cmp.Or(r.recordType, "unknown"), ownFields(r.json)
 	case r.recordType == "assistant":
 		loadBlock(&e, p.form, r, block)
 	default:
-		err = l.loadSaid(&e, &p, r)
+		err = l.loadUserText(&e, &p, r)
 	}
 	return e, err
 }
 
-func (l *loader) origin(at spot) thread.Origin {
+func (l *loader) origin(at blockSpan) thread.Origin {
 	return thread.Origin{Path: l.files[at.file].Path, Line: int(at.span.Line)}
 }
 
@@ -170,7 +176,7 @@ func (l *loader) Close() (err error) {
 	return err
 }
 
-func (l *loader) loadSummary(e *thread.Event, at spot) error {
+func (l *loader) loadSummary(e *thread.Event, at blockSpan) error {
 	if !at.exists() {
 		return nil
 	}
@@ -189,7 +195,8 @@ func loadBlock(e *thread.Event, f form, r *record, block fetchedBlock) {
 	case blockType == "text" || blockType == "thinking":
 		e.Text = strings.TrimSpace(block.text)
 	default:
-		if e.Text = placeholderFor(blockType); f == oddBlock {
+		e.Text = placeholderFor(blockType)
+		if f == unknownBlock {
 			e.Name = cmp.Or(blockType, "unknown")
 		}
 	}
@@ -198,8 +205,8 @@ func loadBlock(e *thread.Event, f form, r *record, block fetchedBlock) {
 	}
 }
 
-// loadSaid decodes what the client records as the user's words.
-func (l *loader) loadSaid(e *thread.Event, p *place, r *record) error {
+// loadUserText decodes what the client records as the user's words.
+func (l *loader) loadUserText(e *thread.Event, p *place, r *record) error {
 	e.Text = wordsOf(p.form, r.content)
 	switch p.form {
 	case injected:

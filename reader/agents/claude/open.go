@@ -31,8 +31,8 @@ func scanning(ctx context.Context, options reader.Options) scanFunc {
 	}
 }
 
-// wholly returns the scanFunc that passes on each skeleton in one part.
-func wholly(scan func(file int, f *jsonl.File) (*skeleton, error)) scanFunc {
+// inOnePart returns the scanFunc that passes on each skeleton in one part.
+func inOnePart(scan func(file int, f *jsonl.File) (*skeleton, error)) scanFunc {
 	return func(file int, f *jsonl.File, take takeFunc) (jsonl.Report, error) {
 		whole, err := scan(file, f)
 		if err != nil {
@@ -43,7 +43,9 @@ func wholly(scan func(file int, f *jsonl.File) (*skeleton, error)) scanFunc {
 	}
 }
 
-func (s *session) openMain(ctx context.Context, options reader.Options, scan scanFunc) (*thread.Thread, *assembler, error) {
+func (s *session) openMain(
+	ctx context.Context, options reader.Options, scan scanFunc,
+) (*thread.Thread, *assembler, error) {
 	parts := s.parts(ctx)
 	paths := make([]string, len(parts))
 	for i, part := range parts {
@@ -58,7 +60,8 @@ func (s *session) openMain(ctx context.Context, options reader.Options, scan sca
 			some, movedOn[file] = untilContinued(some, parts[file+1].id)
 		}
 		some = withoutSidechains(some)
-		if first := slices.IndexFunc(some, func(it jsonl.Item[item]) bool { return it.Value.isLink() }); !begun && first >= 0 {
+		first := slices.IndexFunc(some, func(it jsonl.Item[item]) bool { return it.Value.isLink() })
+		if !begun && first >= 0 {
 			begun, lostHistory = true, file == 0 && some[first].Value.form == boundary && parts[0].probe(ctx).background
 		}
 		return some
@@ -66,7 +69,8 @@ func (s *session) openMain(ctx context.Context, options reader.Options, scan sca
 	if lostHistory && err == nil {
 		t.Warnings = append(t.Warnings, thread.Warning{
 			Code: thread.WarnMissingHistory, Path: paths[0],
-			Message: "the transcript that it continues is gone, so the thread starts at its last compaction and refs count from there",
+			Message: "the transcript that it continues is gone, " +
+				"so the thread starts at its last compaction and refs count from there",
 		})
 	}
 	return t, a, err
@@ -94,7 +98,10 @@ func withoutSidechains(all items) items {
 
 // openThread rebuilds the thread that choose picks from each part of each file. agent is the id of
 // the subagent whose thread it is, if any.
-func (s *session) openThread(ctx context.Context, paths []string, agent string, options reader.Options, scan scanFunc, choose func(file int, all items) items) (*thread.Thread, *assembler, error) {
+func (s *session) openThread(
+	ctx context.Context, paths []string, agent string, options reader.Options,
+	scan scanFunc, choose func(file int, all items) items,
+) (*thread.Thread, *assembler, error) {
 	l, t := s.newLoader(ctx, agent), &thread.Thread{}
 	a := newAssembler(options.Spilled)
 	for i, path := range paths {
@@ -106,7 +113,7 @@ func (s *session) openThread(ctx context.Context, paths []string, agent string, 
 			a.beginFile(path)
 			report, err = scan(i, f, func(part *skeleton, expected int) {
 				anyRecord = anyRecord || len(part.items) > 0
-				anyKnown = anyKnown || slices.ContainsFunc(part.items, func(it jsonl.Item[item]) bool { return it.Value.kind != unknownRecord })
+				anyKnown = anyKnown || slices.ContainsFunc(part.items, isKnown)
 				part.items = choose(i, part.items)
 				a.add(part, expected)
 			})
@@ -115,15 +122,19 @@ func (s *session) openThread(ctx context.Context, paths []string, agent string, 
 			_ = l.Close()
 			return nil, nil, err
 		}
-		if t.Warnings = append(t.Warnings, report.Warnings(path)...); anyRecord && !anyKnown {
+		t.Warnings = append(t.Warnings, report.Warnings(path)...)
+		if anyRecord && !anyKnown {
 			t.Warnings = append(t.Warnings, reader.NotUnderstood(path))
 		}
 	}
 	a.finish()
 	l.placeOf = func(ref int) (place, error) { return a.places[ref-1], nil }
-	t.Entries, t.Loader, t.Usage, t.Unknown, t.Warnings = a.entries, l, a.usage, a.unknown, append(t.Warnings, a.warnings...)
+	t.Entries, t.Loader, t.Usage, t.Unknown = a.entries, l, a.usage, a.unknown
+	t.Warnings = append(t.Warnings, a.warnings...)
 	return t, a, nil
 }
+
+func isKnown(it jsonl.Item[item]) bool { return it.Value.kind != unknownRecord }
 
 // newLoader returns a loader that has yet to be given its files and places.
 func (s *session) newLoader(ctx context.Context, agent string) *loader {

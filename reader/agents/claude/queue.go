@@ -22,8 +22,8 @@ type queue struct {
 }
 
 type queuedPrompt struct {
-	item item
-	spot spot
+	item      item
+	blockSpan blockSpan
 }
 
 type takenPrompt struct {
@@ -33,7 +33,7 @@ type takenPrompt struct {
 	forms uint16 // a bit for each kind of record that has shown it
 }
 
-func (a *assembler) addQueueRow(it *item, at spot) {
+func (a *assembler) addQueueRow(it *item, at blockSpan) {
 	q := &a.queue
 	if it.flags&enqueued != 0 {
 		if len(q.waiting) == queueLimit {
@@ -56,8 +56,8 @@ func (a *assembler) addQueueRow(it *item, at spot) {
 	a.chain.Withdraw(left.item.key)
 	taken := left.item
 	taken.name, taken.flags = it.name, taken.flags|absorbed
-	if !a.repeatsTakenPrompt(&taken, left.spot) {
-		a.addEvent(&taken, left.spot)
+	if !a.repeatsTakenPrompt(&taken, left.blockSpan) {
+		a.addEvent(&taken, left.blockSpan)
 	}
 }
 
@@ -71,14 +71,15 @@ func (q *queue) leaving(row *item) int {
 }
 
 func (q *queue) drop(i int) {
-	if q.waiting = slices.Delete(q.waiting, i, i+1); i < q.stale {
+	q.waiting = slices.Delete(q.waiting, i, i+1)
+	if i < q.stale {
 		q.stale--
 	}
 }
 
 // repeatsTakenPrompt reports whether a prompt is another form of one that has its event. If not,
 // the caller gives it the next event.
-func (a *assembler) repeatsTakenPrompt(it *item, at spot) bool {
+func (a *assembler) repeatsTakenPrompt(it *item, at blockSpan) bool {
 	q := &a.queue
 	id, isTurn := it.name, it.flags&absorbed == 0
 	if isTurn {
@@ -91,7 +92,8 @@ func (a *assembler) repeatsTakenPrompt(it *item, at spot) bool {
 			continue
 		}
 		// A record of the chain has the pictures and the id that a queue row lacks.
-		if t.forms |= 1 << it.kind; it.kind != queueRecord && it.form != silent {
+		t.forms |= 1 << it.kind
+		if it.kind != queueRecord && it.form != silent {
 			a.setEvent(t.event, it, at)
 		}
 		return true

@@ -24,14 +24,16 @@ func scanFile(ctx context.Context, f *jsonl.File, options reader.Options) (*skel
 func scanFrom(ctx context.Context, f *jsonl.File, from int64, names []string, options reader.Options) (*skeleton, error) {
 	s := newScanner(names, options)
 	var err error
-	s.items, s.report, err = jsonl.Skeleton(ctx, f, jsonl.Options{From: from, Filter: options.Filter, Tuning: options.Tuning}, s.visit)
+	scan := jsonl.Options{From: from, Filter: options.Filter, Tuning: options.Tuning}
+	s.items, s.report, err = jsonl.Skeleton(ctx, f, scan, s.visit)
 	return &s.skeleton, err
 }
 
 // streamFile is scanFile for a caller who takes the skeleton in parts, which last only for the call.
 func streamFile(ctx context.Context, f *jsonl.File, options reader.Options, take takeFunc) (jsonl.Report, error) {
 	s := newScanner(nil, options)
-	return jsonl.Stream(ctx, f, jsonl.Options{Filter: options.Filter, Tuning: options.Tuning}, s.visit, func(part items, expected int) {
+	scan := jsonl.Options{Filter: options.Filter, Tuning: options.Tuning}
+	return jsonl.Stream(ctx, f, scan, s.visit, func(part items, expected int) {
 		s.mutex.RLock()
 		defer s.mutex.RUnlock()
 		take(&skeleton{items: part, names: s.names, usage: s.usage}, expected)
@@ -58,7 +60,8 @@ func (s *scanner) intern(name []byte) uint32 {
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if index, known = s.indexes[string(name)]; !known {
+	index, known = s.indexes[string(name)]
+	if !known {
 		index, s.names = uint32(len(s.names)), append(s.names, string(name))
 		s.indexes[s.names[index]] = index
 	}

@@ -27,11 +27,14 @@ func (r *recordScan) addForm(f form) {
 
 func (s *scanner) visit(record *jsonl.Record, out *jsonl.Items[item]) {
 	r := recordScan{record: record, out: out}
-	if r.read(record); r.kind == sideRecord {
+	r.read(record)
+	if r.kind == sideRecord {
 		return
 	}
-	r.base = item{id: hash(r.uuid.Bytes()), parent: hash(r.parent.Bytes()), unixMilli: r.timestamp.UnixMilli(), kind: r.kind}
-	r.base.flags = flagIf(!r.linked, unlinked) | flagIf(r.sidechain, sidechain) | flagIf(record.CannotMatch, screened)
+	r.base = item{
+		id: hash(r.uuid.Bytes()), parent: hash(r.parent.Bytes()), unixMilli: r.timestamp.UnixMilli(), kind: r.kind,
+	}
+	r.base.flags = flagIf(!r.linked, unlinked) | flagIf(r.sidechain, sidechain) | flagIf(record.CannotMatch, cannotMatch)
 	switch r.kind {
 	case userRecord:
 		r.user()
@@ -48,7 +51,7 @@ func (s *scanner) visit(record *jsonl.Record, out *jsonl.Items[item]) {
 		r.addForm(continuation)
 	case unknownRecord:
 		r.base.name = s.intern(r.recordType)
-		r.addForm(oddRecord)
+		r.addForm(unknownType)
 	}
 	if r.base.flags&laterBlock == 0 {
 		r.addForm(silent)
@@ -64,7 +67,7 @@ func (r *recordScan) user() {
 	var v [2]jsonl.Value
 	r.message.Pick(messageFields, v[:])
 	content := v[0]
-	var s said
+	var s userText
 	if content.IsString() {
 		s.addText(content)
 	}
@@ -73,7 +76,8 @@ func (r *recordScan) user() {
 	}
 	for blocks, index := content.Objects(), int32(0); blocks.Next(); index++ {
 		var b block
-		if b.read(blocks.Value()); string(b.blockType) == "tool_result" {
+		b.read(blocks.Value())
+		if string(b.blockType) == "tool_result" {
 			r.result(&b, index)
 		} else {
 			s.addBlock(&b)
@@ -97,12 +101,13 @@ func (r *recordScan) user() {
 	case opensWith(s.text, "Caveat:") || opensWith(s.text, "<local-command-caveat>"):
 		r.base.link = thread.Decoy // version 1.0 hangs every later command on the first caveat
 	}
-	r.addSaid(s)
+	r.addUserText(s)
 }
 
-func (r *recordScan) addSaid(s said) {
+func (r *recordScan) addUserText(s userText) {
 	it := r.base
-	if it.form = s.form; s.form != injected || !r.meta {
+	it.form = s.form
+	if s.form != injected || !r.meta {
 		it.key = hash(s.text.Escaped())
 	}
 	if s.form == notification {
@@ -121,7 +126,8 @@ func (r *recordScan) result(b *block, index int32) {
 	// A server's tool reports failure inside its result.
 	it.flags |= flagIf(b.failed || b.content.IsObject(), mayFail) | flagIf(opensWith(text, spillOpening), spilled)
 	var v [3]jsonl.Value
-	if r.toolUseResult.Pick(outcomeFields, v[:]); v[0].Exists() {
+	r.toolUseResult.Pick(outcomeFields, v[:])
+	if v[0].Exists() {
 		it.task = uint32(hash(v[0].Bytes()))
 	} else if v[1].Exists() {
 		it.task = uint32(hash(v[1].Get("id").Bytes()))
@@ -165,7 +171,8 @@ func (s *scanner) assistant(r *recordScan) {
 				it.task = uint32(hash(b.input.Get("taskId").Bytes()))
 			}
 		default:
-			if it.form = oddBlock; b.callID.IsString() {
+			it.form = unknownBlock
+			if b.callID.IsString() {
 				r.result(&b, index)
 				continue
 			}
@@ -214,7 +221,7 @@ func (r *recordScan) attachment() {
 		r.addForm(attachment)
 		return
 	}
-	s, origin := saidIn(body.Get("prompt")), body.Get("origin", "kind").Bytes()
+	s, origin := userTextOf(body.Get("prompt")), body.Get("origin", "kind").Bytes()
 	if mode := body.Get("commandMode").Bytes(); string(mode) == "task-notification" {
 		origin = mode
 	}
@@ -224,13 +231,14 @@ func (r *recordScan) attachment() {
 	}
 	r.base.flags |= absorbed
 	r.base.name = uint32(hash(body.Get("source_uuid").Bytes()))
-	r.addSaid(s)
+	r.addUserText(s)
 }
 
 func (r *recordScan) system() {
 	switch string(r.record.Get("subtype").Bytes()) {
 	case "compact_boundary":
-		if r.base.link = thread.Boundary; r.base.parent == 0 {
+		r.base.link = thread.Boundary
+		if r.base.parent == 0 {
 			r.base.parent = hash(r.record.Get("logicalParentUuid").Bytes())
 		}
 		r.addForm(boundary)
@@ -261,7 +269,7 @@ func (r *recordScan) queueRow() {
 		r.addForm(emptyQueueRow)
 		return
 	}
-	s := saidIn(content)
+	s := userTextOf(content)
 	s.from(nil, false)
-	r.addSaid(s)
+	r.addUserText(s)
 }

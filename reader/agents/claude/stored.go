@@ -12,7 +12,8 @@ import (
 func (p *place) appendTo(dst []byte) []byte {
 	w := wire.Writer(dst)
 	p.own.write(&w, jsonl.Span{})
-	if w.Bool(p.result.exists()); p.result.exists() {
+	w.Bool(p.result.exists())
+	if p.result.exists() {
 		p.result.write(&w, p.own.span)
 	}
 	w.Int(int(p.starts))
@@ -22,22 +23,22 @@ func (p *place) appendTo(dst []byte) []byte {
 
 func readPlace(data []byte, files int) (place, error) {
 	r := wire.Read(data)
-	own, result := readSpot(&r, jsonl.Span{}, files), spot{}
+	own, result := readBlockSpan(&r, jsonl.Span{}, files), blockSpan{}
 	if r.Bool() {
-		result = readSpot(&r, own.span, files)
+		result = readBlockSpan(&r, own.span, files)
 	}
 	p := place{own, result, int32(r.Int()), form(r.Below(len(entryOfForm)))}
 	return p, r.Err()
 }
 
-func (s spot) write(w *wire.Writer, near jsonl.Span) {
+func (s blockSpan) write(w *wire.Writer, near jsonl.Span) {
 	writeSpan(w, s.span, near)
 	w.Int(int(s.block))
 	w.Int(int(s.file))
 }
 
-func readSpot(r *wire.Reader, near jsonl.Span, files int) spot {
-	return spot{readSpan(r, near), int32(r.Int()), int32(r.Below(files))}
+func readBlockSpan(r *wire.Reader, near jsonl.Span, files int) blockSpan {
+	return blockSpan{readSpan(r, near), int32(r.Int()), int32(r.Below(files))}
 }
 
 // writeSpan counts from the end of a span that lies near.
@@ -48,7 +49,8 @@ func writeSpan(w *wire.Writer, span, near jsonl.Span) {
 }
 
 func readSpan(r *wire.Reader, near jsonl.Span) jsonl.Span {
-	return jsonl.Span{Offset: near.Offset + int64(near.Length) + r.Int64(), Length: int32(r.Int()), Line: near.Line + int32(r.Int())}
+	offset := near.Offset + int64(near.Length) + r.Int64()
+	return jsonl.Span{Offset: offset, Length: int32(r.Int()), Line: near.Line + int32(r.Int())}
 }
 
 // The parts that most items lack.
@@ -94,7 +96,8 @@ func readSkeleton(r *wire.Reader) (s *skeleton, size int64) {
 }
 
 func (it *item) write(w *wire.Writer, before *item) {
-	has := flagIf(it.parent != before.id, hasOtherParent) | flagIf(it.key != 0, hasKey) | flagIf(it.name|it.task|uint32(it.block) != 0, hasNumbers)
+	has := flagIf(it.parent != before.id, hasOtherParent) | flagIf(it.key != 0, hasKey) |
+		flagIf(it.name|it.task|uint32(it.block) != 0, hasNumbers)
 	w.Sum(uint32(has)<<29 | uint32(it.form)<<22 | uint32(it.link)<<19 | uint32(it.kind)<<14 | uint32(it.flags))
 	w.Hash(it.id)
 	w.Int64(it.unixMilli - before.unixMilli)
@@ -126,5 +129,8 @@ func readItem(r *wire.Reader, before *item) item {
 	if has&hasNumbers != 0 {
 		name, task, block = uint32(r.Int64()), uint32(r.Int64()), int32(r.Int())
 	}
-	return item{id, parent, key, unixMilli, name, task, block, form(small >> 22 & 0x7f), recordKind(small >> 14 & 0x1f), thread.LinkKind(small >> 19 & 7), flags(small & 0x3fff)}
+	return item{
+		id, parent, key, unixMilli, name, task, block,
+		form(small >> 22 & 0x7f), recordKind(small >> 14 & 0x1f), thread.LinkKind(small >> 19 & 7), flags(small & 0x3fff),
+	}
 }

@@ -37,12 +37,14 @@ func readMeta(transcript string, warn reader.Warn) *gjson.Result {
 }
 
 func describeAgent(path string, meta *gjson.Result) agent {
-	a := agent{Subagent: thread.Subagent{ID: strings.TrimPrefix(filepath.Base(stem(path)), agentPrefix), Transcript: path}}
+	id := strings.TrimPrefix(filepath.Base(stem(path)), agentPrefix)
+	a := agent{Subagent: thread.Subagent{ID: id, Transcript: path}}
 	if dir := filepath.Dir(path); filepath.Base(filepath.Dir(dir)) == workflowFolder {
 		a.RunID = filepath.Base(dir)
 	}
 	if meta != nil {
-		a.AgentType, a.Description, a.ToolUseID = meta.Get("agentType").Str, meta.Get("description").Str, meta.Get("toolUseId").Str
+		a.AgentType, a.Description = meta.Get("agentType").Str, meta.Get("description").Str
+		a.ToolUseID = meta.Get("toolUseId").Str
 		a.Phase, a.name, a.model = meta.Get("workflowPhase").Str, meta.Get("name").Str, meta.Get("model").Str
 		a.described = a.ToolUseID != "" || a.RunID != ""
 	}
@@ -96,8 +98,9 @@ func (s *session) ownAgents(ctx context.Context, warn reader.Warn) (all []agent)
 }
 
 func (s *session) OpenSubagent(ctx context.Context, a thread.Subagent, options reader.Options) (*thread.Thread, error) {
-	inline := !s.isSubagent && slices.ContainsFunc(s.parts(ctx), func(part *session) bool { return part.path == a.Transcript })
-	scan := wholly(func(_ int, f *jsonl.File) (*skeleton, error) { return scanFile(ctx, f, options) })
+	holdsIt := func(part *session) bool { return part.path == a.Transcript }
+	inline := !s.isSubagent && slices.ContainsFunc(s.parts(ctx), holdsIt)
+	scan := inOnePart(func(_ int, f *jsonl.File) (*skeleton, error) { return scanFile(ctx, f, options) })
 	t, _, err := s.openThread(ctx, []string{a.Transcript}, a.ID, options, scan, func(_ int, all items) items {
 		if inline {
 			return inlineThread(all, a.ID)

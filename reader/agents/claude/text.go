@@ -135,7 +135,8 @@ func promptOf(text string) string {
 }
 
 func relayedOf(text string) string {
-	if opening, rest, _ := strings.Cut(text, "\n"); strings.HasPrefix(opening, "The coordinator sent a message") && rest != "" {
+	opening, rest, _ := strings.Cut(text, "\n")
+	if strings.HasPrefix(opening, "The coordinator sent a message") && rest != "" {
 		text = strings.TrimSuffix(rest, "Address this before completing your current task.")
 	}
 	return strings.TrimSpace(text)
@@ -150,7 +151,8 @@ func commandOf(text string) string {
 }
 
 func outputOf(text string) string {
-	output := thread.JoinNonEmpty("\n", inTag(text, "local-command-stdout"), inTag(text, "local-command-stderr"), inTag(text, "bash-stdout"), inTag(text, "bash-stderr"))
+	output := thread.JoinNonEmpty("\n", inTag(text, "local-command-stdout"), inTag(text, "local-command-stderr"),
+		inTag(text, "bash-stdout"), inTag(text, "bash-stderr"))
 	if output == "(no content)" {
 		return ""
 	}
@@ -159,7 +161,8 @@ func outputOf(text string) string {
 
 func notificationOf(text string) string {
 	head, _, _ := strings.Cut(text, "<result>")
-	gist := thread.JoinNonEmpty("\n\n", inTag(head, "summary"), inTag(head, "event"), inOuterTag(text[len(head):], "result"))
+	result := inOuterTag(text[len(head):], "result")
+	gist := thread.JoinNonEmpty("\n\n", inTag(head, "summary"), inTag(head, "event"), result)
 	return cmp.Or(gist, inOuterTag(text, "task-notification"), withoutContext(text))
 }
 
@@ -212,7 +215,8 @@ func summaryOf(text string) string {
 		_, rest, _ := strings.Cut(text, "\n")
 		text = cmp.Or(withoutContext(rest), text)
 	}
-	if _, rest, ok := strings.Cut("\n"+text, "\nSummary:\n"); ok && (strings.HasPrefix(text, "Summary:") || strings.HasPrefix(text, "Analysis:")) {
+	_, rest, found := strings.Cut("\n"+text, "\nSummary:\n")
+	if found && (strings.HasPrefix(text, "Summary:") || strings.HasPrefix(text, "Analysis:")) {
 		text = rest
 	}
 	for _, closing := range summaryClosings {

@@ -16,7 +16,9 @@ import (
 func (l *loader) loadCall(e *thread.Event, p *place, block fetchedBlock, detail thread.Detail) error {
 	input := block.input
 	e.Name = cmp.Or(block.Get("name").Str, unnamedTool)
-	if action := tools.ActionOf(e.Name); l.transient && (action == thread.Edit || action == thread.Write || action == thread.Read) && jsonl.Valid(input.Raw) {
+	action := tools.ActionOf(e.Name)
+	onFiles := action == thread.Edit || action == thread.Write || action == thread.Read
+	if l.transient && onFiles && jsonl.Valid(input.Raw) {
 		e.Tool = &thread.Tool{Action: action, Input: []byte(input.Raw)}
 	} else {
 		e.Tool = tools.New(e.Name, block.Get("id").Str, input.Raw)
@@ -38,8 +40,8 @@ func (l *loader) loadCall(e *thread.Event, p *place, block fetchedBlock, detail 
 	case e.Name == "Workflow":
 		loadLaunch(e, input, outcome)
 	case e.Name == "SendMessage":
-		e.Subagent = l.agents().named(cmp.Or(outcome.Get("resumedAgentId").Str, input.Get("to").Str, input.Get("recipient").Str))
 		e.Task = outcome.Get("resumedAgentId").Str
+		e.Subagent = l.agents().named(cmp.Or(e.Task, input.Get("to").Str, input.Get("recipient").Str))
 	case e.Name == "TaskUpdate":
 		return l.describeTaskUpdate(tool, input, p.starts)
 	case tool.Action == thread.Spawn:
@@ -65,14 +67,17 @@ func (r *record) hasOneResult() bool {
 
 // refusals open the result of a call that the person refused, and reasons come before their words.
 var (
-	refusals = [...]string{"The user doesn't want to proceed with this tool use", "The user doesn't want to take this action"}
-	reasons  = [...]string{"the user said:", "the following reason for the rejection:"}
+	refusals = [...]string{
+		"The user doesn't want to proceed with this tool use", "The user doesn't want to take this action",
+	}
+	reasons = [...]string{"the user said:", "the following reason for the rejection:"}
 )
 
 func (l *loader) loadResult(tool *thread.Tool, r *record, block fetchedBlock, detail thread.Detail) {
 	result := &thread.Result{Text: resultText(block.content), Time: r.time}
 	result.Error = block.failed || r.recordType == "assistant" && block.Get("content.error_code").Exists()
-	if tool.Result = result; detail&thread.Spilled != 0 {
+	tool.Result = result
+	if detail&thread.Spilled != 0 {
 		result.Text = l.unspilled(result.Text)
 	}
 	result.Preview = strings.HasPrefix(result.Text, spillOpening)
@@ -160,11 +165,16 @@ func loadLaunch(e *thread.Event, input, outcome gjson.Result) {
 	tool := e.Tool
 	tool.Subject = cmp.Or(input.Get("scriptPath").Str, input.Get("name").Str, "(inline script)")
 	if failure := outcome.Get("error"); failure.Type == gjson.String {
-		if tool.Result.Error = true; !strings.Contains(tool.Result.Text, failure.Str) {
+		tool.Result.Error = true
+		if !strings.Contains(tool.Result.Text, failure.Str) {
 			tool.Result.Text = thread.JoinNonEmpty("\n", tool.Result.Text, failure.Str)
 		}
-	} else if e.Workflow = workflowOf(outcome); e.Workflow != nil {
-		e.Task, tool.Subject = e.Workflow.TaskID, cmp.Or(thread.JoinNonEmpty(": ", e.Workflow.Name, e.Workflow.Summary), tool.Subject)
+		return
+	}
+	e.Workflow = workflowOf(outcome)
+	if e.Workflow != nil {
+		e.Task = e.Workflow.TaskID
+		tool.Subject = cmp.Or(thread.JoinNonEmpty(": ", e.Workflow.Name, e.Workflow.Summary), tool.Subject)
 	}
 }
 
@@ -192,7 +202,8 @@ func (l *loader) describeTaskUpdate(tool *thread.Tool, input gjson.Result, creat
 		}
 		subject = r.block(creator.own).Get("input.subject").Str
 	}
-	tool.Subject = thread.JoinNonEmpty(": ", input.Get("status").Str, cmp.Or(subject, "task "+input.Get("taskId").String()))
+	subject = cmp.Or(subject, "task "+input.Get("taskId").String())
+	tool.Subject = thread.JoinNonEmpty(": ", input.Get("status").Str, subject)
 	return nil
 }
 

@@ -69,7 +69,8 @@ func (s *session) Runs(ctx context.Context, main *thread.Thread, warn reader.War
 		for _, a := range s.agents(ctx, warn) {
 			if r := all[a.RunID]; r != nil {
 				known := r.agent(a.ID)
-				known.Label, known.phase, known.Model = cmp.Or(known.Label, a.Description), cmp.Or(known.phase, a.Phase), a.model
+				known.Label, known.phase = cmp.Or(known.Label, a.Description), cmp.Or(known.phase, a.Phase)
+				known.Model = a.model
 			}
 		}
 	}
@@ -83,7 +84,9 @@ func (s *session) Runs(ctx context.Context, main *thread.Thread, warn reader.War
 		}
 		return r.Launches[0].Ref
 	}
-	slices.SortFunc(settled, func(a, b thread.Run) int { return cmp.Or(firstLaunch(a)-firstLaunch(b), cmp.Compare(a.ID, b.ID)) })
+	slices.SortFunc(settled, func(a, b thread.Run) int {
+		return cmp.Or(firstLaunch(a)-firstLaunch(b), cmp.Compare(a.ID, b.ID))
+	})
 	return settled, ctx.Err()
 }
 
@@ -102,7 +105,8 @@ func (all runs) addLaunches(main *thread.Thread) error {
 		r := all.get(e.Workflow.RunID)
 		if e.Kind == thread.ToolCall {
 			r.Name, r.Summary = cmp.Or(e.Workflow.Name, r.Name), cmp.Or(e.Workflow.Summary, r.Summary)
-			r.ScriptPath, r.Launches = cmp.Or(e.Workflow.ScriptPath, r.ScriptPath), append(r.Launches, thread.Launch{Ref: e.Ref, TaskID: e.Task})
+			r.ScriptPath = cmp.Or(e.Workflow.ScriptPath, r.ScriptPath)
+			r.Launches = append(r.Launches, thread.Launch{Ref: e.Ref, TaskID: e.Task})
 		} else if at := slices.IndexFunc(r.Launches, func(l thread.Launch) bool { return l.TaskID == e.Task }); at >= 0 {
 			r.Launches[at].NoticeRef, r.Launches[at].NoticeStatus = e.Ref, e.Status
 		}
@@ -200,7 +204,8 @@ func (r *run) applyProgress(progress []gjson.Result) {
 		}
 		a.Label, a.phase = cmp.Or(row.Get("label").Str, a.Label), cmp.Or(row.Get("phaseTitle").Str, a.phase)
 		a.Model, a.State = cmp.Or(row.Get("model").Str, a.Model), cmp.Or(row.Get("state").Str, a.State)
-		a.Result, a.Totals = cmp.Or(row.Get("resultPreview").Str, row.Get("error").Str, a.Result), totalsOf(row, "tokens", "toolCalls")
+		a.Result = cmp.Or(row.Get("resultPreview").Str, row.Get("error").Str, a.Result)
+		a.Totals = totalsOf(row, "tokens", "toolCalls")
 		if row.Get("cached").Bool() {
 			a.State = "cached"
 		}

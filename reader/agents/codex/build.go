@@ -21,8 +21,8 @@ const (
 
 type item = jsonl.Item[record]
 
-// placed is a record with the file and the line that it is on.
-type placed struct {
+// located is a record with the file and the line that it is on.
+type located struct {
 	*record
 	file *rollout
 	line int32
@@ -30,7 +30,7 @@ type placed struct {
 
 // A step is the records of one event.
 type step struct {
-	placed
+	located
 	turn      string // the id of its turn, if that is unique
 	inTurn    int32  // its place among the turn's events
 	abandoned bool
@@ -76,7 +76,7 @@ func (b *builder) scan(ctx context.Context, seg *segment, options reader.Options
 		return nil, err
 	}
 	defer f.Close()
-	scan := jsonl.Options{To: seg.scanLimit(ctx, f), Filter: options.Filter, Hollow: bulk, Tuning: options.Tuning}
+	scan := jsonl.Options{To: seg.scanLimit(ctx, f), Filter: options.Filter, SkipValues: bulk, Tuning: options.Tuning}
 	if share := f.Size / int64(partsPerCore*parallel.Workers()); scan.Tuning.PartSize == 0 && share > leastPart {
 		scan.Tuning.PartSize = int(min(share, jsonl.MaxLine))
 	}
@@ -87,7 +87,9 @@ func (b *builder) scan(ctx context.Context, seg *segment, options reader.Options
 		return nil, err
 	}
 	b.thread.Warnings = append(b.thread.Warnings, report.Warnings(seg.path)...)
-	if holds(items, func(r *record) bool { return r.kind == unknownRecord }) && !holds(items, func(r *record) bool { return r.isConversation() || r.kind == textEvent }) {
+	isUnknown := func(r *record) bool { return r.kind == unknownRecord }
+	isEvent := func(r *record) bool { return r.isConversation() || r.kind == textEvent }
+	if holds(items, isUnknown) && !holds(items, isEvent) {
 		b.thread.Warnings = append(b.thread.Warnings, reader.NotUnderstood(seg.path))
 	}
 	return slices.DeleteFunc(items, func(it item) bool { return !seg.end.keeps(it.Value.ordinal, it.Span.Offset) }), nil
@@ -112,7 +114,7 @@ func (b *builder) addSegment(seg *segment, items []item) {
 		if copied && seg.head.subagent || r.kind == echo && !needed[i] {
 			continue
 		}
-		b.add(placed{r, seg.rollout, items[i].Span.Line}, !seg.live.keeps(r.ordinal, items[i].Span.Offset))
+		b.add(located{r, seg.rollout, items[i].Span.Line}, !seg.live.keeps(r.ordinal, items[i].Span.Offset))
 	}
 }
 
@@ -150,7 +152,8 @@ func (b *builder) follow(r *record, own bool) {
 	case sessionMeta:
 		b.origin = r.id
 	case turnStart:
-		if b.turn, b.inTurn = r.turn, 0; !isUUID(r.turn) {
+		b.turn, b.inTurn = r.turn, 0
+		if !isUUID(r.turn) {
 			b.turn = ""
 		}
 	case tokenCount:
@@ -160,7 +163,7 @@ func (b *builder) follow(r *record, own bool) {
 	}
 }
 
-func (b *builder) add(p placed, abandoned bool) {
+func (b *builder) add(p located, abandoned bool) {
 	switch p.kind {
 	case textEvent, echo:
 		if !b.repeatsError(p.record) {
@@ -186,10 +189,11 @@ func (b *builder) add(p placed, abandoned bool) {
 	}
 }
 
-func (b *builder) newStep(p placed, abandoned bool) *step {
+func (b *builder) newStep(p located, abandoned bool) *step {
 	b.inTurn++
-	s := &step{placed: p, turn: b.turn, inTurn: b.inTurn, abandoned: abandoned}
-	if b.steps = append(b.steps, s); !abandoned {
+	s := &step{located: p, turn: b.turn, inTurn: b.inTurn, abandoned: abandoned}
+	b.steps = append(b.steps, s)
+	if !abandoned {
 		b.standing = append(b.standing, s)
 	}
 	return s
@@ -221,7 +225,7 @@ func (b *builder) rollBack(prompts int32) {
 func (s *step) entry() thread.Entry {
 	entry := thread.Entry{
 		Name: s.name, UnixMilli: kit.Millis(kit.FromMillis(s.millis)), Kind: s.event, Role: s.role, Action: s.action,
-		Abandoned: s.abandoned, CannotMatch: s.screened,
+		Abandoned: s.abandoned, CannotMatch: s.cannotMatch,
 	}
 	if s.call != nil {
 		s.call.describe(&entry)

@@ -19,7 +19,8 @@ func (d *decoder) call(name string, input jsonl.Value) {
 	item := d.payload
 	call := record{
 		kind: toolCall, event: thread.ToolCall, name: cmp.Or(name, "tool"), action: tools.ActionOf(name),
-		id: cmp.Or(item.Get("call_id").String(), item.Get("id").String()), uuid: item.Get("id").Piece(), pieces: pieceOf(input, plainText),
+		id:   cmp.Or(item.Get("call_id").String(), item.Get("id").String()),
+		uuid: item.Get("id").Piece(), pieces: pieceOf(input, plainText),
 	}
 	switch {
 	case bytes.HasPrefix(item.Get("namespace").Bytes(), []byte("mcp__")):
@@ -52,7 +53,7 @@ func (d *decoder) output(content jsonl.Value) {
 
 // A call is a tool call with the later records that belong to it.
 type call struct {
-	output *placed
+	output *located
 	facts  []fact
 	cwd    string // of its turn
 	ended  bool   // the work that it left running is known to be over
@@ -60,7 +61,7 @@ type call struct {
 
 // A fact is a toolFact record as it bears on its call.
 type fact struct {
-	placed
+	located
 	decides bool // the call failed if this did
 }
 
@@ -76,7 +77,9 @@ type calls struct {
 }
 
 func newCalls() calls {
-	return calls{byID: map[string]*step{}, running: map[string]*step{}, scripts: map[string]*step{}, agents: map[string]string{}}
+	return calls{
+		byID: map[string]*step{}, running: map[string]*step{}, scripts: map[string]*step{}, agents: map[string]string{},
+	}
 }
 
 func (c *calls) begin(s *step) {
@@ -89,7 +92,7 @@ func (c *calls) begin(s *step) {
 }
 
 // finish gives an output to its call, and reports whether that is known.
-func (c *calls) finish(output placed) bool {
+func (c *calls) finish(output located) bool {
 	s := c.byID[output.id]
 	if s == nil || s.call.output != nil {
 		return false
@@ -104,7 +107,7 @@ func (c *calls) finish(output placed) bool {
 	return true
 }
 
-func (c *calls) note(p placed) {
+func (c *calls) note(p located) {
 	if p.name != "" && p.link != "" {
 		c.agents[p.name] = p.link
 	}
@@ -120,10 +123,10 @@ func (c *calls) note(p placed) {
 // describe fills in what the records of a call say of its entry.
 func (c *call) describe(entry *thread.Entry) {
 	if c.output != nil {
-		entry.MayFail, entry.CannotMatch = c.output.failed, entry.CannotMatch && c.output.screened
+		entry.MayFail, entry.CannotMatch = c.output.failed, entry.CannotMatch && c.output.cannotMatch
 	}
 	for _, f := range c.facts {
-		entry.MayFail, entry.CannotMatch = entry.MayFail || f.failed, entry.CannotMatch && f.screened
+		entry.MayFail, entry.CannotMatch = entry.MayFail || f.failed, entry.CannotMatch && f.cannotMatch
 		switch inner := strings.HasPrefix(f.id, innerPrefix); {
 		case inner && f.fact == commandFact:
 			entry.Action = thread.Shell

@@ -12,7 +12,7 @@
 //     file of the same thread, rollout-TIME-THREAD_ROLLOUT.jsonl.
 //
 // Events come from the response_item and compacted records. The event_msg records mostly repeat
-// them for the screen. They supply interruptions, API errors, token counts and facts about calls,
+// them for the display. They supply interruptions, API errors, token counts and facts about calls,
 // above all what a code-mode script ran, and supply messages only in a file that has no others.
 // Each subagent is a rollout of its own, which names its parent.
 //

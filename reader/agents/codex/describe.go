@@ -18,8 +18,8 @@ const (
 	modelReach = 1 << 20
 )
 
-// A glance gathers what a listing needs from the two ends of a thread.
-type glance struct {
+// An overview gathers what a listing needs from the two ends of a thread.
+type overview struct {
 	first        turnSettings
 	prompt       string
 	hasSomething bool // more than settings and injected context
@@ -32,7 +32,7 @@ func (h *handle) Describe(ctx context.Context) (thread.Session, error) {
 	if err != nil {
 		return thread.Session{}, err
 	}
-	var g glance
+	var g overview
 	for i := 0; i < len(history.segments) && g.prompt == "" && err == nil; i++ {
 		err = g.readStart(ctx, &history.segments[i])
 	}
@@ -68,14 +68,14 @@ func (h *handle) Describe(ctx context.Context) (thread.Session, error) {
 }
 
 // readStart reads up to the first prompt that is still part of the thread.
-func (g *glance) readStart(ctx context.Context, seg *segment) error {
+func (g *overview) readStart(ctx context.Context, seg *segment) error {
 	f, err := jsonl.Open(seg.path)
 	if err != nil {
 		return err
 	}
 	defer f.Close()
 	var prompt []piece
-	report, err := f.Each(ctx, jsonl.Options{Hollow: bulk}, func(r *jsonl.Record) (more bool) {
+	report, err := f.Each(ctx, jsonl.Options{SkipValues: bulk}, func(r *jsonl.Record) (more bool) {
 		more = true
 		decode(r, false, func(rec record) {
 			if !seg.live.keeps(rec.ordinal, r.Span.Offset) {
@@ -101,14 +101,14 @@ func (g *glance) readStart(ctx context.Context, seg *segment) error {
 
 // readEnd reads ever longer stretches from the end until it has the time of the last message. Each
 // is read forwards, which passes over a huge line that began before it without holding it.
-func (g *glance) readEnd(ctx context.Context, path string) error {
+func (g *overview) readEnd(ctx context.Context, path string) error {
 	f, err := jsonl.Open(path)
 	if err != nil {
 		return err
 	}
 	defer f.Close()
 	for to, length := f.Size, int64(firstTail); to > 0; to, length = to-length, min(8*length, modelReach) {
-		stretch := jsonl.Options{From: max(to-length, 0), To: to, Hollow: bulk}
+		stretch := jsonl.Options{From: max(to-length, 0), To: to, SkipValues: bulk}
 		if f.Packed() {
 			stretch.From, stretch.To = 0, 0
 		}

@@ -2,7 +2,7 @@ package codex
 
 import "clew/thread"
 
-// neededEchoes marks the screen's copies of messages that the file has in no other form: all of
+// neededEchoes marks the display's copies of messages that the file has in no other form: all of
 // them if it has no message items, and else those of each turn that has none, prompt included.
 func neededEchoes(items []item) []bool {
 	needed := make([]bool, len(items))

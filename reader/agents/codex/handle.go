@@ -66,9 +66,9 @@ func (h *handle) Files(ctx context.Context, scope reader.Scope) []string {
 	return paths
 }
 
-// maxScreened is the size past which a rollout is likely to have huge lines. Screening holds each
+// maxPrefiltered is the size past which a rollout is likely to have huge lines. The prefilter holds each
 // whole, so it is cheaper to open the thread, which streams past their bulk.
-const maxScreened = 32 << 20
+const maxPrefiltered = 32 << 20
 
 func (h *handle) MayMatch(ctx context.Context, filter reader.Prefilter, scope reader.Scope) (bool, error) {
 	switch history, err := h.history(ctx); {
@@ -76,7 +76,7 @@ func (h *handle) MayMatch(ctx context.Context, filter reader.Prefilter, scope re
 		return false, nil
 	case err != nil:
 		return false, err
-	case slices.ContainsFunc(history.segments, func(seg segment) bool { return seg.size > maxScreened }):
+	case slices.ContainsFunc(history.segments, func(seg segment) bool { return seg.size > maxPrefiltered }):
 		return true, nil
 	}
 	return kit.ScreenFiles(ctx, filter, h.Files(ctx, reader.Scope{Subagents: scope.Subagents}))

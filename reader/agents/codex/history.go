@@ -51,7 +51,8 @@ func (s *store) history(ctx context.Context, files []*rollout, inherit bool) (*h
 			reader.WarnIn(ctx)(reader.Unreadable(file.path, err))
 			continue
 		}
-		h.segments, seen[file.id] = append(h.segments, segment{rollout: file, head: head, end: uncut}), true
+		h.segments = append(h.segments, segment{rollout: file, head: head, end: uncut})
+		seen[file.id] = true
 	}
 	for inherit {
 		base := h.segments[len(h.segments)-1].head.base
@@ -64,7 +65,8 @@ func (s *store) history(ctx context.Context, files []*rollout, inherit bool) (*h
 			reader.WarnIn(ctx)(reader.Unreadable(file.path, err))
 			break
 		}
-		h.segments, seen[file.id] = append(h.segments, segment{rollout: file, head: head, end: *base, inherited: true}), true
+		h.segments = append(h.segments, segment{rollout: file, head: head, end: *base, inherited: true})
+		seen[file.id] = true
 	}
 	slices.Reverse(h.segments)
 	h.markRewinds(seen)
@@ -101,8 +103,10 @@ func (h *history) reportMissing(present map[string]bool, inherit bool) {
 		}
 		// A base whose id is lost is taken to be the file before.
 		if base.rolloutID != "" || i == 0 {
-			message := "the earlier file that it continues cannot be found or read, so refs have moved"
-			h.warnings = append(h.warnings, thread.Warning{Code: thread.WarnMissingHistory, Path: seg.path, Message: message})
+			h.warnings = append(h.warnings, thread.Warning{
+				Code: thread.WarnMissingHistory, Path: seg.path,
+				Message: "the earlier file that it continues cannot be found or read, so refs have moved",
+			})
 		}
 	}
 }
@@ -121,7 +125,7 @@ func (seg *segment) scanLimit(ctx context.Context, f *jsonl.File) (limit int64) 
 	if f.Packed() || seg.end.offset <= 0 || seg.end.offset >= f.Size {
 		return 0
 	}
-	_, _ = f.Each(ctx, jsonl.Options{From: seg.end.offset, Hollow: bulk}, func(r *jsonl.Record) bool {
+	_, _ = f.Each(ctx, jsonl.Options{From: seg.end.offset, SkipValues: bulk}, func(r *jsonl.Record) bool {
 		if !seg.end.keeps(openEnvelope(r).ordinal, r.Span.Offset) {
 			limit = r.Span.Offset
 		}

@@ -31,15 +31,17 @@ func (l *loader) Load(ref int, detail thread.Detail) (thread.Event, error) {
 		Kind: s.event, Role: s.role, Name: s.name, Time: kit.FromMillis(s.millis),
 		Origin: thread.Origin{Path: s.file.path, Line: int(s.line)},
 	}
-	if event.UUID = l.value(s.placed, s.uuid).Str; len(event.UUID) < minUniqueID {
-		if event.UUID = ""; s.turn != "" {
+	event.UUID = l.value(s.located, s.uuid).Str
+	if len(event.UUID) < minUniqueID {
+		event.UUID = ""
+		if s.turn != "" {
 			event.UUID = s.turn + "/" + strconv.Itoa(int(s.inTurn))
 		}
 	}
 	if s.call != nil {
 		l.loadCall(s, &event, detail)
 	} else {
-		event.Text = l.text(s.placed)
+		event.Text = l.text(s.located)
 		l.linkNotice(s, &event)
 	}
 	return event, l.err
@@ -50,7 +52,7 @@ func (l *loader) linkNotice(s *step, event *thread.Event) {
 	switch {
 	case s.event != thread.Notice || len(s.pieces) == 0:
 	case s.pieces[0].form == notificationText:
-		agent, status, _ := parseNotification(l.value(s.placed, s.pieces[0].Piece).Str)
+		agent, status, _ := parseNotification(l.value(s.located, s.pieces[0].Piece).Str)
 		event.Subagent, event.Status = cmp.Or(l.agents[agent], agent), status
 	case s.pieces[0].form == reviewText:
 		event.Subagent = l.store.reviewer(context.Background(), s.file, event.Time)
@@ -68,14 +70,14 @@ func (l *loader) open(file *rollout) bool {
 	return l.err == nil
 }
 
-func (l *loader) text(p placed) (text string) {
+func (l *loader) text(p located) (text string) {
 	if l.open(p.file) {
 		text, l.err = fetchText(l.file, p.pieces)
 	}
 	return text
 }
 
-func (l *loader) value(p placed, at jsonl.Piece) (value gjson.Result) {
+func (l *loader) value(p located, at jsonl.Piece) (value gjson.Result) {
 	if l.open(p.file) {
 		value, l.err = l.file.FetchPiece(at)
 	}
@@ -84,7 +86,8 @@ func (l *loader) value(p placed, at jsonl.Piece) (value gjson.Result) {
 
 func (l *loader) Close() error {
 	file := l.file
-	if l.file = nil; file == nil {
+	l.file = nil
+	if file == nil {
 		return nil
 	}
 	return file.Close()

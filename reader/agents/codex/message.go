@@ -99,7 +99,8 @@ func labelsInjection(label string) bool {
 
 // isImageTag reports whether text is one of the tags that the client puts around an image.
 func isImageTag(text string) bool {
-	return text == "<image>" || text == "</image>" || strings.HasPrefix(text, "<image name=") && strings.IndexByte(text, '>') == len(text)-1
+	return text == "<image>" || text == "</image>" ||
+		strings.HasPrefix(text, "<image name=") && strings.IndexByte(text, '>') == len(text)-1
 }
 
 func (d *decoder) notice(name string, text jsonl.Value, form form) {
@@ -109,7 +110,10 @@ func (d *decoder) notice(name string, text jsonl.Value, form form) {
 // mail decodes a message between second-generation agents. A task is its recipient's prompt.
 func (d *decoder) mail() {
 	content := d.payload.Get("content")
-	mail := record{event: thread.Notice, name: thread.NoticeHandback, uuid: d.payload.Get("id").Piece(), link: d.payload.Get("author").String()}
+	mail := record{
+		event: thread.Notice, name: thread.NoticeHandback,
+		uuid: d.payload.Get("id").Piece(), link: d.payload.Get("author").String(),
+	}
 	for parts := content.Objects(); parts.Next(); {
 		mail.pieces = append(mail.pieces, partPiece(parts.Value(), mailText))
 	}

@@ -30,9 +30,9 @@ var bookkeeping = [...]string{"Chunk ID:", "Wall time", "Original token count:",
 
 // failures open the texts that the client writes in place of a tool's output.
 var failures = [...]string{
-	"apply_patch verification failed", "exec_command failed", "write_stdin failed", "execution error", "failed in sandbox",
-	"failed to parse function arguments", "unsupported call", "unsupported custom tool call", "command timed out",
-	"exec command rejected", "patch rejected", "rejected by user",
+	"apply_patch verification failed", "exec_command failed", "write_stdin failed", "execution error",
+	"failed in sandbox", "failed to parse function arguments", "unsupported call", "unsupported custom tool call",
+	"command timed out", "exec command rejected", "patch rejected", "rejected by user",
 }
 
 func parseOutput(text string) outcome {
@@ -40,13 +40,15 @@ func parseOutput(text string) outcome {
 		return o
 	}
 	if strings.HasPrefix(text, "{") && jsonl.Valid(text) {
-		if output, code := gjson.Get(text, "output"), gjson.Get(text, "metadata.exit_code"); output.Type == gjson.String && code.Exists() {
+		output, code := gjson.Get(text, "output"), gjson.Get(text, "metadata.exit_code")
+		if output.Type == gjson.String && code.Exists() {
 			return outcome{text: output.Str, failed: code.Int() != 0, exitCode: int(code.Int())}
 		}
 	}
 	firstLine, _, _ := strings.Cut(text, "\n")
 	header, _, _ := strings.Cut(text, "Output:")
-	failed := text == "aborted" || strings.HasPrefix(text, aborted) || strings.Contains(header, "\n"+aborted) || kit.HasAnyPrefix(text, failures[:]...)
+	stopped := text == "aborted" || strings.HasPrefix(text, aborted) || strings.Contains(header, "\n"+aborted)
+	failed := stopped || kit.HasAnyPrefix(text, failures[:]...)
 	return outcome{text: text, failed: failed, denied: failed && strings.Contains(firstLine, "rejected by user")}
 }
 
@@ -57,7 +59,8 @@ func parseHeader(text string) (o outcome, ok bool) {
 	for n := 0; n < maxHeaderLines && rest != "" && !o.headed; n++ {
 		var line string
 		line, rest, _ = strings.Cut(rest, "\n")
-		switch line = strings.TrimSuffix(line, "\r"); {
+		line = strings.TrimSuffix(line, "\r")
+		switch {
 		case line == "Output:" && n > 0:
 			o.headed = true
 		case kit.HasAnyPrefix(line, bookkeeping[:]...):
@@ -67,7 +70,8 @@ func parseHeader(text string) (o outcome, ok bool) {
 			return outcome{}, false
 		}
 	}
-	if o.text = text; o.headed {
+	o.text = text
+	if o.headed {
 		if cause, threw := strings.CutPrefix(rest, "Script error:\n"); threw {
 			rest = "Script error: " + cause // so that the line that tells of the failure names it
 		}

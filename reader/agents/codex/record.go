@@ -14,7 +14,7 @@ type recordKind uint8
 
 const (
 	textEvent     recordKind = iota // an event that is only text; record.event says which
-	echo                            // the screen's copy of a message
+	echo                            // the display's copy of a message
 	toolCall                        // record.id is the call's
 	toolOutput                      // record.id is the call's
 	toolFact                        // what the client noted about the call with record.id
@@ -24,7 +24,7 @@ const (
 	rollback                        // record.count turns were rewound
 	sessionMeta                     // record.id is the thread's
 	unknownRecord                   // record.name is its type
-	unknownEvent                    // the same, but for the screen only, so that it takes no ref
+	unknownEvent                    // the same, but for the display only, so that it takes no ref
 )
 
 const noOrdinal = -1
@@ -35,16 +35,16 @@ var bulk = []string{"replacement_history", "replacement_history_metadata", "reta
 // A record is what the skeleton keeps of a line, or of one of the events on it. Its text stays in
 // the file.
 type record struct {
-	kind      recordKind
-	event     thread.Kind
-	role      thread.Role
-	action    thread.Action
-	fact      factKind
-	screened  bool
-	failed    bool // a fact says so; an output does not rule it out
-	running   bool // an output says that the work with the id in link goes on
-	completed bool // an echo is an item_completed event
-	count     int32
+	kind        recordKind
+	event       thread.Kind
+	role        thread.Role
+	action      thread.Action
+	fact        factKind
+	cannotMatch bool
+	failed      bool // a fact says so; an output does not rule it out
+	running     bool // an output says that the work with the id in link goes on
+	completed   bool // an echo is an item_completed event
+	count       int32
 
 	ordinal, millis int64
 	name, id, turn  string
@@ -103,7 +103,8 @@ func openEnvelope(r *jsonl.Record) envelope {
 		}
 	}
 	if !e.payload.Exists() {
-		if e.payload = r.Root(); e.kind != nil {
+		e.payload = r.Root()
+		if e.kind != nil {
 			e.kind = []byte("response_item")
 		} else if bareKind == "state" || e.timestamp.IsString() {
 			e.kind = []byte(bareKind)
@@ -129,12 +130,14 @@ func decode(line *jsonl.Record, usage bool, yield func(record)) {
 	case "response_item":
 		d.responseItem()
 	case "event_msg":
-		d.screenEvent(usage)
+		d.displayEvent(usage)
 	case "compacted":
-		d.emit(record{event: thread.Compaction, uuid: d.payload.Get("window_id").Piece(), pieces: pieceOf(d.payload.Get("message"), summaryText)})
+		summary := pieceOf(d.payload.Get("message"), summaryText)
+		d.emit(record{event: thread.Compaction, uuid: d.payload.Get("window_id").Piece(), pieces: summary})
 	case "turn_context":
 		d.emit(record{kind: turnContext, settings: &turnSettings{
-			cwd: d.payload.Get("cwd").String(), model: d.payload.Get("model").String(), mode: d.payload.Get("collaboration_mode", "mode").String(),
+			cwd: d.payload.Get("cwd").String(), model: d.payload.Get("model").String(),
+			mode: d.payload.Get("collaboration_mode", "mode").String(),
 		}})
 	case "session_meta":
 		d.emit(record{kind: sessionMeta, id: d.payload.Get("id").String()})
@@ -145,7 +148,7 @@ func decode(line *jsonl.Record, usage bool, yield func(record)) {
 }
 
 func (d *decoder) emit(r record) {
-	r.ordinal, r.millis, r.screened = d.ordinal, kit.Millis(d.time()), d.line.CannotMatch
+	r.ordinal, r.millis, r.cannotMatch = d.ordinal, kit.Millis(d.time()), d.line.CannotMatch
 	d.yield(r)
 }
 

@@ -100,7 +100,7 @@ func (r *rollout) head(ctx context.Context) (*head, error) {
 		return h, nil
 	}
 	h := &head{}
-	_, err := jsonl.EachIn(ctx, r.path, jsonl.Options{Hollow: bulk}, func(first *jsonl.Record) bool {
+	_, err := jsonl.EachIn(ctx, r.path, jsonl.Options{SkipValues: bulk}, func(first *jsonl.Record) bool {
 		h.read(first)
 		return false
 	})
@@ -131,7 +131,10 @@ func (h *head) readMeta(meta jsonl.Value) {
 	h.branch, h.created = meta.Get("git", "branch").String(), kit.ParseTime(meta.Get("timestamp").String())
 	h.forkedFrom, h.ownStart = meta.Get("forked_from_id").String(), meta.Get("subagent_history_start_ordinal").Int()
 	if base := meta.Get("history_base"); base.IsObject() {
-		h.base = &cut{base.Get("thread_id").String(), base.Get("end_ordinal_exclusive").Int(), base.Get("end_byte_offset").Int()}
+		h.base = &cut{
+			rolloutID: base.Get("thread_id").String(),
+			ordinal:   base.Get("end_ordinal_exclusive").Int(), offset: base.Get("end_byte_offset").Int(),
+		}
 	}
 	agent := meta.Get("source", "subagent")
 	spawn := agent.Get("thread_spawn")

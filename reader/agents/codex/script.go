@@ -60,7 +60,8 @@ func literalTodos(script string) (todos []thread.TodoItem) {
 		return nil
 	}
 	for _, match := range todoLiteral().FindAllStringSubmatch(script[start:], -1) {
-		todos = append(todos, thread.TodoItem{Text: gjson.Parse(match[1]).Str, Active: match[2] == `"in_progress"`, Done: match[2] == `"completed"`})
+		text, status := gjson.Parse(match[1]).Str, gjson.Parse(match[2]).Str
+		todos = append(todos, thread.TodoItem{Text: text, Active: status == "in_progress", Done: status == "completed"})
 	}
 	return todos
 }

@@ -95,7 +95,7 @@ func readTitles(root string, warn reader.Warn) titles {
 	path, _ := jsonl.Locate(filepath.Join(root, titlesFile))
 	t := titles{path: path, byID: map[string]string{}}
 	// The result is shared, so no one caller's context may cut it short.
-	report, err := jsonl.EachIn(context.Background(), path, jsonl.Options{Hollow: bulk}, func(r *jsonl.Record) bool {
+	report, err := jsonl.EachIn(context.Background(), path, jsonl.Options{SkipValues: bulk}, func(r *jsonl.Record) bool {
 		if name := r.Get("thread_name"); name.IsString() {
 			t.byID[r.Get("id").String()] = name.String()
 		}

@@ -41,7 +41,9 @@ func (s *store) childrenOf(ctx context.Context, parent *rollout) []child {
 	defer f.mutex.Unlock()
 	if f.children == nil {
 		f.children = map[string][]child{}
-		f.unread = slices.SortedFunc(maps.Values(s.rollouts), func(a, b *rollout) int { return a.modified.Compare(b.modified) })
+		f.unread = slices.SortedFunc(maps.Values(s.rollouts), func(a, b *rollout) int {
+			return a.modified.Compare(b.modified)
+		})
 	}
 	for last := len(f.unread) - 1; last >= 0 && !f.unread[last].modified.Before(since); last-- {
 		file := f.unread[last]
@@ -66,7 +68,9 @@ func (h *handle) Subagents(ctx context.Context, _ reader.Warn) (agents []thread.
 		for _, c := range h.store.childrenOf(ctx, parent) {
 			if !seen[c.threadID] && (before.IsZero() || c.head.created.Before(before)) {
 				seen[c.threadID] = true
-				agents = append(agents, thread.Subagent{ID: c.threadID, AgentType: c.head.role, Description: c.head.description, Transcript: c.path})
+				agents = append(agents, thread.Subagent{
+					ID: c.threadID, AgentType: c.head.role, Description: c.head.description, Transcript: c.path,
+				})
 				addChildren(c.rollout, time.Time{})
 			}
 		}
@@ -84,7 +88,9 @@ func (h *handle) Subagents(ctx context.Context, _ reader.Warn) (agents []thread.
 	return agents
 }
 
-func (h *handle) OpenSubagent(ctx context.Context, agent thread.Subagent, options reader.Options) (*thread.Thread, error) {
+func (h *handle) OpenSubagent(
+	ctx context.Context, agent thread.Subagent, options reader.Options,
+) (*thread.Thread, error) {
 	files := h.store.threads[agent.ID]
 	if files == nil {
 		return nil, reader.ErrNoSession

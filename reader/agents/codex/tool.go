@@ -13,14 +13,14 @@ import (
 )
 
 func (l *loader) loadCall(s *step, event *thread.Event, detail thread.Detail) {
-	tool := newTool(s, l.text(s.placed))
+	tool := newTool(s, l.text(s.located))
 	event.Tool = tool
 	var ran work
 	for _, f := range s.call.facts {
 		event.Subagent = cmp.Or(event.Subagent, f.link)
 		var item gjson.Result
 		if len(f.pieces) > 0 {
-			item = l.value(f.placed, f.pieces[0].Piece)
+			item = l.value(f.located, f.pieces[0].Piece)
 		}
 		ran.add(f, item, s.call.cwd, detail)
 	}
@@ -30,7 +30,8 @@ func (l *loader) loadCall(s *step, event *thread.Event, detail thread.Detail) {
 	if ran.patched {
 		tool.Files = nil
 	}
-	if tool.Files = append(tool.Files, ran.files...); tool.Command != "" || len(tool.Files)+len(tool.Todos) > 0 {
+	tool.Files = append(tool.Files, ran.files...)
+	if tool.Command != "" || len(tool.Files)+len(tool.Todos) > 0 {
 		tool.Subject = ""
 	}
 	if s.name == stdinTool || s.name == scriptWaitTool {
@@ -42,7 +43,10 @@ func (l *loader) loadCall(s *step, event *thread.Event, detail thread.Detail) {
 	}
 	o := parseOutput(l.text(*output))
 	tool.Denied = o.denied || ran.denied
-	tool.Result = &thread.Result{Text: o.text, Error: o.failed || ran.failed, ExitCode: cmp.Or(o.exitCode, ran.exitCode), Time: kit.FromMillis(output.millis)}
+	tool.Result = &thread.Result{
+		Text: o.text, Time: kit.FromMillis(output.millis),
+		Error: o.failed || ran.failed, ExitCode: cmp.Or(o.exitCode, ran.exitCode),
+	}
 	if output.running && s.link == "" {
 		event.Task, tool.Background = output.link, !s.call.ended
 	}
@@ -95,7 +99,8 @@ func newTool(s *step, input string) *thread.Tool {
 	dir := thread.Resolve(args.Get("workdir").Str, s.call.cwd)
 	for i := range tool.Files {
 		op := &tool.Files[i]
-		if op.Path = thread.Resolve(op.Path, dir); op.MovedTo != "" {
+		op.Path = thread.Resolve(op.Path, dir)
+		if op.MovedTo != "" {
 			op.MovedTo = thread.Resolve(op.MovedTo, dir)
 		}
 	}
@@ -131,7 +136,8 @@ func (w *work) add(f fact, item gjson.Result, cwd string, detail thread.Detail) 
 			w.files = append(w.files, reads(item, cwd, detail)...)
 		}
 	case patchFact:
-		if w.patched = true; !f.failed || f.decides {
+		w.patched = true
+		if !f.failed || f.decides {
 			w.files = append(w.files, changes(item, cwd, !f.failed)...)
 		}
 	}
@@ -147,7 +153,8 @@ func reads(command gjson.Result, cwd string, detail thread.Detail) (ops []thread
 		}
 	}
 	// What cat printed may have been cut, or mixed with what the shell's start-up files print.
-	if detail&thread.FileContent != 0 && len(parsed) == 1 && len(ops) == 1 && strings.HasPrefix(parsed[0].Get("cmd").Str, "cat ") {
+	onlyCat := len(parsed) == 1 && len(ops) == 1 && strings.HasPrefix(parsed[0].Get("cmd").Str, "cat ")
+	if detail&thread.FileContent != 0 && onlyCat {
 		content := command.Get("aggregated_output").Str
 		ops[0].Content, ops[0].Partial = &content, true
 	}

@@ -20,7 +20,10 @@ func readTokens(count jsonl.Value) tokens {
 
 // since returns what was added to an earlier total, and false if the sum has started again.
 func (t tokens) since(earlier tokens) (tokens, bool) {
-	added := tokens{t.input - earlier.input, t.cacheRead - earlier.cacheRead, t.cacheWrite - earlier.cacheWrite, t.output - earlier.output}
+	added := tokens{
+		input: t.input - earlier.input, output: t.output - earlier.output,
+		cacheRead: t.cacheRead - earlier.cacheRead, cacheWrite: t.cacheWrite - earlier.cacheWrite,
+	}
 	return added, min(added.input, added.cacheRead, added.cacheWrite, added.output) >= 0
 }
 
@@ -55,6 +58,7 @@ func (m *meter) charge(used tokens, r *record, scope, model string) {
 	m.usage = append(m.usage, thread.Usage{
 		Key:   fmt.Sprintf("%s/%d/%d", scope, r.tokens.total.input, r.tokens.total.output),
 		Model: model, Time: kit.FromMillis(r.millis),
-		Input: max(used.input-used.cacheRead-used.cacheWrite, 0), Output: used.output, CacheRead: used.cacheRead, CacheWrite: used.cacheWrite,
+		Input: max(used.input-used.cacheRead-used.cacheWrite, 0), Output: used.output,
+		CacheRead: used.cacheRead, CacheWrite: used.cacheWrite,
 	})
 }

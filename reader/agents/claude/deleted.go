@@ -16,9 +16,9 @@ import (
 	"clew/thread"
 )
 
-// A remnant is the prompts of one session in history.jsonl, which the client's sweep leaves alone.
-// Rows of early versions name no session, and make one remnant for each project.
-type remnant struct {
+// A deletedSession is the prompts of one session in history.jsonl, which the client's sweep leaves alone.
+// Rows of early versions name no session, and make one deletedSession for each project.
+type deletedSession struct {
 	location reader.Location
 	project  string
 	size     int64
@@ -35,7 +35,7 @@ func deletedSessions(ctx context.Context, root string, warn reader.Warn) (handle
 		root = filepath.Dir(root)
 	}
 	path, _ := jsonl.Locate(filepath.Join(root, "history.jsonl"))
-	byID := map[string]*remnant{}
+	byID := map[string]*deletedSession{}
 	report, err := jsonl.EachIn(ctx, path, jsonl.Options{}, func(r *jsonl.Record) bool {
 		text, project := r.Get("display").String(), r.Get("project").String()
 		if text == "" || project == "" { // other agents have a file of this name too
@@ -43,7 +43,7 @@ func deletedSessions(ctx context.Context, root string, warn reader.Warn) (handle
 		}
 		id := cmp.Or(r.Get("sessionId").String(), "history-"+thread.HexID(project))
 		if byID[id] == nil {
-			byID[id] = &remnant{location: reader.Location{ID: id, Path: path}, project: project}
+			byID[id] = &deletedSession{location: reader.Location{ID: id, Path: path}, project: project}
 			handles = append(handles, byID[id])
 		}
 		byID[id].add(r, text)
@@ -59,7 +59,7 @@ func deletedSessions(ctx context.Context, root string, warn reader.Warn) (handle
 	return handles
 }
 
-func (m *remnant) add(r *jsonl.Record, text string) {
+func (m *deletedSession) add(r *jsonl.Record, text string) {
 	event := thread.Event{
 		Kind: thread.Message, Role: thread.User, Text: text, Time: kit.FromMillis(r.Get("timestamp").Int()),
 		Origin: thread.Origin{Path: m.location.Path, Line: int(r.Span.Line)},
@@ -69,16 +69,21 @@ func (m *remnant) add(r *jsonl.Record, text string) {
 	m.location.Modified = kit.Later(m.location.Modified, event.Time)
 }
 
-func (m *remnant) Location() reader.Location { return m.location }
+func (m *deletedSession) Location() reader.Location { return m.location }
 
-func (m *remnant) Files(context.Context, reader.Scope) []string { return []string{m.location.Path} }
-
-func (m *remnant) Describe(context.Context) (thread.Session, error) {
-	first := m.prompts[0]
-	return thread.Session{Project: m.project, FirstPrompt: first.Text, Created: first.Time, LastActivity: m.location.Modified, Size: m.size}, nil
+func (m *deletedSession) Files(context.Context, reader.Scope) []string {
+	return []string{m.location.Path}
 }
 
-func (m *remnant) Open(context.Context, reader.Options) (*thread.Thread, error) {
+func (m *deletedSession) Describe(context.Context) (thread.Session, error) {
+	first := m.prompts[0]
+	return thread.Session{
+		Project: m.project, FirstPrompt: first.Text, Size: m.size,
+		Created: first.Time, LastActivity: m.location.Modified,
+	}, nil
+}
+
+func (m *deletedSession) Open(context.Context, reader.Options) (*thread.Thread, error) {
 	events := make([]thread.Event, len(m.prompts))
 	for i, prompt := range m.prompts {
 		events[i] = prompt.Event
@@ -90,13 +95,14 @@ func (m *remnant) Open(context.Context, reader.Options) (*thread.Thread, error) 
 	t := thread.FromEvents(events)
 	t.Warnings = []thread.Warning{{
 		Code: thread.WarnMissingHistory, Path: m.location.Path,
-		Message: "only the prompts of session " + thread.HexID(m.location.ID) + " survive, and only --deleted reaches them",
+		Message: "only the prompts of session " + thread.HexID(m.location.ID) +
+			" survive, and only --deleted reaches them",
 	}}
 	return t, nil
 }
 
 // pastedText returns what was pasted, from the row or from the client's cache, or "" if it is gone.
-func (m *remnant) pastedText(paste gjson.Result) string {
+func (m *deletedSession) pastedText(paste gjson.Result) string {
 	name := paste.Get("contentHash").Str
 	if name == "" || name != filepath.Base(name) {
 		return paste.Get("content").Str

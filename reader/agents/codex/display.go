@@ -9,13 +9,14 @@ import (
 	"clew/thread"
 )
 
-// screenEvent decodes an event_msg record, which the client wrote for its screen.
-func (d *decoder) screenEvent(usage bool) {
+// displayEvent decodes an event_msg record, which the client wrote for its display.
+func (d *decoder) displayEvent(usage bool) {
 	event := d.payload
 	switch kind := event.Get("type").Bytes(); string(kind) {
 	case "token_count":
 		if info := event.Get("info"); usage && info.IsObject() {
-			d.emit(record{kind: tokenCount, tokens: &tokenCounts{readTokens(info.Get("total_token_usage")), readTokens(info.Get("last_token_usage"))}})
+			total, last := readTokens(info.Get("total_token_usage")), readTokens(info.Get("last_token_usage"))
+			d.emit(record{kind: tokenCount, tokens: &tokenCounts{total, last}})
 		}
 	case "item_completed":
 		d.completedItem(event.Get("item"))
@@ -79,12 +80,14 @@ func (d *decoder) completedItem(item jsonl.Value) {
 
 func (d *decoder) echo(role thread.Role, pieces []piece) {
 	if len(pieces) > 0 {
-		d.emit(record{kind: echo, event: thread.Message, role: role, pieces: pieces, completed: d.payload.Get("item").Exists()})
+		completed := d.payload.Get("item").Exists()
+		d.emit(record{kind: echo, event: thread.Message, role: role, pieces: pieces, completed: completed})
 	}
 }
 
 func (d *decoder) review(request jsonl.Value) {
-	d.emit(record{event: thread.Notice, name: thread.NoticeCommand, pieces: []piece{{request.Get("user_facing_hint").Piece(), reviewText}}})
+	hint := piece{request.Get("user_facing_hint").Piece(), reviewText}
+	d.emit(record{event: thread.Notice, name: thread.NoticeCommand, pieces: []piece{hint}})
 }
 
 // A factKind says what the client noted about a call, beside the call's own output.
@@ -97,16 +100,21 @@ const (
 )
 
 func (d *decoder) toolFact(kind factKind, item jsonl.Value, idKey string) {
-	status, result := string(item.Get("status").Bytes()), item.Get("result")
+	receiver := strings.Clone(item.Get("receiver_thread_ids").Peek().Get("0").Str)
 	fact := record{
 		kind: toolFact, fact: kind, id: item.Get(idKey).String(), turn: d.payload.Get("turn_id").String(),
-		name: item.Get("agent_path").String(),
-		link: cmp.Or(item.Get("agent_thread_id").String(), strings.Clone(item.Get("receiver_thread_ids").Peek().Get("0").Str)),
-		failed: status == "failed" || status == "declined" || item.Get("exit_code").Int() != 0 ||
-			item.Get("success").Exists() && !item.Get("success").IsTrue() || result.Get("Err").Exists() || result.Get("Ok", "isError").IsTrue(),
+		name:   item.Get("agent_path").String(),
+		link:   cmp.Or(item.Get("agent_thread_id").String(), receiver),
+		failed: itemFailed(item),
 	}
 	if kind != statusFact {
 		fact.pieces = pieceOf(item, plainText)
 	}
 	d.emit(fact)
+}
+
+func itemFailed(item jsonl.Value) bool {
+	status, success, result := string(item.Get("status").Bytes()), item.Get("success"), item.Get("result")
+	return status == "failed" || status == "declined" || item.Get("exit_code").Int() != 0 ||
+		success.Exists() && !success.IsTrue() || result.Get("Err").Exists() || result.Get("Ok", "isError").IsTrue()
 }

@@ -6,7 +6,6 @@ import (
 	"context"
 	"io"
 	"io/fs"
-	"sync"
 	"sync/atomic"
 
 	"clew/reader/parallel"
@@ -19,7 +18,7 @@ type Prefilter interface {
 	Index(raw []byte) int
 }
 
-// Narrowed returns a prefilter for those lines that filter accepts and that then pass a dearer test.
+// Narrowed returns a prefilter for those lines that filter accepts and that then pass a more expensive test.
 // keeps is given a line with its newline, if it has one, and must be safe for concurrent use.
 func Narrowed(filter Prefilter, keeps func(line []byte) bool) Prefilter {
 	return &narrowed{filter, keeps}
@@ -39,7 +38,8 @@ func (n *narrowed) Index(raw []byte) int {
 		at += from
 		start := from + bytes.LastIndexByte(raw[from:at], '\n') + 1
 		rest, _, _ := bytes.Cut(raw[at:], []byte("\n"))
-		if from = min(at+len(rest)+1, len(raw)); n.keeps(raw[start:from]) {
+		from = min(at+len(rest)+1, len(raw))
+		if n.keeps(raw[start:from]) {
 			return at
 		}
 	}
@@ -54,40 +54,38 @@ func Contains(ctx context.Context, path string, filter Prefilter) (bool, error) 
 		return false, err
 	}
 	defer f.Close()
-	if f.Packed() || f.Size < screenPart*partsForAWorker {
+	if f.Packed() || f.Size < filterPart*partsForAWorker {
 		return f.contains(ctx, 0, endOfFile, filter)
 	}
-	return f.containsInParts(ctx, screenPart, filter)
+	return f.containsInParts(ctx, filterPart, filter)
 }
 
 const (
-	// screenPart is how much of a file one worker screens at a time.
-	screenPart = 4 << 20
+	// filterPart is how much of a file one worker filters at a time.
+	filterPart = 4 << 20
 	// partsForAWorker keeps helpers for the files so large that the others might run out long before.
 	partsForAWorker = 4
 )
 
-// containsInParts screens a plain file on several cores. Reading into a buffer that stays in the
+// containsInParts filters a plain file on several cores. Reading into a buffer that stays in the
 // processor's cache costs less than mapping the file does.
 func (f *File) containsInParts(ctx context.Context, size int64, filter Prefilter) (bool, error) {
 	var taken atomic.Int64
 	var found atomic.Bool
-	work := func() (err error) {
-		for from := taken.Add(size) - size; from < f.Size && !found.Load() && err == nil; from = taken.Add(size) - size {
+	errs := make([]error, min(int64(parallel.Workers()), 1+f.Size/size/partsForAWorker))
+	parallel.Each(len(errs), func(worker int) {
+		for errs[worker] == nil && !found.Load() {
+			from := taken.Add(size) - size
+			if from >= f.Size {
+				return
+			}
 			var here bool
-			if here, err = f.contains(ctx, from, min(from+size, f.Size), filter); here {
+			here, errs[worker] = f.contains(ctx, from, min(from+size, f.Size), filter)
+			if here {
 				found.Store(true)
 			}
 		}
-		return err
-	}
-	errs := make([]error, min(int64(parallel.Workers()), 1+f.Size/size/partsForAWorker))
-	var others sync.WaitGroup
-	for i := 1; i < len(errs); i++ {
-		others.Go(func() { errs[i] = work() })
-	}
-	errs[0] = work()
-	others.Wait()
+	})
 	return found.Load(), cmp.Or(errs...)
 }
 

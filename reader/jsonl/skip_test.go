@@ -33,7 +33,7 @@ func bulkyLine(random *rand.Rand) string {
 	return fmt.Sprintf(`{"bulk":%s,"in":{"bulk":%[1]s,"after":"x"},"text":"%s","bulk" :%[1]s}`, value, filler[:len(filler)/4*4*random.IntN(2)])
 }
 
-func TestHollowingChangesNothingOutsideTheHollowValues(t *testing.T) {
+func TestSkippingChangesNothingOutsideTheSkippedValues(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 20 {
 		var content strings.Builder
@@ -47,7 +47,7 @@ func TestHollowingChangesNothingOutsideTheHollowValues(t *testing.T) {
 		f := openContent(t, []byte(content.String()))
 		want, _ := outside(t, f, Options{})
 		for _, size := range []int{333, 40_001, 0} {
-			got, _ := outside(t, f, Options{Hollow: []string{"bulk"}, Tuning: Tuning{BufferSize: size}})
+			got, _ := outside(t, f, Options{SkipValues: []string{"bulk"}, Tuning: Tuning{BufferSize: size}})
 			if diff := cmp.Diff(want, got); diff != "" {
 				t.Fatalf("with a buffer of %d:\n%.2000s", size, diff)
 			}
@@ -55,21 +55,21 @@ func TestHollowingChangesNothingOutsideTheHollowValues(t *testing.T) {
 	}
 }
 
-func TestHollowValuesAreNotHeld(t *testing.T) {
+func TestSkipValuesValuesAreNotHeld(t *testing.T) {
 	filler := strings.Repeat("A", 4*bufferSize)
 	f := openContent(t, []byte(`{"bulk":"`+filler+`","in":{"bulk":[{"a":"`+filler+`"}]}}`+"\n"))
-	if _, longest := outside(t, f, Options{Hollow: []string{"bulk"}}); longest == 0 || longest > 3*stretch {
+	if _, longest := outside(t, f, Options{SkipValues: []string{"bulk"}}); longest == 0 || longest > 3*stretch {
 		t.Errorf("the record holds %d bytes", longest)
 	}
 }
 
-func FuzzHollow(f *testing.F) {
+func FuzzSkipValues(f *testing.F) {
 	f.Add([]byte(`{"bulk":"AAAAAAAAAAAAAAAAAAAAAAAA","in":{"bulk":[{"a":"\"]"}],"after":[1]},"text":"b"}` + "\r\n{}\n"))
 	f.Fuzz(func(t *testing.T, content []byte) {
 		file := openContent(t, content)
 		options := Options{Tuning: Tuning{BufferSize: 8}}
 		want, err := file.Each(t.Context(), options, func(*Record) bool { return true })
-		options.Hollow = []string{"bulk"}
+		options.SkipValues = []string{"bulk"}
 		if got, _ := outside(t, file, options); err != nil || got[len(got)-1] != fmt.Sprint(want) {
 			t.Errorf("got the report %s, want %v (%v)", got[len(got)-1], want, err)
 		}

@@ -13,26 +13,27 @@ import (
 
 func (s *session) MayMatch(ctx context.Context, filter reader.Prefilter, scope reader.Scope) (bool, error) {
 	if scope.DefaultFieldsOnly {
-		filter, scope.DefaultFieldsOnly = onlyTalk(filter), false
+		filter, scope.DefaultFieldsOnly = defaultFieldsOnly(filter), false
 	}
 	return kit.ScreenFiles(ctx, filter, s.Files(ctx, scope))
 }
 
-// onlyTalk passes over the lines that hold only reasoning or the traffic of tools. That is where
+// defaultFieldsOnly passes over the lines that hold only reasoning or the traffic of tools. That is where
 // most words occur, and a file that has them nowhere else needs no skeleton.
-func onlyTalk(filter reader.Prefilter) reader.Prefilter {
-	return jsonl.Narrowed(filter, func(line []byte) bool { return !jsonl.IsRecord(line, holdsNoTalk) })
+func defaultFieldsOnly(filter reader.Prefilter) reader.Prefilter {
+	return jsonl.Narrowed(filter, func(line []byte) bool { return !jsonl.IsRecord(line, lacksDefaultFields) })
 }
 
-// holdsNoTalk is true only of a record whose one block surely holds no message, no shell command
+// lacksDefaultFields is true only of a record whose one block surely holds no message, no shell command
 // and no answer or refusal of the person's.
-func holdsNoTalk(r *jsonl.Record) bool {
+func lacksDefaultFields(r *jsonl.Record) bool {
 	var b block
 	blocks := r.Get("message", "content").Objects()
 	if !blocks.Next() {
 		return false
 	}
-	if b.read(blocks.Value()); blocks.Next() {
+	b.read(blocks.Value())
+	if blocks.Next() {
 		return false
 	}
 	switch string(b.blockType) {
@@ -43,7 +44,8 @@ func holdsNoTalk(r *jsonl.Record) bool {
 	case "tool_result":
 		// Which tool this answers is in another record, but these fields tell that it was no question.
 		outcome := r.Get("toolUseResult")
-		return !b.failed && slices.ContainsFunc([]string{"stdout", "file", "filePath", "filenames"}, func(key string) bool { return outcome.Get(key).Exists() })
+		present := func(key string) bool { return outcome.Get(key).Exists() }
+		return !b.failed && slices.ContainsFunc([]string{"stdout", "file", "filePath", "filenames"}, present)
 	}
 	return false
 }

@@ -23,7 +23,7 @@ func TestOnlyLinesWithoutTalkArePassedOver(t *testing.T) {
 		`{"attachment":{"type":"queued_command","prompt":"fox"}}`:                                                      true,
 		thought + `{"message":{"content":"fox"}}`:                                                                      true,
 	} {
-		if got := onlyTalk(foxFilter{}).Index([]byte(thought+"\n"+line+"\n")) > len(thought); got != want {
+		if got := defaultFieldsOnly(foxFilter{}).Index([]byte(thought+"\n"+line+"\n")) > len(thought); got != want {
 			t.Errorf("%s: accepted %v", line, got)
 		}
 	}

@@ -10,9 +10,9 @@ import (
 	"clew/thread"
 )
 
-// leastItemsKept is the length of a thread, about 2 MB, below which its items are not worth their
+// leastItemsStored is the length of a thread, about 2 MB, below which its items are not worth their
 // room in the cache.
-const leastItemsKept = 800
+const leastItemsStored = 800
 
 var _ reader.Cacheable = (*session)(nil)
 
@@ -36,7 +36,7 @@ func (s *session) LoadLinks(memo []byte) {
 func (s *session) Keep(ctx context.Context) (*thread.Thread, reader.Skeleton, error) {
 	var state wire.Writer
 	total, extensible := 0, false
-	t, a, err := s.openMain(ctx, reader.Options{}, wholly(func(_ int, f *jsonl.File) (*skeleton, error) {
+	t, a, err := s.openMain(ctx, reader.Options{}, inOnePart(func(_ int, f *jsonl.File) (*skeleton, error) {
 		scanned, err := scanFile(ctx, f, reader.Options{})
 		if err == nil {
 			scanned.write(&state, f.Size)
@@ -56,7 +56,7 @@ func (s *session) Keep(ctx context.Context) (*thread.Thread, reader.Skeleton, er
 		Place:  func(dst []byte, ref int) []byte { return a.places[ref-1].appendTo(dst) },
 		Sealed: len(a.queue.waiting) == 0 && len(a.unclaimed) == 0,
 	}
-	if extensible && total >= leastItemsKept && !slices.ContainsFunc(t.Warnings, isAboutDamage) {
+	if extensible && total >= leastItemsStored && !slices.ContainsFunc(t.Warnings, isAboutDamage) {
 		var events wire.Writer
 		events.Int(t.Len())
 		kept.State = append(events, state...)
@@ -92,9 +92,10 @@ func (s *session) Reopen(ctx context.Context, stored func(ref int) ([]byte, erro
 func (s *session) Extend(ctx context.Context, state []byte, options reader.Options) (*thread.Thread, error) {
 	r, last := wire.Read(state), len(s.parts(ctx))-1
 	oldEvents, oldSize := r.Count(), int64(0)
-	t, a, err := s.openMain(ctx, options, wholly(func(file int, f *jsonl.File) (*skeleton, error) {
+	t, a, err := s.openMain(ctx, options, inOnePart(func(file int, f *jsonl.File) (*skeleton, error) {
 		var old *skeleton
-		if old, oldSize = readSkeleton(&r); r.Err() != nil || file < last {
+		old, oldSize = readSkeleton(&r)
+		if r.Err() != nil || file < last {
 			return old, r.Err()
 		}
 		return old, old.extend(ctx, f, oldSize, options)
@@ -102,8 +103,8 @@ func (s *session) Extend(ctx context.Context, state []byte, options reader.Optio
 	if err != nil {
 		return nil, err
 	}
-	// No old item is screened, so an event that is new but has an old record, such as a queue row, is not.
-	isOld := func(at spot) bool { return int(at.file) < last || at.span.Offset < oldSize }
+	// No old item is ruled out, and so neither is a new event that has an old record, such as a queue row.
+	isOld := func(at blockSpan) bool { return int(at.file) < last || at.span.Offset < oldSize }
 	for i, p := range a.places[:min(oldEvents, len(a.places))] {
 		if isOld(p.own) && isOld(p.result) {
 			a.entries[i].CannotMatch = true
