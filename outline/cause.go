@@ -27,7 +27,7 @@ var noCause = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)^(exit code:? -?\d+|exit status \d+|(process|command) exited with code \d+|wall time.*|chunk id.*|original token count.*|output:|script (completed|failed)|</?\w+>|<exited with exit code \d+>|[-=_*~^ ]*)$|\bwarning[:\[]`)
 })
 
-var colours = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;]*m|</?tool_use_error>`) })
+var colours = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;]*m`) })
 
 // Cause returns the line of a failed call's result that best says why it failed.
 func Cause(tool *thread.Tool) string {

@@ -17,7 +17,7 @@ func TestRows(t *testing.T) {
 	}{
 		{"Read", `{"file_path":"/home/dev/shop/cart.go","offset":10,"limit":5}`, done, "cart.go:10-14"},
 		{"Read", `{"file_path":"/home/dev/notes.md","offset":7}`, done, "~/notes.md:7"},
-		{"Edit", `{"file_path":"/home/dev/shopping/a.go"}`, &thread.Result{Error: true, Text: "<tool_use_error>String not found.\nString: error: x</tool_use_error>"}, "~/shopping/a.go [error] String not found."},
+		{"Edit", `{"file_path":"/home/dev/shopping/a.go"}`, &thread.Result{Error: true, Text: "String not found.\nString: error: x"}, "~/shopping/a.go [error] String not found."},
 		{"apply_patch", "*** Begin Patch\n*** Update File: a.go\n*** Move to: b.go\n*** Delete File: c.go\n*** End Patch", done, "a.go → b.go, c.go (deleted)"},
 		{"Bash", `{"command":"cd /home/dev/shop && make\n  test"}`, &thread.Result{Error: true, ExitCode: 2, Text: "Exit code 2\nboom"}, "make ↵ test [error] exit 2 boom"},
 		{"Bash", `{"command":"cd /tmp && make"}`, nil, "cd /tmp && make [no result]"},

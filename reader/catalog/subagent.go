@@ -36,7 +36,7 @@ func (f *Session) SelectSubagent(ctx context.Context, name string) (*thread.Suba
 }
 
 // SelectRun returns the run that name stands for: the ref of its launch or notification, its id,
-// or a unique prefix of that.
+// or a unique prefix of that. The tag that ids open with, up to an underscore, may be left out.
 func (c *Thread) SelectRun(runs []thread.Run, name string) (*thread.Run, error) {
 	name = strings.TrimPrefix(name, "@")
 	if ref, isRef := parseRef(name); isRef {
@@ -49,8 +49,9 @@ func (c *Thread) SelectRun(runs []thread.Run, name string) (*thread.Run, error) 
 		}
 		name = event.Workflow.RunID
 	}
-	if !slices.ContainsFunc(runs, func(r thread.Run) bool { return strings.HasPrefix(r.ID, name) }) && !strings.HasPrefix(name, "wf_") {
-		name = "wf_" + name
+	if len(runs) > 0 && !slices.ContainsFunc(runs, func(r thread.Run) bool { return strings.HasPrefix(r.ID, name) }) {
+		tag := runs[0].ID[:strings.IndexByte(runs[0].ID, '_')+1]
+		name = tag + strings.TrimPrefix(name, tag)
 	}
 	return selectByID(runs, "workflow run", name, func(r thread.Run) (string, string) { return r.ID, r.Name })
 }
