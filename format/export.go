@@ -6,6 +6,7 @@ import (
 
 	"clew/outline"
 	"clew/thread"
+	"clew/thread/patch"
 )
 
 // The formats of pages.
@@ -109,7 +110,7 @@ type panel struct {
 func panels(e *thread.Event, dirs outline.Dirs) (all []panel) {
 	tool := e.Tool
 	for _, op := range tool.Files {
-		if lines := outline.Diff(op); len(lines) > 0 {
+		if lines := patch.Lines(op); len(lines) > 0 {
 			all = append(all, panel{Line(dirs.Short(op.Path)), "diff", Clean(strings.Join(lines, "\n"))})
 		}
 	}

@@ -32,8 +32,8 @@ type Prompt struct {
 }
 
 // Blame returns the sessions that touched a file, by the time of Latest, newest first, and at most
-// limit of them unless that is 0. If there is none, namesakes are other paths that end in the same name.
-func Blame(ctx context.Context, catalog *catalog.Catalog, filter catalog.Filter, q Query, limit int) (touches []Touch, namesakes []string, err error) {
+// limit of them unless that is 0. If there is none, sameNameFiles are other paths that end in the same name.
+func Blame(ctx context.Context, catalog *catalog.Catalog, filter catalog.Filter, q Query, limit int) (touches []Touch, sameNameFiles []string, err error) {
 	s := newScan(q)
 	var made originals
 	for _, v := range s.visits(ctx, catalog, filter, s.matches) {
@@ -52,14 +52,14 @@ func Blame(ctx context.Context, catalog *catalog.Catalog, filter catalog.Filter,
 		}
 	})
 	if len(touches) == 0 {
-		namesakes = s.namesakes(ctx, catalog, filter)
+		sameNameFiles = s.sameNameFiles(ctx, catalog, filter)
 	}
-	return touches, namesakes, ctx.Err()
+	return touches, sameNameFiles, ctx.Err()
 }
 
-// namesakes takes a second, wider scan, which is worth its time only to explain an empty answer.
-func (s *scan) namesakes(ctx context.Context, catalog *catalog.Catalog, filter catalog.Filter) []string {
-	wide, others := scan{Query: s.Query, filter: s.byName}, namesakeSet{name: thread.Base(s.Paths[0]), paths: map[string]bool{}}
+// sameNameFiles takes a second, wider scan, which is worth its time only to explain an empty answer.
+func (s *scan) sameNameFiles(ctx context.Context, catalog *catalog.Catalog, filter catalog.Filter) []string {
+	wide, others := scan{Query: s.Query, filter: s.byName}, sameNameSet{name: thread.Base(s.Paths[0]), paths: map[string]bool{}}
 	wide.visits(ctx, catalog, filter, func(op *thread.FileOp) bool {
 		if s.Ops.has(op.Op) {
 			others.note(op.Path)
@@ -69,15 +69,15 @@ func (s *scan) namesakes(ctx context.Context, catalog *catalog.Catalog, filter c
 	return others.sorted()
 }
 
-// A namesakeSet gathers the paths that end in a name. It keeps none of their operations, of which
+// A sameNameSet gathers the paths that end in a name. It keeps none of their operations, of which
 // a store has very many for a name like main.go. It is safe for concurrent use.
-type namesakeSet struct {
+type sameNameSet struct {
 	name  string
 	mu    sync.Mutex
 	paths map[string]bool
 }
 
-func (n *namesakeSet) note(path string) {
+func (n *sameNameSet) note(path string) {
 	if strings.EqualFold(thread.Base(path), n.name) {
 		n.mu.Lock()
 		defer n.mu.Unlock()
@@ -85,7 +85,7 @@ func (n *namesakeSet) note(path string) {
 	}
 }
 
-func (n *namesakeSet) sorted() []string {
+func (n *sameNameSet) sorted() []string {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	return slices.Sorted(maps.Keys(n.paths))

@@ -30,9 +30,9 @@ func TestBlame(t *testing.T) {
 	if want := []string{"b@s#2 of 1: delegate <>", "a#2 of 2: write it <>", "c#2 of 1: write it <a>"}; err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v; want %q", got, err, want)
 	}
-	_, namesakes, _ := Blame(t.Context(), catalogOf(t, shop()...), catalog.Filter{}, Query{Paths: []string{"/work/cart.go"}}, 0)
-	if want := []string{"/work/blog/src/cart.go", file}; !slices.Equal(namesakes, want) {
-		t.Errorf("namesakes: got %q, want %q", namesakes, want)
+	_, sameNameFiles, _ := Blame(t.Context(), catalogOf(t, shop()...), catalog.Filter{}, Query{Paths: []string{"/work/cart.go"}}, 0)
+	if want := []string{"/work/blog/src/cart.go", file}; !slices.Equal(sameNameFiles, want) {
+		t.Errorf("sameNameFiles: got %q, want %q", sameNameFiles, want)
 	}
 }
 

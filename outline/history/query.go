@@ -60,7 +60,7 @@ func newScan(q Query) *scan {
 		s.byName = q.Screen(phrases)
 	}
 	if s.filter = s.byName; s.filter != nil && !q.Below {
-		s.filter = withoutNamesakes(s.byName, q.Paths)
+		s.filter = withoutSameNames(s.byName, q.Paths)
 	}
 	return s
 }

@@ -8,6 +8,7 @@ import (
 
 	"clew/reader/catalog"
 	"clew/thread"
+	"clew/thread/patch"
 )
 
 // A Version is a file as it stood after one event.
@@ -58,7 +59,7 @@ func Restore(ctx context.Context, catalog *catalog.Catalog, q Query, end Point) 
 	last := r.run(ctx, q, steps[:end.count(ctx, steps)], func(s *step, f *state) {
 		file.Versions = append(file.Versions, Version{
 			Address: s.Address, Time: s.Time, Cause: s.causeName(),
-			Known: f.known, Size: len(f.text), Lines: countLines(f.text), Gone: f.gone, Doubts: f.doubts,
+			Known: f.known, Size: len(f.text), Lines: patch.CountLines(f.text), Gone: f.gone, Doubts: f.doubts,
 		})
 	})
 	file.Text, file.Opaque = last.text, last.opaque

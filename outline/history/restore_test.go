@@ -7,6 +7,7 @@ import (
 
 	"clew/reader/catalog"
 	"clew/thread"
+	"clew/thread/patch"
 )
 
 // restored returns the text, and then "exact" or each doubt, and whether the file is gone.
@@ -49,8 +50,8 @@ func TestRestore(t *testing.T) {
 		"edit of the unknown":    {one(edit(1, "a", "b")), "unknown after 1"},
 		"edit that creates":      {one(edit(1, "", "b")), "b|exact"},
 		"recorded original wins": {one(write(1, "a"), with(edit(2, "x", "y"), from("a x"))), "a y|exact"},
-		"edit that misses":       {one(write(1, "a"), edit(2, "x", "y")), "a|a#2 the edit " + doesNotApply},
-		"edit that fits twice":   {one(write(1, "a a"), edit(2, "a", "b")), "b a|a#2 the edit " + isAmbiguous},
+		"edit that misses":       {one(write(1, "a"), edit(2, "x", "y")), "a|a#2 the edit " + patch.DoesNotApply},
+		"edit that fits twice":   {one(write(1, "a a"), edit(2, "a", "b")), "b a|a#2 the edit " + patch.IsAmbiguous},
 		"edit not recorded":      {one(write(1, "a"), do(2, thread.FileOp{Op: thread.OpEdit})), "a|a#2 what the edit changed…"},
 		"write not recorded":     {one(write(1, "a"), do(2, thread.FileOp{Op: thread.OpWrite})), "a|a#2 what the write wrote…"},
 		"no result":              {one(with(write(1, "a"), func(e *thread.Event) { e.Tool.Result = nil })), "a|a#1 the write has no recorded result…"},
@@ -66,7 +67,7 @@ func TestRestore(t *testing.T) {
 		"listing that shrank":  {one(write(1, "aaa\nb\n"), glimpse(2, 0, 0, "aaa\n")), "aaa\n|a#2 it is known from a read…"},
 
 		"CRLF shown as LF":    {one(write(1, "\ufeffa\r\nb\r\n"), read(2, "a\nb\n"), edit(3, "b", "c")), "\ufeffa\r\nc\r\n|exact"},
-		"CRLF edited with LF": {one(write(1, "a\r\nb\r\n"), edit(2, "a\nb", "c\nd")), "c\r\nd\r\n|a#2 the edit " + mayMixEnds},
+		"CRLF edited with LF": {one(write(1, "a\r\nb\r\n"), edit(2, "a\nb", "c\nd")), "c\r\nd\r\n|a#2 the edit " + patch.MayMixEnds},
 		"CRLF, then changed":  {one(write(1, "a\r\n"), read(2, "b\n")), "b\n|a#2 the file had carriage returns…"},
 
 		"command after":         {one(write(1, "a"), shell(2, "sed -i s/a/b/ src/cart.go")), "a|a#2 the command `sed -i s/a/b/ src/cart.go` may have changed it"},

@@ -63,7 +63,7 @@ func managersOf(name string) string {
 
 // judge returns the effect of a script. One that ran outside the file's project counts only if it
 // names the file's directory.
-func (s suspect) judge(script string, inProject bool) (worst effect) {
+func (s targetFile) judge(script string, inProject bool) (worst effect) {
 	script = strings.ToLower(script)
 	if !inProject && (!strings.Contains(script, s.name) || !strings.Contains(script, path.Base(path.Dir(s.path)))) {
 		return spares
@@ -80,7 +80,7 @@ func (s suspect) judge(script string, inProject bool) (worst effect) {
 // unknownFiles stands for the arguments that xargs or find supply.
 const unknownFiles = "*"
 
-func (s suspect) judgeCommand(words []string) effect {
+func (s targetFile) judgeCommand(words []string) effect {
 	for len(words) > 0 && (among(wrappers, words[0]) || strings.Contains(words[0], "=") && !s.isNamedBy(words[0]) || isWrapperArgument(words[0])) {
 		words = words[1:]
 	}
@@ -143,7 +143,7 @@ func operandsFrom(args []string) []string {
 func operands(args []string) []string { return slices.DeleteFunc(slices.Clone(args), isOption) }
 
 // isRewrittenBy reports whether a formatter, a patcher or a package manager may reach the file.
-func (s suspect) isRewrittenBy(program string, args []string) bool {
+func (s targetFile) isRewrittenBy(program string, args []string) bool {
 	if among(managersOf(s.name), program) && (len(args) == 0 || has(args, " mod get add install i remove uninstall update upgrade lock sync version ")) {
 		return true
 	}
@@ -158,7 +158,7 @@ func (s suspect) isRewrittenBy(program string, args []string) bool {
 }
 
 // isGivenTo reports whether a command names the file other than to run or check it.
-func (s suspect) isGivenTo(first, program string, args []string) bool {
+func (s targetFile) isGivenTo(first, program string, args []string) bool {
 	if (among(checkers, program) || has(args, " pytest unittest py_compile ")) && !has(args, " -o ") {
 		return false
 	}
@@ -168,7 +168,7 @@ func (s suspect) isGivenTo(first, program string, args []string) bool {
 	return slices.ContainsFunc(args, s.isNamedBy) || !strings.HasPrefix(first, "./") && s.isNamedBy(first)
 }
 
-func (s suspect) judgeTransfer(program string, args []string) effect {
+func (s targetFile) judgeTransfer(program string, args []string) effect {
 	sources := operands(args)
 	if among(" mv cp rsync ", program) && len(sources) > 1 {
 		target := sources[len(sources)-1]
@@ -183,7 +183,7 @@ func (s suspect) judgeTransfer(program string, args []string) effect {
 	return when(!among(" cp rsync ", program) && slices.ContainsFunc(sources, s.isCoveredBy), removes)
 }
 
-func (s suspect) judgeGit(args []string) effect {
+func (s targetFile) judgeGit(args []string) effect {
 	for len(args) > 1 && isOption(args[0]) {
 		if args[0] == "-c" {
 			args = args[1:]

@@ -26,15 +26,15 @@ func TestWhatACommandMayDoToAFile(t *testing.T) {
 		},
 	} {
 		for _, script := range scripts {
-			if got := newSuspect(file).judge(script, true); got != want {
+			if got := newTargetFile(file).judge(script, true); got != want {
 				t.Errorf("%q: effect %d, want %d", script, got, want)
 			}
 		}
 	}
-	if got := newSuspect(project+"/go.mod").judge("go mod tidy", true); got != changes {
+	if got := newTargetFile(project+"/go.mod").judge("go mod tidy", true); got != changes {
 		t.Errorf("go mod tidy: effect %d on go.mod", got)
 	}
-	if got := newSuspect(file).judge("echo x > /work/shop/src/cart.go", false); got != changes {
+	if got := newTargetFile(file).judge("echo x > /work/shop/src/cart.go", false); got != changes {
 		t.Errorf("from another project: effect %d", got)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"clew/thread"
+	"clew/thread/patch"
 )
 
 // A Doubt is one reason why a version may not be what the file held.
@@ -36,9 +37,9 @@ func (f *state) wrote(text string) { *f = state{text: text, known: true} }
 // carriage returns or byte order mark, the known one has the better claim.
 func (f *state) saw(s *step, text string) {
 	switch {
-	case f.known && text != f.text && text == asShown(f.text):
+	case f.known && text != f.text && text == patch.AsShown(f.text):
 		f.fromLine, f.gone, f.opaque = 0, "", 0
-	case f.known && text != f.text && asShown(f.text) != f.text && asShown(text) == text:
+	case f.known && text != f.text && patch.AsShown(f.text) != f.text && patch.AsShown(text) == text:
 		f.wrote(text)
 		f.doubt(s, "the file had carriage returns or a byte order mark before, which the client may not show")
 	case f.known && text == f.text:
@@ -110,12 +111,12 @@ func (f *state) edit(s *step) {
 	}
 	var trouble string
 	for _, r := range s.Replacements {
-		if f.text, trouble = applyReplacement(f.text, r); trouble != "" {
+		if f.text, trouble = patch.Replace(f.text, r); trouble != "" {
 			f.doubt(s, "the edit %s", trouble)
 		}
 	}
 	if s.Hunks != "" {
-		if f.text, trouble = applyPatch(f.text, s.Hunks); trouble != "" {
+		if f.text, trouble = patch.Apply(f.text, s.Hunks); trouble != "" {
 			f.doubt(s, "the edit %s", trouble)
 		}
 	}
@@ -130,8 +131,8 @@ func (f *state) read(s *step) {
 		return
 	}
 	seen, from := *s.Content, max(s.FromLine, 1)
-	ranged := from > 1 || s.Lines > 0 && countLines(seen) >= s.Lines
-	switch have := countLines(f.text); {
+	ranged := from > 1 || s.Lines > 0 && patch.CountLines(seen) >= s.Lines
+	switch have := patch.CountLines(f.text); {
 	case !s.Partial:
 		f.saw(s, seen)
 	case f.known && f.agreesWith(seen, from, ranged):
@@ -151,12 +152,12 @@ func (f *state) read(s *step) {
 
 // agreesWith reports whether a partial read shows only what is known, and where it is known to be.
 func (f *state) agreesWith(seen string, from int, ranged bool) bool {
-	lines := strings.SplitAfter(asShown(f.text), "\n")
+	lines := strings.SplitAfter(patch.AsShown(f.text), "\n")
 	skip := from - max(f.fromLine, 1)
 	if skip < 0 || skip >= len(lines) {
 		return false
 	}
-	seen = strings.TrimRight(asShown(seen), "\n")
+	seen = strings.TrimRight(patch.AsShown(seen), "\n")
 	rest, ok := strings.CutPrefix(strings.Join(lines[skip:], ""), seen)
 	// No client cuts a short file, so a read of all of one that ends early shows that it has shrunk.
 	return ok && (strings.Trim(rest, "\n") == "" || ranged && rest[0] == '\n' || !ranged && len(seen) >= leastCutRead)
@@ -169,7 +170,7 @@ const leastCutRead = 2000
 func (f *state) splice(seen string, from int) {
 	lines := slices.Collect(strings.Lines(f.text))
 	at := from - f.fromLine
-	rest := strings.Join(lines[min(at+countLines(seen), len(lines)):], "")
+	rest := strings.Join(lines[min(at+patch.CountLines(seen), len(lines)):], "")
 	if rest != "" {
 		seen = strings.TrimSuffix(seen, "\n") + "\n"
 	}

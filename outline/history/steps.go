@@ -116,7 +116,7 @@ func (t *threadSteps) take(e *thread.Event, when moment) {
 	}
 	var worst effect
 	for _, path := range t.Paths {
-		worst = max(worst, newSuspect(path).judge(command, t.inProject))
+		worst = max(worst, newTargetFile(path).judge(command, t.inProject))
 	}
 	if worst != spares {
 		ran := t.mark(causeCommand, e.Ref)

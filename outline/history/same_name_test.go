@@ -9,8 +9,8 @@ type nameInAnyCase string
 
 func (n nameInAnyCase) Index(raw []byte) int { return bytes.Index(bytes.ToLower(raw), []byte(n)) }
 
-func TestOnlyPlainNamesakesAreRuledOut(t *testing.T) {
-	filter := withoutNamesakes(nameInAnyCase("cart.go"), []string{"/work/my shop/src/cart.go"})
+func TestOnlyPlainSameNameFilesAreRuledOut(t *testing.T) {
+	filter := withoutSameNames(nameInAnyCase("cart.go"), []string{"/work/my shop/src/cart.go"})
 	for line, accepted := range map[string]bool{
 		`"/work/my shop/src/cart.go"`:                true,
 		`"cart.go"`:                                  true,

@@ -1,4 +1,4 @@
-package history
+package patch
 
 import (
 	"strings"
@@ -6,26 +6,26 @@ import (
 	"clew/thread"
 )
 
-// applyReplacement returns text with a replacement made as far as it can be, and the trouble with
+// Replace returns text with a replacement made as far as it can be, and the trouble with
 // it, or "" if the result is sure.
-func applyReplacement(text string, r thread.Replacement) (result, trouble string) {
+func Replace(text string, r thread.Replacement) (result, trouble string) {
 	switch {
 	case r.Old == "" && text == "":
 		return r.New, ""
 	case r.Old == "":
-		return text, doesNotApply
+		return text, DoesNotApply
 	}
 	// Clients that show a model only LF put the file's own endings back, but none records that.
 	if isCRLF(text) && (withCRLF(r.Old) != r.Old || withCRLF(r.New) != r.New) {
-		r.Old, r.New, trouble = withCRLF(r.Old), withCRLF(r.New), mayMixEnds
+		r.Old, r.New, trouble = withCRLF(r.Old), withCRLF(r.New), MayMixEnds
 	}
 	switch count := strings.Count(text, r.Old); {
 	case count == 0:
-		return text, doesNotApply
+		return text, DoesNotApply
 	case r.All:
 		return strings.ReplaceAll(text, r.Old, r.New), trouble
 	case count > 1:
-		trouble = isAmbiguous
+		trouble = IsAmbiguous
 	}
 	return strings.Replace(text, r.Old, r.New, 1), trouble
 }
@@ -40,10 +40,11 @@ func withCRLF(text string) string { return strings.ReplaceAll(withLF(text), "\n"
 
 func withLF(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
 
-// asShown returns text as a client may show it to a model: with LF endings and no byte order mark.
-func asShown(text string) string { return withLF(strings.TrimPrefix(text, "\ufeff")) }
+// AsShown returns text as a client may show it to a model: with LF endings and no byte order mark.
+func AsShown(text string) string { return withLF(strings.TrimPrefix(text, "\ufeff")) }
 
-func countLines(text string) int {
+// CountLines counts a last line without an ending too.
+func CountLines(text string) int {
 	if text == "" {
 		return 0
 	}

@@ -1,4 +1,4 @@
-package history
+package patch
 
 import (
 	"fmt"
@@ -19,26 +19,26 @@ var patchCases = []struct{ text, patch, want, trouble string }{
 	{"a\nb\n", "@@ -2 +2 @@\n-b\n+c\n" + noNewline, "a\nc", ""},
 	{"a\nb", "@@ -1,2 +1,2 @@\n-a\n+c\n b\n" + noNewline, "c\nb", ""},
 	{"a\r\n-- b\r\n", "@@ -2 +2 @@\n--- b\r\n+c\r\n", "a\r\nc\r\n", ""},
-	{"new\na\n", "@@ -1 +1 @@\n-a\n+b\n", "new\nb\n", fitsShifted},
-	{"a\n", "@@ -1 +1 @@\n-z\n+b\n", "a\n", doesNotApply},
-	{"a\n", "@@ -9,0 +10 @@\n+b\n", "a\n", doesNotApply},
-	{"a\nb\n", "@@ -1,2 +1,2 @@\n-a\n", "b\n", isMalformed},
+	{"new\na\n", "@@ -1 +1 @@\n-a\n+b\n", "new\nb\n", FitsShifted},
+	{"a\n", "@@ -1 +1 @@\n-z\n+b\n", "a\n", DoesNotApply},
+	{"a\n", "@@ -9,0 +10 @@\n+b\n", "a\n", DoesNotApply},
+	{"a\nb\n", "@@ -1,2 +1,2 @@\n-a\n", "b\n", IsMalformed},
 	// apply_patch.
 	{"a\nb\n", "-a\n+c\n", "c\nb\n", ""},
 	{"f\nx\ng\nx\n", "@@ g\n-x\n+y\n", "f\nx\ng\ny\n", ""},
 	{"x\nx\n", "@@\n-x\n+y\n*** End of File\n", "x\ny\n", ""},
 	{"a\n\nb\n", "@@\n a\n\n-b\n+c", "a\n\nc\n", ""},
 	{"a\n", "@@\n+b\n", "a\nb\n", ""},
-	{"a\nb\n", "@@ a\n+c\n", "a\nb\nc\n", isAmbiguous},
-	{"a\nb", "@@\n-a\n+c\n", "c\nb\n", mayEndLine},
-	{"  a\nb\n", "@@\n a\n-b\n+c\n", "  a\nc\n", fitsLoosely},
-	{"a\n", "@@ missing\n-a\n+b\n", "b\n", doesNotApply},
-	{"a\n", "nonsense\n", "a\n", isMalformed},
+	{"a\nb\n", "@@ a\n+c\n", "a\nb\nc\n", IsAmbiguous},
+	{"a\nb", "@@\n-a\n+c\n", "c\nb\n", MayEndLine},
+	{"  a\nb\n", "@@\n a\n-b\n+c\n", "  a\nc\n", FitsLoosely},
+	{"a\n", "@@ missing\n-a\n+b\n", "b\n", DoesNotApply},
+	{"a\n", "nonsense\n", "a\n", IsMalformed},
 }
 
-func TestApplyPatch(t *testing.T) {
+func TestApply(t *testing.T) {
 	for _, c := range patchCases {
-		if got, trouble := applyPatch(c.text, c.patch); got != c.want || trouble != c.trouble {
+		if got, trouble := Apply(c.text, c.patch); got != c.want || trouble != c.trouble {
 			t.Errorf("%q with %q: got %q, %q; want %q, %q", c.text, c.patch, got, trouble, c.want, c.trouble)
 		}
 	}
@@ -71,11 +71,11 @@ func FuzzApplyPatch(f *testing.F) {
 		f.Add(c.text, c.want)
 	}
 	f.Fuzz(func(t *testing.T, text, other string) {
-		got, _ := applyPatch(text, other)
+		got, _ := Apply(text, other)
 		if len(got) > len(text)+len(other)+2 {
 			t.Errorf("%q with %q grew to %q", text, other, got)
 		}
-		if got, trouble := applyPatch(text, diff(text, other)); got != other || trouble != "" {
+		if got, trouble := Apply(text, diff(text, other)); got != other || trouble != "" {
 			t.Errorf("%q with %q: got %q, %q", text, diff(text, other), got, trouble)
 		}
 	})

@@ -1,4 +1,6 @@
-package history
+// Package patch parses, applies and writes the changes that agents make to files. It says where a
+// result is not sure, since clients apply the same change in slightly different ways.
+package patch
 
 import (
 	"fmt"
@@ -21,18 +23,18 @@ type hunk struct {
 
 // The ways in which a change is not sure to have come out as it did for the client.
 const (
-	doesNotApply = "does not apply to the text as known"
-	isAmbiguous  = "fits in more than one place"
-	fitsLoosely  = "fits only if white space or line endings are ignored"
-	fitsShifted  = "fits only at other lines than it names"
-	isMalformed  = "has a patch that is malformed or cut short"
-	mayEndLine   = "may have changed how the last line ends"
-	mayMixEnds   = "adds lines to a file with CRLF endings, and the endings that it wrote were not recorded"
+	DoesNotApply = "does not apply to the text as known"
+	IsAmbiguous  = "fits in more than one place"
+	FitsLoosely  = "fits only if white space or line endings are ignored"
+	FitsShifted  = "fits only at other lines than it names"
+	IsMalformed  = "has a patch that is malformed or cut short"
+	MayEndLine   = "may have changed how the last line ends"
+	MayMixEnds   = "adds lines to a file with CRLF endings, and the endings that it wrote were not recorded"
 )
 
-// applyPatch applies the hunks of a unified diff or of apply_patch. It leaves out those that do
+// Apply applies the hunks of a unified diff or of apply_patch. It leaves out those that do
 // not fit, and returns the first trouble that it met, or "" if the result is sure.
-func applyPatch(text, patch string) (result, trouble string) {
+func Apply(text, patch string) (result, trouble string) {
 	hunks, trouble := parseHunks(patch)
 	lines := slices.Collect(strings.Lines(text))
 	note := func(more string) {
@@ -43,20 +45,22 @@ func applyPatch(text, patch string) (result, trouble string) {
 	// apply_patch knows only whole lines, and its implementations differ in what they leave.
 	if last := len(lines) - 1; last >= 0 && len(hunks) > 0 && !hunks[0].numbered && !strings.HasSuffix(lines[last], "\n") {
 		lines[last] += "\n"
-		note(mayEndLine)
+		note(MayEndLine)
 	}
 	var out strings.Builder
 	var appended []string
 	done := 0
 	for _, h := range hunks {
 		if !h.numbered && len(h.old) == 0 {
-			if appended = append(appended, h.new...); h.anchor != "" {
-				note(isAmbiguous) // one client adds the lines after the anchor, another at the end
+			appended = append(appended, h.new...)
+			if h.anchor != "" {
+				note(IsAmbiguous) // one client adds the lines after the anchor, another at the end
 			}
 			continue
 		}
 		at, doubt := h.place(lines, done)
-		if note(doubt); at < 0 {
+		note(doubt)
+		if at < 0 {
 			continue
 		}
 		out.WriteString(strings.Join(lines[done:at], ""))
@@ -70,7 +74,7 @@ func applyPatch(text, patch string) (result, trouble string) {
 	}
 	out.WriteString(strings.Join(slices.Concat(lines[done:], appended), ""))
 	if len(appended) > 0 && isCRLF(text) {
-		note(mayMixEnds)
+		note(MayMixEnds)
 	}
 	return out.String(), trouble
 }
@@ -82,29 +86,30 @@ func (h *hunk) place(lines []string, from int) (at int, trouble string) {
 	case h.numbered && from <= h.start && h.start <= last && slices.Equal(lines[h.start:h.start+len(h.old)], h.old):
 		return h.start, ""
 	case len(h.old) == 0:
-		return -1, doesNotApply
+		return -1, DoesNotApply
 	case h.atEnd:
 		from = max(from, last)
 	case h.anchor != "":
 		anchor := slices.IndexFunc(lines[from:], func(line string) bool { return sameWords(line, h.anchor) })
-		if from += anchor + 1; anchor < 0 {
-			trouble = doesNotApply
+		from += anchor + 1
+		if anchor < 0 {
+			trouble = DoesNotApply
 		}
 	}
 	for at = from; at <= last; at++ {
 		if slices.Equal(lines[at:at+len(h.old)], h.old) {
 			if h.numbered {
-				trouble = fitsShifted
+				trouble = FitsShifted
 			}
 			return at, trouble
 		}
 	}
 	for at = from; at <= last; at++ {
 		if slices.EqualFunc(lines[at:at+len(h.old)], h.old, sameWords) {
-			return at, fitsLoosely
+			return at, FitsLoosely
 		}
 	}
-	return -1, doesNotApply
+	return -1, DoesNotApply
 }
 
 func sameWords(a, b string) bool { return strings.TrimSpace(a) == strings.TrimSpace(b) }
@@ -130,12 +135,12 @@ func parseHunks(patch string) (hunks []*hunk, trouble string) {
 			line = " " + line
 		}
 		if !h.add(line, mark) {
-			trouble = isMalformed
+			trouble = IsMalformed
 		}
 		mark = line[0]
 	}
 	if len(hunks) == 0 || slices.ContainsFunc(hunks, func(h *hunk) bool { return h.numbered && !h.isFull() }) {
-		trouble = isMalformed
+		trouble = IsMalformed
 	}
 	return hunks, trouble
 }

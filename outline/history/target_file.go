@@ -7,15 +7,15 @@ import (
 	"clew/thread"
 )
 
-// A suspect judges commands for one file. The directory that a command ran in is not recorded, so
+// A targetFile judges commands for one file. The directory that a command ran in is not recorded, so
 // a relative word counts if it fits the end of the file's path.
-type suspect struct {
+type targetFile struct {
 	path, name string // in lower case, with slashes
 }
 
-func newSuspect(file string) suspect {
+func newTargetFile(file string) targetFile {
 	key := strings.ToLower(thread.PathKey(file))
-	return suspect{key, path.Base(key)}
+	return targetFile{key, path.Base(key)}
 }
 
 func isPlainPath(word string) bool { return !strings.ContainsAny(word, " \n\t'\"$~=,:{}()") }
@@ -33,7 +33,7 @@ func fits(word, full string) bool {
 }
 
 // isNamedBy reports whether a word is the file's path, a pattern for it, or code that holds its name.
-func (s suspect) isNamedBy(word string) bool {
+func (s targetFile) isNamedBy(word string) bool {
 	if isPlainPath(word) {
 		return fits(word, s.path)
 	}
@@ -41,12 +41,12 @@ func (s suspect) isNamedBy(word string) bool {
 }
 
 // mayBeNamedBy also takes a variable for the file.
-func (s suspect) mayBeNamedBy(word string) bool {
+func (s targetFile) mayBeNamedBy(word string) bool {
 	return s.isNamedBy(word) || strings.HasPrefix(thread.Base(word), "$") && !strings.Contains(word, " ")
 }
 
 // isCoveredBy reports whether a word is the file or a directory above it.
-func (s suspect) isCoveredBy(word string) bool {
+func (s targetFile) isCoveredBy(word string) bool {
 	if word = strings.TrimSuffix(word, "/..."); strings.Trim(word, "./") == "" || s.mayBeNamedBy(word) {
 		return true
 	}

@@ -19,10 +19,10 @@ type exactFile struct {
 // plainName is the characters that no client escapes or encodes in a path.
 const plainName = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
 
-// withoutNamesakes returns the prefilter for a file's name, less the lines on which every mention is
+// withoutSameNames returns the prefilter for a file's name, less the lines on which every mention is
 // plainly of a file in another directory: a name such as main.go is in most sessions. It returns
 // byName itself unless all the paths end in one plain name.
-func withoutNamesakes(byName reader.Prefilter, paths []string) reader.Prefilter {
+func withoutSameNames(byName reader.Prefilter, paths []string) reader.Prefilter {
 	f := &exactFile{name: []byte(strings.ToLower(thread.Base(paths[0])))}
 	for _, path := range paths {
 		elements := strings.Split(thread.PathKey(path), "/")
