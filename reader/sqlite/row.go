@@ -16,6 +16,9 @@ type Row struct {
 	values []driver.Value
 }
 
+// Names returns the names of the columns.
+func (r Row) Names() []string { return r.names }
+
 // Index returns the position of the named column, whatever its case, or -1.
 func (r Row) Index(name string) int {
 	return slices.IndexFunc(r.names, func(column string) bool { return strings.EqualFold(column, name) })

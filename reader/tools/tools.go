@@ -15,8 +15,11 @@ import (
 )
 
 // New returns the call of the named tool. input is the recorded JSON, or free text.
-func New(name, callID, input string) *thread.Tool {
-	tool := &thread.Tool{CallID: callID, Action: ActionOf(name), Input: validJSON(input)}
+func New(name, callID, input string) *thread.Tool { return As(ActionOf(name), name, callID, input) }
+
+// As returns a call that does what action says, whatever its name.
+func As(action thread.Action, name, callID, input string) *thread.Tool {
+	tool := &thread.Tool{CallID: callID, Action: action, Input: validJSON(input)}
 	args := gjson.ParseBytes(tool.Input)
 	switch tool.Action {
 	case thread.Read:
@@ -104,7 +107,7 @@ func searchSubject(args gjson.Result) string {
 
 func todos(list gjson.Result) (items []thread.TodoItem) {
 	if list.Type == gjson.String {
-		return checklist(list.Str)
+		return Checklist(list.Str)
 	}
 	for _, item := range list.Array() {
 		status := strings.ReplaceAll(strings.ToLower(item.Get("status").Str), "-", "_")
@@ -117,8 +120,8 @@ func todos(list gjson.Result) (items []thread.TodoItem) {
 	return items
 }
 
-// checklist reads a to-do list that is written as Markdown.
-func checklist(markdown string) (items []thread.TodoItem) {
+// Checklist reads a to-do list that is written as Markdown.
+func Checklist(markdown string) (items []thread.TodoItem) {
 	for line := range strings.Lines(markdown) {
 		if box := strings.TrimLeft(line, " \t-*"); len(box) > 3 && box[0] == '[' && box[2] == ']' {
 			items = append(items, thread.TodoItem{Text: strings.TrimSpace(box[3:]), Done: box[1]|0x20 == 'x'})

@@ -15,13 +15,15 @@ package copilot
 import (
 	"cmp"
 	"context"
-	"os"
 	"path/filepath"
 	"strings"
+
+	"go.yaml.in/yaml/v3"
 
 	"clew/reader"
 	"clew/reader/jsonl"
 	"clew/reader/kit"
+	"clew/thread"
 )
 
 const (
@@ -29,63 +31,19 @@ const (
 	workspaceFile = "workspace.yaml"
 )
 
-type source struct{}
-
 // New returns the source "copilot".
-func New() reader.Source { return source{} }
-
-func (source) Name() string { return "copilot" }
-
-func (source) Client() reader.Client { return client() }
-
-func (source) Roots(env reader.Env) []string {
-	return []string{env.Dir("COPILOT_HOME", ".copilot")}
-}
-
-func (source) Find(_ context.Context, root string, warn reader.Warn) (handles []reader.Handle) {
-	dir := filepath.Join(root, "session-state")
-	// In order of name a folder comes before its flat twin, and a plain file before its packed one.
-	found := map[string]bool{}
-	for _, entry := range kit.ReadDir(dir, warn) {
-		path := filepath.Join(dir, entry.Name())
-		id, flat := strings.CutSuffix(jsonl.PlainName(entry.Name()), ".jsonl")
-		if found[id] {
-			continue
-		}
-		if !flat {
-			plain := filepath.Join(path, eventsFile)
-			if located, ok := jsonl.Locate(plain); ok {
-				plain = located
-			}
-			path = plain
-		}
-		info, err := os.Stat(path)
-		if err == nil {
-			found[id] = true
-			handles = append(handles, session{reader.Location{ID: id, Path: path, Modified: info.ModTime()}})
-		} else if !kit.IsMissing(err) {
-			warn(reader.Unreadable(path, err))
-		}
-	}
-	return handles
-}
-
-func (source) Detect(ctx context.Context, path string) (handles []reader.Handle, err error) {
-	file, err := jsonl.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	const headSize = 1 << 16
-	_, err = file.Each(ctx, jsonl.Options{To: headSize}, func(record *jsonl.Record) bool {
-		kind, data := record.Get("type").String(), record.Get("data")
-		if data.IsObject() && (kind == "session.start" || kind == "user.message" || kind == "assistant.message") {
-			id := cmp.Or(data.Get("sessionId").String(), idOfPath(path))
-			handles = append(handles, session{reader.Location{ID: id, Path: path, Modified: file.ModTime}})
-		}
-		return handles == nil
-	})
-	return handles, err
+func New() reader.Source {
+	roots := func(env reader.Env) []string { return []string{env.Dir("COPILOT_HOME", ".copilot")} }
+	return kit.New(kit.Agent{Name: "copilot", Roots: roots, Client: client(), Layouts: []kit.Layout{kit.Files{
+		Globs:    []string{"session-state/*/" + eventsFile, "session-state/*.jsonl"},
+		ID:       idOfPath,
+		Identify: identify,
+		Records:  kit.Lines{},
+		Format: &kit.Format{
+			Decode: decode, Fix: fix, Tools: &toolNames, Orphans: kit.OrphanIsExtra,
+			Describe: addWorkspace, Files: sidecars, InlineSubagents: true,
+		},
+	}}})
 }
 
 // folderOf returns the session's own folder, which a flat transcript lacks.
@@ -98,4 +56,68 @@ func idOfPath(transcript string) string {
 		return filepath.Base(dir)
 	}
 	return strings.TrimSuffix(jsonl.PlainBase(transcript), ".jsonl")
+}
+
+func identify(record kit.Value, s *kit.Session) bool {
+	kind, data := record.Get("type").Str(), record.Get("data")
+	if !data.IsObject() || kind != "session.start" && kind != "user.message" && kind != "assistant.message" {
+		return false
+	}
+	s.ID = cmp.Or(data.Get("sessionId").Str(), s.ID)
+	return true
+}
+
+func sidecars(s *kit.Session, scope reader.Scope) []string {
+	dir, ok := folderOf(s.Path)
+	if !ok || !scope.Sidecars {
+		return nil
+	}
+	files := kit.Existing(filepath.Join(dir, workspaceFile), filepath.Join(dir, "plan.md"))
+	for _, entry := range kit.ReadDir(filepath.Join(dir, "checkpoints"), reader.Ignore) {
+		if entry.Type().IsRegular() {
+			files = append(files, filepath.Join(dir, "checkpoints", entry.Name()))
+		}
+	}
+	return files
+}
+
+// addWorkspace adds what it can of workspace.yaml. Only the title is recorded nowhere else, and the
+// first prompt stands in for that.
+func addWorkspace(ctx context.Context, s *kit.Session, d *kit.Description) error {
+	d.LastActivity = kit.Later(d.LastActivity, d.Created)
+	dir, ok := folderOf(s.Path)
+	if !ok || d.Empty {
+		return nil
+	}
+	var workspace struct {
+		Cwd, Branch, Name, Summary string
+		UserNamed                  bool `yaml:"user_named"`
+	}
+	warn := reader.WarnIn(ctx)
+	content, path := kit.SidecarText(filepath.Join(dir, workspaceFile), warn)
+	if err := yaml.Unmarshal(content, &workspace); err != nil {
+		message := "the title may be missing: " + thread.OneLine(err.Error(), 200)
+		warn(thread.Warning{Code: thread.WarnDamaged, Path: path, Message: message})
+	}
+	d.Project, d.Branch = cmp.Or(d.Project, workspace.Cwd), cmp.Or(workspace.Branch, d.Branch)
+	title := strings.TrimSpace(cmp.Or(workspace.Name, workspace.Summary))
+	if workspace.UserNamed || title != d.FirstPrompt {
+		d.Title = title
+	}
+	return nil
+}
+
+// forkedFrom returns the parent in `Forked from "TITLE" (PARENT) before event E as "TITLE" (ID).`
+// A fork of a fork also holds a copy of its parent's message, which names another ID.
+func forkedFrom(message, id string) string {
+	if !strings.HasPrefix(message, "Forked from ") || !strings.HasSuffix(message, "("+id+").") {
+		return ""
+	}
+	for _, rest := range strings.Split(message, " (")[1:] {
+		parent, after, _ := strings.Cut(rest, ")")
+		if kit.HasAnyPrefix(after, " before event ", " as ") {
+			return parent
+		}
+	}
+	return ""
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"clew/reader/jsonl"
 	"clew/reader/kit"
 	"clew/reader/tools"
 	"clew/thread"
@@ -18,25 +17,42 @@ import (
 // editorTool is view, create and edit in one, told apart by its "command". Older releases have it.
 const editorTool = "str_replace_editor"
 
-func editorAlias(command string) string {
-	if command == "view" || command == "create" {
-		return command
-	}
-	return "edit"
+var toolNames = tools.Table{
+	Read:   []string{"view"},
+	Edit:   []string{"str_replace"},
+	Write:  []string{"create"},
+	Shell:  []string{"local_shell"},
+	Search: []string{"rg"},
+	Todo:   []string{"update_todo"},
+	Plan:   []string{"exit_plan_mode"},
 }
 
-func actionOf(name string, command jsonl.Value) thread.Action {
-	if name == editorTool {
-		name = editorAlias(command.String())
+func actionOf(name string, args kit.Value) thread.Action {
+	if name != editorTool {
+		return toolNames.ActionOf(name)
 	}
-	return tools.ActionOf(name)
+	if command := args.Get("command").Str(); command == "view" || command == "create" {
+		return toolNames.ActionOf(command)
+	}
+	return thread.Edit
 }
 
-func newTool(name, callID string, args gjson.Result) *thread.Tool {
-	if name == editorTool {
-		name = editorAlias(args.Get("command").Str)
-	}
-	tool := tools.New(name, callID, args.Raw)
+// addCall adds a call, whose name is under nameKey.
+func addCall(call kit.Value, nameKey string, out *kit.Out) *kit.Item {
+	id, name, args := call.Get("toolCallId").Str(), call.Get(nameKey).Str(), call.Get("arguments")
+	action := actionOf(name, args)
+	item := out.Call(id, name, action, func(e *thread.Event) {
+		e.Tool = newTool(action, name, id, args.JSON())
+		if e.Tool.Background {
+			e.Task = cmp.Or(e.Subagent, args.Get("shellId").Str())
+		}
+	})
+	item.Subagent = args.Get("agent_id").Str()
+	return item
+}
+
+func newTool(action thread.Action, name, callID string, args gjson.Result) *thread.Tool {
+	tool := tools.As(action, name, callID, args.Raw)
 	switch mode := args.Get("mode").Str; tool.Action {
 	case thread.Spawn, thread.Shell:
 		tool.Background = mode == "background" || mode == "async" || args.Get("detach").Bool()
@@ -53,16 +69,18 @@ func newTool(name, callID string, args gjson.Result) *thread.Tool {
 	return tool
 }
 
+// mayFail is the part of complete that needs no text decoded.
+func mayFail(data kit.Value) bool {
+	exit := data.Get("shellExecution", "exitCode")
+	return !data.Get("success").IsTrue() || exit.JSON().Int() != 0 || data.Get("error").Exists() ||
+		!exit.Exists() && data.Get("result", "content").Mentions(exitWords)
+}
+
 // complete adds a tool.execution_complete record to its call.
-func complete(name string, tool *thread.Tool, record gjson.Result) {
-	data := record.Get("data")
-	failure := data.Get("error")
-	result := &thread.Result{
-		Text:  cmp.Or(failure.Get("message").Str, failure.Str, data.Get("result.content").Str, data.Get("result").Str),
-		Error: data.Get("success").Type == gjson.False || failure.Type != gjson.Null,
-		Time:  kit.ParseTime(record.Get("timestamp").Str),
-	}
-	tool.Result = result
+func complete(name string, tool *thread.Tool, data gjson.Result) {
+	result, failure := tool.Result, data.Get("error")
+	result.Text = cmp.Or(failure.Get("message").Str, failure.Str, data.Get("result.content").Str, data.Get("result").Str)
+	result.Error = data.Get("success").Type == gjson.False || failure.Type != gjson.Null
 	if tool.Action == thread.Shell || strings.HasSuffix(name, "_bash") || strings.HasSuffix(name, "_powershell") {
 		result.Text, result.ExitCode = cutExitLine(result.Text)
 	}
@@ -71,7 +89,8 @@ func complete(name string, tool *thread.Tool, record gjson.Result) {
 	}
 	switch {
 	case result.Error:
-		if tool.Denied = failure.Get("code").Str == "rejected" || strings.HasPrefix(result.Text, "The user rejected"); tool.Denied {
+		tool.Denied = failure.Get("code").Str == "rejected" || strings.HasPrefix(result.Text, "The user rejected")
+		if tool.Denied {
 			_, tool.UserWords, _ = strings.Cut(result.Text, "User feedback: ")
 		}
 	case tool.Action == thread.Ask:

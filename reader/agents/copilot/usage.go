@@ -4,90 +4,71 @@ import (
 	"cmp"
 	"strings"
 
-	"clew/reader/jsonl"
 	"clew/reader/kit"
 	"clew/thread"
 )
 
-// A usageForm is one of the ways in which releases have recorded tokens.
-type usageForm uint8
-
+// The ways in which releases have recorded tokens. They are the tags of usage items.
 const (
-	perCall      usageForm = iota // session.usage_record
-	ofCompaction                  // its model call is in no other record, nor in the totals
-	totals                        // session.shutdown: all so far, subagents included
-	outputOnly                    // assistant.message
+	perCall      = "session.usage_record"
+	ofCompaction = "session.compaction_complete" // its model call is in no other record, nor in the totals
+	totals       = "session.shutdown"            // all so far, subagents included
+	outputOnly   = "assistant.message"
 )
 
-type usage struct {
-	form   usageForm
-	counts []thread.Usage
-}
-
-// readUsage returns the tokens in a record, or nil.
-func readUsage(recordType string, record *jsonl.Record) *usage {
-	var used usage
-	add := func(model string, counters jsonl.Value) {
-		if !counters.Exists() {
-			return
+func addUsage(kind string, data kit.Value, out *kit.Out) {
+	add := func(model string, counters kit.Value) {
+		if counters.Exists() {
+			out.Usage(func() thread.Usage { return usageOf(out.UUID.Str(), model, counters) }).Tag = kind
 		}
-		read, written := counters.Get("cacheReadTokens").Int(), counters.Get("cacheWriteTokens").Int()
-		count := thread.Usage{
-			Model: cmp.Or(model, counters.Get("model").String()), Time: kit.ParseTime(record.Get("timestamp").String()),
-			Input: max(counters.Get("inputTokens").Int()-read-written, 0), Output: counters.Get("outputTokens").Int(),
-			CacheRead: read, CacheWrite: written,
-		}
-		if id := record.Get("id").String(); id != "" {
-			count.Key = strings.TrimSpace(id + " " + model)
-		}
-		used.counts = append(used.counts, count)
 	}
-	switch data := record.Get("data"); recordType {
-	case "session.usage_record":
+	switch kind {
+	case perCall:
 		add("", data.Get("usage"))
-	case "session.compaction_complete":
-		used.form = ofCompaction
+	case ofCompaction:
 		add("", data.Get("compactionTokensUsed"))
-	case "session.shutdown":
-		used.form = totals
-		for model := data.Get("modelMetrics").Fields(); model.Next(); {
-			add(string(model.Key), model.Value().Get("usage"))
+	case totals:
+		for model, metrics := range data.Get("modelMetrics").Fields() {
+			add(model, metrics.Get("usage"))
 		}
-	case "assistant.message":
-		if used.form = outputOnly; data.Get("outputTokens").Exists() {
+	case outputOnly:
+		if data.Get("outputTokens").Exists() {
 			add("", data)
 		}
 	}
-	if used.counts == nil {
-		return nil
-	}
-	return &used
 }
 
-// usageOf counts each model call of a thread once. Until the first per-call record, which older
-// releases never write, it falls back on the last totals and the replies that follow them.
-func usageOf(rows []jsonl.Item[row], agent string) []thread.Usage {
-	var exact, fallback []thread.Usage
+func usageOf(recordID, model string, counters kit.Value) thread.Usage {
+	usage := thread.Usage{
+		Model: cmp.Or(model, counters.Get("model").Str()),
+		Input: counters.Get("inputTokens").Int(), Output: counters.Get("outputTokens").Int(),
+		CacheRead: counters.Get("cacheReadTokens").Int(), CacheWrite: counters.Get("cacheWriteTokens").Int(),
+	}
+	if recordID != "" {
+		usage.Key = strings.TrimSpace(recordID + " " + model)
+	}
+	return kit.WithoutCached(usage)
+}
+
+// fixUsage counts each model call once. Until the first per-call record, which older releases never
+// write, it falls back on the last totals and the replies that follow them.
+func fixUsage(items []kit.Item) {
+	var fallback []*kit.Item
 	recordsCalls := false
-	for _, item := range rows {
-		used, own := item.Value.usage, item.Value.agent == agent
-		if used == nil {
-			continue
-		}
-		recordsCalls = recordsCalls || used.form == perCall
+	for i := range items {
+		item := &items[i]
+		recordsCalls = recordsCalls || item.Part == kit.IsUsage && item.Tag == perCall
 		switch {
-		case used.form == perCall || used.form == ofCompaction:
-			if own {
-				exact = append(exact, used.counts...)
+		case item.Part != kit.IsUsage || item.Tag == perCall || item.Tag == ofCompaction:
+		case recordsCalls:
+			item.Drop()
+		case item.Tag == totals && len(fallback) > 0 && !item.SameRecord(fallback[0]):
+			for _, covered := range fallback {
+				covered.Drop()
 			}
-		case !recordsCalls:
-			if used.form == totals {
-				fallback = nil
-			}
-			if own {
-				fallback = append(fallback, used.counts...)
-			}
+			fallback = []*kit.Item{item}
+		default:
+			fallback = append(fallback, item)
 		}
 	}
-	return append(fallback, exact...)
 }

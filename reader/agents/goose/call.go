@@ -5,57 +5,61 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 
+	"clew/reader/kit"
 	"clew/reader/tools"
 	"clew/thread"
 )
 
 const (
-	unnamed  = "unknown" // a call that the model garbled, or that is lost
 	declined = "The user has declined to run this tool"
 	exited   = "Command exited with code "
 )
 
-func isCall(blockType string) bool {
-	return blockType == "toolRequest" || blockType == "frontendToolRequest"
-}
+var toolNames = tools.Table{Spawn: []string{"delegate", "subagent"}}
 
-func isMalformed(request gjson.Result) bool { return request.Get("toolCall.status").Str == "error" }
-
-func callOf(request gjson.Result) (name string, arguments gjson.Result) {
-	value := request.Get("toolCall.value")
-	return cmp.Or(value.Get("name").Str, unnamed), value.Get("arguments")
-}
-
-// commonName returns the name under which package tools knows what a call does. The tools of
-// extensions other than goose's own keep theirs: "jira__create" writes no file.
-func commonName(name string, arguments gjson.Result) string {
-	if extension, bare, ok := strings.Cut(name, "__"); ok && slices.Contains([]string{"developer", "todo", "summon"}, extension) {
+// actionOf knows the tools of goose's own extensions. Those of others keep their prefix, so that
+// "jira__create" writes no file.
+func actionOf(name string, arguments kit.Value) thread.Action {
+	extension, bare, prefixed := strings.Cut(name, "__")
+	if prefixed && slices.Contains([]string{"developer", "todo", "summon"}, extension) {
 		name = bare
 	}
-	switch name {
-	case "delegate", "subagent":
-		return "task"
-	case "text_editor":
-		if command := arguments.Get("command").Str; command == "view" || command == "write" {
-			return command
-		}
-		return "edit"
+	switch {
+	case name != "text_editor":
+		return toolNames.ActionOf(name)
+	case arguments.Get("command").Is("view"):
+		return thread.Read
+	case arguments.Get("command").Is("write"):
+		return thread.Write
 	}
-	return name
+	return thread.Edit
 }
 
-func toolOf(block gjson.Result, at time.Time) *thread.Tool {
-	name, arguments := callOf(block)
-	tool := tools.New(commonName(name, arguments), block.Get("id").Str, arguments.Raw)
+// addCall adds a request. One that the model garbled has no name, and fails by itself.
+func addCall(request kit.Value, out *kit.Out, identify kit.Fill) {
+	id, call := request.Get("id").Str(), request.Get("toolCall")
+	name, arguments := call.Get("value", "name").Str(), call.Get("value", "arguments")
+	action, malformed := actionOf(name, arguments), call.Get("status").Is("error")
+	item := out.Call(id, name, action, func(e *thread.Event) {
+		identify(e)
+		e.Tool = newTool(action, name, id, arguments.JSON())
+		if malformed {
+			e.Tool.Result = &thread.Result{Text: errorText(call.Get("error").JSON()), Error: true, Time: e.Time}
+		}
+	})
+	item.MayFail = malformed
+}
+
+func newTool(action thread.Action, name, id string, arguments gjson.Result) *thread.Tool {
+	tool := tools.As(action, name, id, arguments.Raw)
 	switch tool.Action {
 	case thread.Spawn:
 		tool.Subject = cmp.Or(instructions(arguments), tool.Subject)
 	case thread.Todo:
-		tool.Todos = tools.New("todo_write", "", `{"todos":`+cmp.Or(arguments.Get("content").Raw, "[]")+"}").Todos
+		tool.Todos = tools.Checklist(arguments.Get("content").Str)
 	case thread.Edit:
 		if before := arguments.Get("before"); before.Type == gjson.String && len(tool.Files) == 1 {
 			tool.Files[0].Replacements = []thread.Replacement{{Old: before.Str, New: arguments.Get("after").Str}}
@@ -64,11 +68,6 @@ func toolOf(block gjson.Result, at time.Time) *thread.Tool {
 		if from, to := arguments.Get("view_range.0").Int(), arguments.Get("view_range.1").Int(); from > 0 && len(tool.Files) == 1 {
 			tool.Files[0].FromLine, tool.Files[0].Lines = int(from), int(max(to-from+1, 0))
 		}
-	}
-	if isMalformed(block) {
-		tool.Result = &thread.Result{Text: errorText(block.Get("toolCall.error")), Error: true, Time: at}
-	} else if block.Get("type").Str == "toolResponse" {
-		addResult(tool, block, at)
 	}
 	return tool
 }
@@ -81,17 +80,15 @@ func errorText(failure gjson.Result) string {
 	return cmp.Or(failure.Get("message").Str, failure.String())
 }
 
-// mayFail is the part of addResult that needs no text decoded.
-func mayFail(response gjson.Result, action thread.Action) bool {
-	result := response.Get("toolResult")
-	return result.Get("status").Str == "error" || result.Get("value.isError").Bool() || strings.Contains(result.Raw, "declined") ||
-		action == thread.Shell && result.Get("value.structuredContent.exit_code").Int() != 0
+// mayFail is the part of setResult that needs no text decoded.
+func mayFail(result kit.Value) bool {
+	return result.Get("status").Is("error") || result.Get("value", "isError").JSON().Bool() || result.Mentions("declined") ||
+		result.Get("value", "structuredContent", "exit_code").JSON().Int() != 0
 }
 
-func addResult(tool *thread.Tool, response gjson.Result, at time.Time) {
-	recorded := response.Get("toolResult")
-	value := recorded.Get("value")
-	result := &thread.Result{Time: at, Error: tool.Result != nil || value.Get("isError").Bool()}
+func setResult(tool *thread.Tool, recorded gjson.Result) {
+	result, value := tool.Result, recorded.Get("value")
+	result.Error = result.Error || value.Get("isError").Bool()
 	switch {
 	case recorded.Get("status").Str == "error":
 		result.Text, result.Error = errorText(recorded.Get("error")), true
@@ -108,7 +105,7 @@ func addResult(tool *thread.Tool, response gjson.Result, at time.Time) {
 	}
 	tool.Denied = strings.HasPrefix(result.Text, declined)
 	result.Error = result.Error || tool.Denied || result.ExitCode != 0
-	if tool.Result = result; tool.Action == thread.Read && len(tool.Files) == 1 && !result.Error {
+	if tool.Action == thread.Read && len(tool.Files) == 1 && !result.Error {
 		addSeen(tool, value)
 	}
 }
@@ -137,4 +134,13 @@ func resultText(items []gjson.Result) string {
 		}
 	}
 	return cmp.Or(strings.Join(forModel, "\n"), strings.Join(forOthers, "\n"))
+}
+
+// itemText returns the text of a block, or of an item of a result.
+func itemText(item gjson.Result) string {
+	kind := item.Get("type").Str
+	if kind == "text" {
+		return item.Get("text").Str
+	}
+	return cmp.Or(item.Get("resource.text").Str, thread.Placeholder(cmp.Or(kind, "unknown")))
 }

@@ -1,50 +1,26 @@
 package goose
 
 import (
-	"cmp"
 	"context"
-	"errors"
 
 	"github.com/tidwall/gjson"
 
-	"clew/reader"
-	"clew/reader/jsonl"
+	"clew/reader/kit"
 	"clew/reader/sqlite"
+	"clew/thread"
 )
 
-// A database knows its schema and its subagents as they were when it was listed.
+// A database knows its schema as it was when it was listed.
 type database struct {
 	*sqlite.DB
 	sessions, messages, ledger sqlite.Columns
-	children                   map[string][]string // oldest first
-	screen                     *sqlite.Screen
 }
 
-// inDatabase returns the sessions to list, and the ids of all that have messages in it.
-func inDatabase(ctx context.Context, path string) (handles []reader.Handle, ids map[string]bool, err error) {
-	db := &database{DB: sqlite.At(path), children: map[string][]string{}}
-	records, err := sqlite.Read(ctx, db.DB, db.list)
-	db.screen = &sqlite.Screen{DB: db.DB, Tables: []string{"messages"}, Column: "content_json", Sessions: len(records)}
-	ids = make(map[string]bool, len(records))
-	for _, record := range records {
-		ids[record.Text(0)] = true
-	}
-	for _, record := range records {
-		id, kind, parent := record.Text(0), record.Text(1), record.Text(2)
-		created, updated := parseTime(record.Text(3)), parseTime(record.Text(4))
-		switch {
-		case kind == "sub_agent":
-			db.children[parent] = append(db.children[parent], id)
-		case kind != "hidden":
-			handles = append(handles, &row{db, reader.Location{ID: id, Key: keyOf(id, created), Path: path, Modified: updated}})
-		}
-	}
-	return handles, ids, err
-}
-
-// list finds nothing in another program's database.
-func (db *database) list(tx *sqlite.Tx) (_ []sqlite.Row, err error) {
-	for table, columns := range map[string]*sqlite.Columns{"sessions": &db.sessions, "messages": &db.messages, "usage_ledger": &db.ledger} {
+// listSessions returns all the sessions that have messages.
+func listSessions(file *sqlite.DB, tx *sqlite.Tx) (sessions []*kit.Session, err error) {
+	db := &database{DB: file}
+	tables := map[string]*sqlite.Columns{"sessions": &db.sessions, "messages": &db.messages, "usage_ledger": &db.ledger}
+	for table, columns := range tables {
 		if *columns, err = tx.Columns(table); err != nil {
 			return nil, err
 		}
@@ -52,59 +28,68 @@ func (db *database) list(tx *sqlite.Tx) (_ []sqlite.Row, err error) {
 	if !db.sessions.Has("id", "working_dir") || !db.messages.Has("session_id", "role", "content_json", "created_timestamp") {
 		return nil, nil
 	}
-	return tx.Rows("SELECT " + db.sessions.Select("id", "session_type", "parent_session_id", "created_at", "updated_at") +
-		" FROM sessions WHERE EXISTS (SELECT 1 FROM messages WHERE session_id = sessions.id) ORDER BY rowid")
-}
+	// The names are those of a line of the older files.
+	message := "SELECT message_id AS id, role, created_timestamp AS created, content_json AS content, metadata_json AS metadata FROM (SELECT " +
+		db.messages.Select("message_id", "role", "created_timestamp", "content_json", "metadata_json") + " FROM messages WHERE rowid = ?1)"
+	rows := &kit.Rows{
+		DB: file, Keys: "SELECT rowid FROM messages WHERE session_id = ?1 ORDER BY rowid", SortBy: "created",
+		Row: []string{message}, JSON: []string{"content", "metadata"},
+		Screen: &sqlite.Screen{DB: file, Tables: []string{"messages"}, Column: "content_json"},
+	}
+	format := &kit.Format{Decode: decodeRow, Fix: db.fix, Tools: &toolNames, Describe: db.describe, HeadOnly: true, Task: taskOf}
 
-var (
-	errStop    = errors.New("stop") // ends a visit early
-	errDamaged = errors.New("the row is not a list of blocks")
-)
-
-// each visits a session's messages in order. It goes on past damaged ones, and counts them.
-func (db *database) each(tx *sqlite.Tx, session string, visit func(*message) bool) (damaged int, err error) {
-	err = tx.Each("SELECT rowid FROM messages WHERE session_id = ? ORDER BY created_timestamp, rowid", []any{session}, func(r sqlite.Row) error {
-		switch m, err := db.message(tx, r.Int(0)); {
-		case errors.Is(err, errDamaged) || sqlite.IsCorrupt(err):
-			damaged++
-		case err != nil:
-			return err
-		case !visit(m):
-			return errStop
+	columns := db.sessions.Select("id", "session_type", "parent_session_id", "created_at", "updated_at",
+		"working_dir", "name", "description", "model_config_json", "goose_mode", "accumulated_cost")
+	query := "SELECT " + columns + " FROM sessions WHERE EXISTS (SELECT 1 FROM messages WHERE session_id = sessions.id) ORDER BY rowid"
+	err = tx.Each(query, nil, func(r sqlite.Row) error {
+		id, kind, created := r.Text(0), r.Text(1), parseTime(r.Text(3))
+		s := &kit.Session{
+			ID: id, Key: keyOf(id, created), Modified: parseTime(r.Text(4)), Records: rows, Format: format,
+			Unlisted: kind == "hidden" || kind == "sub_agent",
+			Known: thread.Session{
+				Project: r.Text(5), Title: title(r.Text(6), r.Text(7)), Created: created,
+				Model: gjson.Get(r.Text(8), "model_name").Str, Mode: r.Text(9), Cost: r.Float(10),
+			},
 		}
+		if kind == "sub_agent" {
+			s.Parent = r.Text(2)
+		}
+		sessions = append(sessions, s)
 		return nil
 	})
-	if errors.Is(err, errStop) {
-		err = nil
-	}
-	return damaged, err
+	rows.Screen.Sessions = len(sessions)
+	return sessions, err
 }
 
-func (db *database) message(tx *sqlite.Tx, rowid int64) (*message, error) {
-	rows, err := tx.Rows("SELECT "+db.messages.Select("message_id", "role", "created_timestamp", "content_json", "metadata_json")+" FROM messages WHERE rowid = ?", rowid)
-	if len(rows) == 0 {
-		return nil, cmp.Or(err, jsonl.ErrChanged) // a compaction writes all rows anew
+func (db *database) describe(ctx context.Context, s *kit.Session, d *kit.Description) error {
+	last, err := db.Rows(ctx, "SELECT created_timestamp FROM messages WHERE session_id = ?1 ORDER BY rowid DESC LIMIT 1", s.ID)
+	if len(last) > 0 {
+		d.LastActivity = parseTime(last[0].Text(0))
 	}
-	r := rows[0]
-	m := &message{at: locator{row: rowid}, id: r.Text(0), role: r.Text(1), time: parseTime(r.Text(2)), content: gjson.Parse(r.Text(3)), metadata: gjson.Parse(r.Text(4))}
-	if !m.content.IsArray() || !jsonl.Valid(r.Text(3)) {
-		return nil, errDamaged
+	d.Empty = false
+	if sqlite.IsCorrupt(err) {
+		return nil // opening the session reports it
 	}
-	return m, nil
+	return err
 }
 
-func (db *database) firstPrompt(tx *sqlite.Tx, session string) (prompt string, err error) {
-	// Sorting by time would read every row, and the first prompt is also the first to be inserted.
-	err = tx.Each("SELECT rowid FROM messages WHERE session_id = ? AND role = 'user' ORDER BY rowid", []any{session}, func(r sqlite.Row) error {
-		if m, _ := db.message(tx, r.Int(0)); m != nil { // Open reports a damaged one
-			if prompt = m.prompt(); prompt != "" {
-				return errStop
-			}
-		}
-		return nil
-	})
-	if errors.Is(err, errStop) {
-		err = nil
+func decodeRow(message kit.Value, out *kit.Out) {
+	if !message.Get("content").IsArray() {
+		out.Damaged()
+		return
 	}
-	return prompt, err
+	decodeMessage(message, out)
+	if metadata := message.Get("metadata"); metadata.Get("usage").IsObject() {
+		out.Usage(func() thread.Usage { return usageOfReply(metadata) })
+	}
 }
+
+func (db *database) fix(sk *kit.Skeleton) error {
+	findCompactions(sk.Items)
+	if sk.WithUsage {
+		return db.fixUsage(sk)
+	}
+	return nil
+}
+
+func taskOf(call *thread.Event) string { return instructions(gjson.ParseBytes(call.Tool.Input)) }

@@ -2,98 +2,142 @@ package goose
 
 import (
 	"cmp"
-	"strconv"
+	"fmt"
 	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 
-	"clew/reader/jsonl"
 	"clew/reader/kit"
 	"clew/thread"
 )
 
-// A message is a row of the database or a line of a file.
-type message struct {
-	at       locator
-	id, role string
-	time     time.Time
-	content  gjson.Result
-	metadata gjson.Result
-}
-
-// A locator is a rowid or a span.
-type locator struct {
-	row  int64
-	span jsonl.Span
-}
-
-func (m *message) hidden() bool { return m.metadata.Get("userVisible").Type == gjson.False }
-
-// text returns what a message says, and whether that is all that it holds.
-func (m *message) text() (text string, plain bool) {
-	var pieces []string
-	plain = true
-	for _, block := range m.content.Array() {
-		if !isSaid(block.Get("type").Str) {
-			plain = false
-		} else if piece := strings.TrimSpace(itemText(block)); piece != "" {
-			pieces = append(pieces, piece)
+// decodeMessage decodes a row of the database or a line of a file.
+func decodeMessage(message kit.Value, out *kit.Out) {
+	role, content, metadata := message.Get("role").Str(), message.Get("content"), message.Get("metadata")
+	out.Time = parseTime(message.Get("created").Text())
+	out.Spoken = true
+	allText := func(e *thread.Event) {
+		e.UUID = uuidOf(message, e, 0)
+		e.Text, _ = said(content)
+	}
+	if role != "user" && role != "assistant" {
+		out.Unknown("role:" + role)
+		out.Event(thread.Extra, role, allText)
+		return
+	}
+	hidden, spoken, index := metadata.Get("userVisible").IsFalse(), false, -1
+	for block := range content.Elements() {
+		index++
+		switch kind := block.Get("type").Str(); {
+		case !isSaid(kind) || role == "assistant" && !hidden:
+			addBlock(message, block, index, out)
+		case spoken:
+		case hidden:
+			spoken = true
+			item := out.Event(thread.Extra, "hidden", allText)
+			text, plain := said(content)
+			if plain && !metadata.Get("turnContext").IsTrue() && !strings.HasPrefix(text, "<turn-context>") {
+				item.Tag = role
+			}
+		default:
+			spoken = true
+			if text, _ := said(content); text != "" {
+				out.Message(thread.User, allText)
+			}
 		}
 	}
-	return strings.Join(pieces, "\n\n"), plain
 }
 
-// prompt returns what the person typed, if this is their message.
-func (m *message) prompt() string {
-	if m.role != "user" || m.hidden() {
+// uuidOf mixes in the time, since an import can give two messages one id.
+func uuidOf(message kit.Value, e *thread.Event, index int) string {
+	id := message.Get("id").Text()
+	if id == "" || e.Time.IsZero() {
 		return ""
 	}
-	text, _ := m.text()
-	return text
+	return fmt.Sprintf("%s.%d.%d", id, e.Time.Unix(), index)
 }
 
-func (m *message) model() string {
-	return cmp.Or(m.metadata.Get("inference.resolvedModel").Str, m.metadata.Get("inference.requestedModel").Str)
+func addBlock(message, block kit.Value, index int, out *kit.Out) {
+	identify := func(e *thread.Event) { e.UUID = uuidOf(message, e, index) }
+	text := func(e *thread.Event) {
+		identify(e)
+		e.Text = strings.TrimSpace(blockText(block))
+	}
+	switch kind := block.Get("type").Str(); kind {
+	case "text", "image", "document":
+		if kind != "text" || !block.Get("text").IsBlank() {
+			out.Message(thread.Assistant, text)
+		}
+	case "toolRequest", "frontendToolRequest":
+		addCall(block, out, identify)
+	case "toolResponse":
+		result := block.Get("toolResult")
+		item := out.Result(block.Get("id").Str(), func(e *thread.Event) {
+			if e.UUID == "" && e.Name == "unknown" { // its call is lost
+				identify(e)
+			}
+			setResult(e.Tool, result.JSON())
+		})
+		item.MayFail = mayFail(result)
+	case "thinking", "reasoning", "redactedThinking":
+		out.Event(thread.Thinking, "", text)
+	case "conversationCompacted":
+		out.Event(thread.Compaction, "", text)
+	case "error":
+		out.Event(thread.Notice, thread.NoticeAPIError, text)
+	case "systemNotification":
+		out.Event(thread.Notice, thread.NoticeNotification, text)
+	case "toolConfirmationRequest", "actionRequired":
+		out.Event(thread.Extra, kind, text)
+	default:
+		kind = cmp.Or(kind, "untyped")
+		out.Unknown(kind)
+		out.Event(thread.Extra, kind, text)
+	}
 }
 
 func isSaid(blockType string) bool {
 	return blockType == "text" || blockType == "image" || blockType == "document"
 }
 
-// itemText returns the text of a block, or of an item of a result.
-func itemText(item gjson.Result) string {
-	kind := item.Get("type").Str
-	if kind == "text" {
-		return item.Get("text").Str
-	}
-	return cmp.Or(item.Get("resource.text").Str, thread.Placeholder(cmp.Or(kind, "unknown")))
-}
-
-// parseTime reads seconds or milliseconds since 1970, RFC 3339, and SQLite's own form.
-func parseTime(text string) time.Time {
-	if number, err := strconv.ParseFloat(text, 64); err == nil {
-		const year5000 = 1e11
-		if number < year5000 {
-			number *= 1000
-		}
-		return kit.FromMillis(int64(number))
-	}
-	return kit.ParseDate(text)
-}
-
-// keyOf mixes in the start, since ids are only dates and names.
-func keyOf(id string, start time.Time) string {
-	return "goose:" + id + ":" + strconv.FormatInt(start.Unix(), 10)
-}
-
-func title(recorded ...string) string {
-	for _, text := range recorded {
-		switch text {
-		case "", "CLI Session", "ACP Session", "New Chat":
-		default:
-			return text
+// said returns what the blocks of a message say, and whether that is all that they hold.
+func said(content kit.Value) (text string, plain bool) {
+	var pieces []string
+	plain = true
+	for block := range content.Elements() {
+		switch kind := block.Get("type").Str(); {
+		case !isSaid(kind):
+			plain = false
+		case kind != "text":
+			pieces = append(pieces, thread.Placeholder(kind))
+		case !block.Get("text").IsBlank():
+			pieces = append(pieces, strings.TrimSpace(block.Get("text").Str()))
 		}
 	}
-	return ""
+	return strings.Join(pieces, "\n\n"), plain
+}
+
+func blockText(block kit.Value) string {
+	fields := block.JSON()
+	for _, key := range []string{"text", "thinking", "msg", "message", "prompt", "toolName", "data.message", "data.toolName"} {
+		if value := fields.Get(key); value.Type == gjson.String {
+			return value.Str
+		}
+	}
+	return itemText(fields)
+}
+
+// findCompactions finds one in a hidden user message that a hidden reply follows, both plain text.
+func findCompactions(items []kit.Item) {
+	var previous *kit.Item
+	for i := range items {
+		item := &items[i]
+		if item.Part != kit.IsEvent && item.Part != kit.IsResult {
+			continue
+		}
+		if previous != nil && previous.Tag == "user" && item.Tag == "assistant" {
+			previous.Kind, previous.Name = thread.Compaction, ""
+		}
+		previous = item
+	}
 }

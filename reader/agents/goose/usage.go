@@ -2,24 +2,39 @@ package goose
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/tidwall/gjson"
 
+	"clew/reader/kit"
 	"clew/reader/sqlite"
 	"clew/thread"
 )
 
-// usage takes the finest record that covers the session: the ledger, else the totals, else the
-// replies, only the newer of which have one. What the totals have beyond the ledger was spent
-// before there was a ledger.
-func (db *database) usage(tx *sqlite.Tx, id string, replies []thread.Usage) (all []thread.Usage, err error) {
+// fixUsage takes the finest record that covers the session: the ledger, else the totals, else the
+// replies, only the newer of which have one.
+func (db *database) fixUsage(sk *kit.Skeleton) error {
+	read := func(tx *sqlite.Tx) ([]thread.Usage, error) { return db.usage(tx, sk.Session.ID) }
+	all, err := sqlite.Read(sk.Context, db.DB, read)
+	if len(all) > 0 {
+		sk.Items = slices.DeleteFunc(sk.Items, func(item kit.Item) bool { return item.Part == kit.IsUsage })
+	}
+	for _, usage := range all {
+		sk.AddUsage(usage)
+	}
+	return err
+}
+
+// usage returns the ledger, and what the totals have beyond it: that was spent before there was one.
+func (db *database) usage(tx *sqlite.Tx, id string) (all []thread.Usage, err error) {
 	var sum thread.Usage
 	if db.ledger.Has("session_id") {
 		columns := db.ledger.Select("created_timestamp", "model", "input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens", "cost")
 		err = tx.Each("SELECT "+columns+" FROM usage_ledger WHERE session_id = ? ORDER BY rowid", []any{id}, func(r sqlite.Row) error {
 			u := usageInRow(r)
 			all = append(all, u)
-			sum = thread.Usage{Input: sum.Input + u.Input, Output: sum.Output + u.Output, CacheRead: sum.CacheRead + u.CacheRead, CacheWrite: sum.CacheWrite + u.CacheWrite, Cost: sum.Cost + u.Cost}
+			sum.Input, sum.Output, sum.Cost = sum.Input+u.Input, sum.Output+u.Output, sum.Cost+u.Cost
+			sum.CacheRead, sum.CacheWrite = sum.CacheRead+u.CacheRead, sum.CacheWrite+u.CacheWrite
 			return nil
 		})
 	}
@@ -36,21 +51,22 @@ func (db *database) usage(tx *sqlite.Tx, id string, replies []thread.Usage) (all
 			all = append(all, rest)
 		}
 	}
-	if len(all) == 0 {
-		all = replies
-	}
 	return all, cmp.Or(err, totalErr)
 }
 
 func usageInRow(r sqlite.Row) thread.Usage {
-	return withoutCached(thread.Usage{Time: parseTime(r.Text(0)), Model: r.Text(1), Input: r.Int(2), Output: r.Int(3), CacheRead: r.Int(4), CacheWrite: r.Int(5), Cost: r.Float(6)})
+	return withoutCached(thread.Usage{
+		Time: parseTime(r.Text(0)), Model: r.Text(1),
+		Input: r.Int(2), Output: r.Int(3), CacheRead: r.Int(4), CacheWrite: r.Int(5), Cost: r.Float(6),
+	})
 }
 
-func usageOf(m *message) thread.Usage {
-	u := m.metadata.Get("usage")
+func usageOfReply(metadata kit.Value) thread.Usage {
+	u, inference := metadata.Get("usage"), metadata.Get("inference")
 	return withoutCached(thread.Usage{
-		Time: m.time, Model: m.model(), Input: u.Get("inputTokens").Int(), Output: u.Get("outputTokens").Int(),
-		CacheRead: u.Get("cacheReadTokens").Int(), CacheWrite: u.Get("cacheWriteTokens").Int(), Cost: u.Get("cost").Float(),
+		Model: cmp.Or(inference.Get("resolvedModel").Str(), inference.Get("requestedModel").Str()),
+		Input: u.Get("inputTokens").Int(), Output: u.Get("outputTokens").Int(), Cost: u.Get("cost").Float(),
+		CacheRead: u.Get("cacheReadTokens").Int(), CacheWrite: u.Get("cacheWriteTokens").Int(),
 	})
 }
 

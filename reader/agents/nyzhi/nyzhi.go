@@ -16,24 +16,26 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"clew/reader"
-	"clew/reader/jsonl"
 	"clew/reader/kit"
 	"clew/thread"
 )
 
-type source struct{}
-
 // New returns the source.
-func New() reader.Source { return source{} }
+func New() reader.Source {
+	return kit.New(kit.Agent{Name: "nyzhi", Roots: roots, Client: client(), Layouts: []kit.Layout{kit.Files{
+		Globs:    []string{"sessions/*.json"},
+		Own:      func(root string) bool { return filepath.Base(root) == "nyzhi" },
+		Identify: identify,
+		Records:  kit.Document{List: []string{"thread", "messages"}},
+		Format: &kit.Format{
+			Header: decodeHeader, Decode: decodeMessage, Tools: &toolNames,
+			Describe: describe, HeadOnly: true, Anywhere: []string{".nyzhi"},
+		},
+	}}})
+}
 
-func (source) Name() string { return "nyzhi" }
-
-func (source) Client() reader.Client { return client() }
-
-func (source) Roots(env reader.Env) []string {
+func roots(env reader.Env) []string {
 	data := env.DataHome()
 	if env.OS == "windows" {
 		data = env.ConfigHome() // the roaming folder
@@ -41,100 +43,140 @@ func (source) Roots(env reader.Env) []string {
 	return []string{filepath.Join(data, "nyzhi")}
 }
 
-func (s source) Find(ctx context.Context, root string, warn reader.Warn) (handles []reader.Handle) {
-	dir := filepath.Join(root, "sessions")
-	for _, entry := range kit.ReadDir(dir, warn) {
-		name := jsonl.PlainName(entry.Name())
-		id, isJSON := strings.CutSuffix(name, ".json")
-		if !isJSON {
-			continue
+func identify(root kit.Value, s *kit.Session) bool {
+	s.ID = root.Get("meta", "id").Str()
+	return s.ID != "" && root.Get("thread", "messages").IsArray()
+}
+
+func decodeHeader(root kit.Value, out *kit.Out) {
+	out.First(func(s *thread.Session) {
+		meta := root.Get("meta")
+		s.Title, s.Model = meta.Get("title").Str(), meta.Get("model").Str()
+		s.Created = kit.ParseTime(cmp.Or(meta.Get("created_at").Str(), root.Get("thread", "created_at").Str()))
+		s.LastActivity = kit.ParseTime(meta.Get("updated_at").Str())
+	})
+}
+
+// describe drops a title that the client made of a wrapper or a summary, or cut from the first prompt.
+func describe(_ context.Context, _ *kit.Session, d *kit.Description) error {
+	if !d.HasEvents && d.Damaged {
+		return errors.New("it is cut or damaged before its first message")
+	}
+	d.Empty = !d.HasEvents
+	start, cut := strings.CutSuffix(d.Title, "...")
+	if d.Title == "untitled" || kit.HasAnyPrefix(d.Title, "<", summaryMark) || cut && strings.HasPrefix(d.FirstPrompt, start) {
+		d.Title = ""
+	}
+	return nil
+}
+
+func decodeMessage(message kit.Value, out *kit.Out) {
+	role := message.Get("role").Str()
+	if role != "user" && role != "assistant" && role != "system" && role != "tool" {
+		out.Unknown(cmp.Or(role, "message"))
+		out.Event(thread.Extra, role, kit.Literal(message.Raw()))
+		return
+	}
+	var texts []string
+	flush := func() {
+		addText(role, strings.TrimSpace(strings.Join(texts, "\n")), out)
+		texts = nil
+	}
+	for part := range message.Get("content").Elements() {
+		switch kind := part.Get("type").Str(); {
+		case part.IsString():
+			texts = append(texts, part.Str())
+		case kind == "text":
+			texts = append(texts, part.Get("text").Str())
+		case kind == "image":
+			texts = append(texts, thread.Placeholder("image"))
+		case kind == "tool_use":
+			flush()
+			id, name := part.Get("id").Str(), part.Get("name").Str()
+			out.Call(id, name, toolNames.ActionOf(name), func(e *thread.Event) { e.Tool = newTool(name, id, part.Get("input").JSON()) })
+		case kind == "tool_result":
+			flush()
+			addResult(part, out)
+		default:
+			kind = cmp.Or(kind, "block")
+			out.Unknown(kind)
+			texts = append(texts, thread.Placeholder(kind))
 		}
-		path, _ := jsonl.Locate(filepath.Join(dir, name))
-		if filepath.Base(path) != entry.Name() {
-			continue
+	}
+	flush()
+}
+
+const summaryMark = "[Conversation summary]"
+
+// injected lists how the messages begin that the client writes in the name of the user or the model.
+var injected = [...]struct{ prefix, name string }{
+	{"[Working state restored after compaction]", "restored_state"},
+	{"[Recently accessed files restored after compaction]", "restored_files"},
+	{"This session is being continued from a compacted conversation.", "continuation"},
+	{"<teammate_message from=", "teammate_message"},
+	{"[earlier duplicate — superseded by later access]", "pruned"},
+	{"[tool call that produced error — input collapsed]", "pruned"},
+}
+
+func addText(role, text string, out *kit.Out) {
+	for _, known := range injected {
+		if strings.HasPrefix(text, known.prefix) {
+			out.Event(thread.Extra, known.name, kit.Literal(text))
+			return
 		}
-		if filepath.Base(root) == "nyzhi" {
-			handles = append(handles, newSession(id, path))
-		} else { // other programs have a sessions folder too
-			detected, _ := s.Detect(ctx, path)
-			handles = append(handles, detected...)
+	}
+	switch summary, isSummary := strings.CutPrefix(text, summaryMark); {
+	case text == "":
+	case role == "assistant":
+		out.Message(thread.Assistant, kit.Literal(text))
+	case role != "user":
+		out.Event(thread.Extra, role, kit.Literal(text))
+	case isSummary:
+		out.First(func(s *thread.Session) { s.Project = projectIn(summary) })
+		out.Event(thread.Compaction, "", kit.Literal(strings.TrimSpace(summary)))
+	default:
+		text = cutContext(text, "codebase_context", out)
+		text = cutContext(text, "context", out)
+		if text != "" {
+			out.Message(thread.User, kit.Literal(text))
 		}
 	}
-	return handles
 }
 
-func (source) Detect(_ context.Context, path string) ([]reader.Handle, error) {
-	head, err := kit.Head(path)
-	if err != nil || !strings.HasPrefix(head, "{") || !gjson.Get(head, "meta.message_count").Exists() && !gjson.Get(head, "thread.messages").IsArray() {
-		return nil, err
+// cutContext turns a wrapper in front of a prompt into an extra, and returns what follows it.
+func cutContext(text, tag string, out *kit.Out) string {
+	rest, opens := strings.CutPrefix(text, "<"+tag+">")
+	if !opens {
+		return text
 	}
-	doc, _, err := jsonl.ReadDocument(path)
-	if err != nil {
-		return nil, err
+	inside, prompt, closes := strings.Cut(rest+"\n\n", "</"+tag+">\n\n")
+	if !closes {
+		return text
 	}
-	if id := doc.Get("meta.id").Str; id != "" && doc.Get("thread.messages").IsArray() {
-		return []reader.Handle{newSession(id, path)}, nil
-	}
-	return nil, nil
+	out.Event(thread.Extra, tag, kit.Literal(strings.TrimSpace(inside)))
+	return strings.TrimSpace(prompt)
 }
 
-type session struct {
-	location reader.Location
-	size     int64
+// addResult names the tool, for where pruning or a compaction has removed the call.
+func addResult(part kit.Value, out *kit.Out) {
+	content := part.Get("content")
+	result := out.Result(part.Get("tool_use_id").Str(), func(e *thread.Event) { setResult(e.Tool, content.Text()) })
+	result.Name = part.Get("tool_name").Str()
+	out.First(func(s *thread.Session) {
+		if text := content.Text(); s.Project == "" && strings.HasPrefix(text, "[") {
+			s.Project = projectIn(text)
+		}
+	})
 }
 
-func newSession(id, path string) *session {
-	location, size := kit.FileLocation(id, path)
-	return &session{location, size}
-}
-
-func (s *session) Location() reader.Location { return s.location }
-
-func (s *session) Files(context.Context, reader.Scope) []string { return []string{s.location.Path} }
-
-func (s *session) MayMatch(ctx context.Context, filter reader.Prefilter, _ reader.Scope) (bool, error) {
-	return jsonl.Contains(ctx, s.location.Path, filter)
-}
-
-func (s *session) Describe(context.Context) (thread.Session, error) {
-	d, err := decode(s.location.Path)
-	switch {
-	case err != nil:
-		return thread.Session{}, err
-	case len(d.events) == 0 && len(d.warnings) > 0:
-		return thread.Session{}, errors.New("it is cut or damaged before its first message")
-	case len(d.events) == 0:
-		return thread.Session{}, reader.ErrNoSession
+// projectIn returns the session's directory from a note that names a file in its .nyzhi folder.
+func projectIn(text string) string {
+	for _, opening := range [...]string{"[Output written to ", "[Tool output saved to ", "[Full conversation history saved to "} {
+		_, note, _ := strings.Cut(text, opening)
+		note, _, _ = strings.Cut(note, "\n")
+		if end := strings.Index(strings.ReplaceAll(note, `\`, "/"), "/.nyzhi/context/"); end > 0 && thread.IsAbs(note) {
+			return note[:end]
+		}
 	}
-	meta := gjson.Parse(strings.Clone(d.doc.Get("meta").Raw)) // copies, so that a listing keeps no document in memory
-	return thread.Session{
-		ID: s.location.ID, Size: s.size, Project: strings.Clone(d.project), Model: meta.Get("model").Str,
-		Title:        title(meta.Get("title").Str, d.events),
-		FirstPrompt:  strings.Clone(kit.FirstPrompt(d.events)),
-		Created:      kit.ParseTime(cmp.Or(meta.Get("created_at").Str, d.doc.Get("thread.created_at").Str)),
-		LastActivity: kit.ParseTime(meta.Get("updated_at").Str),
-	}, nil
-}
-
-// title drops what the client made of a wrapper or a summary, or cut from the first prompt.
-func title(stored string, events []thread.Event) string {
-	start, cut := strings.CutSuffix(stored, "...")
-	if stored == "untitled" || strings.HasPrefix(stored, "<") || strings.HasPrefix(stored, summaryMark) ||
-		cut && strings.HasPrefix(kit.FirstPrompt(events), start) {
-		return ""
-	}
-	return stored
-}
-
-func (s *session) Open(context.Context, reader.Options) (*thread.Thread, error) {
-	d, err := decode(s.location.Path)
-	if err != nil {
-		return nil, err
-	}
-	t := thread.FromEvents(d.events)
-	t.Warnings, t.Unknown = d.warnings, d.unknown
-	if !d.understood && len(d.events) > 0 {
-		t.Warnings = append(t.Warnings, reader.NotUnderstood(s.location.Path))
-	}
-	return t, nil
+	return ""
 }

@@ -15,11 +15,18 @@ const denial = "Tool execution denied by user"
 
 var errorOpenings = [...]string{"Error executing tool:", "File not found:", "old_string not found", denial, "Command timed out"}
 
+var toolNames = tools.Table{
+	Edit:   []string{"multi_edit", "move_file"},
+	Write:  []string{"copy_file"},
+	Search: []string{"semantic_search"},
+	Plan:   []string{"create_plan"},
+}
+
 func newTool(name, id string, input gjson.Result) *thread.Tool {
 	if input.Type == gjson.Null {
-		return tools.New(name, id, "")
+		return toolNames.New(name, id, "")
 	}
-	tool := tools.New(name, id, input.Raw)
+	tool := toolNames.New(name, id, input.Raw)
 	from, to := input.Get("source").Str, input.Get("destination").Str
 	switch {
 	case name == "move_file" && from != "" && to != "":
@@ -69,7 +76,7 @@ func diffOps(diff string) (ops []thread.FileOp) {
 
 func setResult(tool *thread.Tool, text string) {
 	failed := strings.EqualFold(text[:min(len(text), len("error:"))], "error:") || kit.HasAnyPrefix(text, errorOpenings[:]...)
-	tool.Result, tool.Denied = &thread.Result{Text: text, Error: failed}, strings.HasPrefix(text, denial)
+	tool.Result.Text, tool.Result.Error, tool.Denied = text, failed, strings.HasPrefix(text, denial)
 	if tool.Action == thread.Ask && !failed {
 		tool.UserWords = text
 	}

@@ -1,0 +1,172 @@
+package kit
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"time"
+
+	"clew/reader"
+	"clew/thread"
+)
+
+// A Description is what the ends of a session's records say of it.
+//
+// The head is read as far as the first prompt, and on through records that are older than the first,
+// as a fork's copies are. The tail is read back to the last reply. Unless the decoder gives them,
+// Created is the time of the first record and LastActivity that of the last message, call or result.
+type Description struct {
+	thread.Session
+	// Empty says that there is nothing to list: no event but extras, no unknown record and no damage.
+	// A session that is damaged or not understood is listed, so that opening it says so.
+	Empty bool
+	// HasEvents and Damaged say what the head held, extras included.
+	HasEvents, Damaged bool
+}
+
+// facts are what one record says of its session, or several.
+type facts struct{ first, latest thread.Session }
+
+// fillIn gives s the facts of from that it lacks.
+func fillIn(s, from *thread.Session) {
+	s.Project, s.Branch = cmp.Or(s.Project, from.Project), cmp.Or(s.Branch, from.Branch)
+	s.Title, s.FirstPrompt = cmp.Or(s.Title, from.Title), cmp.Or(s.FirstPrompt, from.FirstPrompt)
+	s.Created, s.LastActivity = cmp.Or(s.Created, from.Created), cmp.Or(s.LastActivity, from.LastActivity)
+	s.ForkedFrom, s.ContinuedIn = cmp.Or(s.ForkedFrom, from.ForkedFrom), cmp.Or(s.ContinuedIn, from.ContinuedIn)
+	s.Model, s.Mode = cmp.Or(s.Model, from.Model), cmp.Or(s.Mode, from.Mode)
+	s.Version, s.Cost = cmp.Or(s.Version, from.Version), cmp.Or(s.Cost, from.Cost)
+}
+
+// A describer gathers a Description.
+type describer struct {
+	Description
+	out      Out
+	head     facts
+	tail     thread.Session
+	anywhere thread.Session
+	implied  thread.Session // the times and the prompt that the items give
+}
+
+// Describe implements reader.Handle.
+func (s *Session) Describe(ctx context.Context) (thread.Session, error) {
+	d, err := s.describe(ctx, true)
+	if err == nil && s.Format.Describe != nil {
+		err = s.Format.Describe(ctx, s, d)
+	}
+	switch {
+	case err != nil:
+		return thread.Session{}, err
+	case d.Empty:
+		return thread.Session{}, reader.ErrNoSession
+	}
+	return d.Session, nil
+}
+
+func (s *Session) describe(ctx context.Context, withTail bool) (*Description, error) {
+	records, err := s.Records.open(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	defer records.Close()
+	d := &describer{Description: Description{Session: s.Known, Empty: true}, out: Out{Session: s, purpose: describing}}
+	damaged, err := records.head(ctx, d.fromHead)
+	d.Damaged = d.Damaged || damaged
+	d.Empty = d.Empty && !d.Damaged
+	if err == nil && withTail && !d.Empty && !s.Format.HeadOnly {
+		err = records.tail(ctx, d.fromTail)
+	}
+	if err == nil && withTail && len(s.Format.Anywhere) > 0 {
+		err = d.fromAnywhere(ctx, records)
+	}
+	for _, from := range []*thread.Session{&d.anywhere, &d.tail, &d.head.latest, &d.head.first, &d.implied} {
+		fillIn(&d.Session, from)
+	}
+	d.ID = s.ID
+	return &d.Description, err
+}
+
+// replace gives s the facts of from, and leaves it those that from lacks.
+func replace(s *thread.Session, from thread.Session) {
+	fillIn(&from, s)
+	*s = from
+}
+
+func (d *describer) fromHead(r record) bool {
+	out := &d.out
+	out.decode(r)
+	fillIn(&d.head.first, &out.facts.first)
+	replace(&d.head.latest, out.facts.latest)
+	d.implied.Created = cmp.Or(d.implied.Created, out.Time)
+	d.Empty = d.Empty && !out.Spoken
+	for i := range out.items {
+		item := &out.items[i]
+		d.HasEvents = d.HasEvents || item.Part == IsEvent || item.Part == IsResult
+		d.Damaged = d.Damaged || item.Part == isDamage
+		d.Empty = d.Empty && item.Kind == thread.Extra && item.Part != IsUnknown && item.Part != IsResult
+		if item.IsPrompt() && item.inMainThread() && d.implied.FirstPrompt == "" && out.fills[i].fill != nil {
+			event := thread.Event{Kind: item.Kind, Role: item.Role}
+			out.fills[i].fill(&event)
+			d.implied.FirstPrompt = event.Text
+		}
+	}
+	isCopy := !out.Time.IsZero() && out.Time.Before(d.implied.Created)
+	return d.implied.FirstPrompt == "" || isCopy
+}
+
+func (item *Item) inMainThread() bool { return item.Agent == "" && item.StartedBy == "" }
+
+func (d *describer) fromTail(r record) bool {
+	out := &d.out
+	out.decode(r)
+	fillIn(&d.tail, &out.facts.latest)
+	if r.isHeader() {
+		fillIn(&d.head.first, &out.facts.first)
+		return true
+	}
+	var active time.Time
+	replied := false
+	for i := range out.items {
+		item := &out.items[i]
+		if item.Kind == thread.Message || item.Kind == thread.ToolCall || item.Part == IsResult {
+			active = Later(active, out.fills[i].time)
+		}
+		isReply := item.Role == thread.Assistant || item.Kind == thread.ToolCall && !item.Echo
+		replied = replied || isReply && item.inMainThread()
+	}
+	d.implied.LastActivity = cmp.Or(d.implied.LastActivity, active)
+	return !replied
+}
+
+// fromAnywhere decodes the records that hold one of Format.Anywhere.
+func (d *describer) fromAnywhere(ctx context.Context, records recordReader) error {
+	s := d.out.Session
+	filter := &anyOf{}
+	for _, text := range s.Format.Anywhere {
+		filter.markers = append(filter.markers, []byte(text))
+	}
+	if found, err := s.Records.mayMatch(ctx, s, filter); !found && err == nil {
+		return nil
+	}
+	_, err := records.head(ctx, func(r record) bool {
+		if filter.Index(r.value.Written()) >= 0 {
+			d.out.decode(r)
+			fillIn(&d.head.first, &d.out.facts.first)
+			replace(&d.anywhere, d.out.facts.latest)
+		}
+		return true
+	})
+	return err
+}
+
+// anyOf is a prefilter that accepts the lines that hold one of its markers.
+type anyOf struct{ markers [][]byte }
+
+func (a *anyOf) Index(raw []byte) int {
+	first := -1
+	for _, marker := range a.markers {
+		if at := bytes.Index(raw, marker); at >= 0 && (first < 0 || at < first) {
+			first = at
+		}
+	}
+	return first
+}
