@@ -22,6 +22,8 @@ type Description struct {
 	Empty bool
 	// HasEvents and Damaged say what the head held, extras included.
 	HasEvents, Damaged bool
+	// LastRecord is the time of the last record that has one, whatever it holds.
+	LastRecord time.Time
 }
 
 // facts are what one record says of its session, or several.
@@ -45,6 +47,8 @@ type describer struct {
 	tail     thread.Session
 	anywhere thread.Session
 	implied  thread.Session // the times and the prompt that the items give
+	// How many records have been read at each end.
+	headRecords, tailRecords int
 }
 
 // Describe implements reader.Handle.
@@ -78,11 +82,18 @@ func (s *Session) describe(ctx context.Context, withTail bool) (*Description, er
 	if err == nil && withTail && len(s.Format.Anywhere) > 0 {
 		err = d.fromAnywhere(ctx, records)
 	}
-	for _, from := range []*thread.Session{&d.anywhere, &d.tail, &d.head.latest, &d.head.first, &d.implied} {
-		fillIn(&d.Session, from)
-	}
+	d.Session = *d.known()
 	d.ID = s.ID
 	return &d.Description, err
+}
+
+// known returns all that is known so far.
+func (d *describer) known() *thread.Session {
+	known := d.Session
+	for _, from := range []*thread.Session{&d.anywhere, &d.tail, &d.head.latest, &d.head.first, &d.implied} {
+		fillIn(&known, from)
+	}
+	return &known
 }
 
 // replace gives s the facts of from, and leaves it those that from lacks.
@@ -109,11 +120,18 @@ func (d *describer) fromHead(r record) bool {
 			d.implied.FirstPrompt = event.Text
 		}
 	}
+	d.headRecords++
+	if readOn := out.Session.Format.ReadOn; readOn != nil {
+		return readOn(d.known(), d.headRecords)
+	}
 	isCopy := !out.Time.IsZero() && out.Time.Before(d.implied.Created)
 	return d.implied.FirstPrompt == "" || isCopy
 }
 
 func (item *Item) inMainThread() bool { return item.Agent == "" && item.StartedBy == "" }
+
+// longestTail bounds the search for the last reply, in records.
+const longestTail = 2000
 
 func (d *describer) fromTail(r record) bool {
 	out := &d.out
@@ -134,7 +152,9 @@ func (d *describer) fromTail(r record) bool {
 		replied = replied || isReply && item.inMainThread()
 	}
 	d.implied.LastActivity = cmp.Or(d.implied.LastActivity, active)
-	return !replied
+	d.LastRecord = cmp.Or(d.LastRecord, out.Time)
+	d.tailRecords++
+	return !replied && d.tailRecords < longestTail
 }
 
 // fromAnywhere decodes the records that hold one of Format.Anywhere.

@@ -32,6 +32,8 @@ type Format struct {
 
 	// Describe completes what the records say of a session, from sidecars for instance.
 	Describe func(ctx context.Context, s *Session, d *Description) error
+	// ReadOn, if set, decides how far the head is read, given what so many records have said.
+	ReadOn func(known *thread.Session, records int) bool
 	// HeadOnly says that the tail has nothing to add to a description.
 	HeadOnly bool
 	// Anywhere holds bytes that mark a record with facts, such as a title, that may lie far from both

@@ -29,6 +29,12 @@ func (Lines) open(_ context.Context, s *Session) (recordReader, error) {
 	return &lineReader{File: file, session: s}, nil
 }
 
+// EachLine visits the records of a file of lines, such as an index, until visit returns false.
+func EachLine(ctx context.Context, path string, visit func(Value) bool) error {
+	_, err := jsonl.EachIn(ctx, path, jsonl.Options{}, func(r *jsonl.Record) bool { return visit(Value{value: r.Root()}) })
+	return err
+}
+
 type lineReader struct {
 	*jsonl.File
 	session *Session

@@ -7,10 +7,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"clew/reader"
 	"clew/reader/jsonl"
+	"clew/reader/kit"
 	"clew/reader/parallel"
 	"clew/thread"
 )
@@ -27,6 +27,7 @@ type logs struct {
 	users, assistants         []string
 	// listsAll says that a file is a session even if it shows no message.
 	listsAll bool
+	format   kit.Format
 }
 
 type keyPath []string
@@ -38,9 +39,9 @@ func newKeyPath(dotted string) keyPath {
 	return strings.Split(dotted, ".")
 }
 
-func (p keyPath) in(r *jsonl.Record) jsonl.Value {
+func (p keyPath) in(r kit.Value) kit.Value {
 	if p == nil {
-		return jsonl.Value{}
+		return kit.Value{}
 	}
 	return r.Get(p...)
 }
@@ -61,77 +62,116 @@ func newLogs(source string, files *Files, hasSidecar bool) *logs {
 	if l.assistants == nil {
 		l.assistants = []string{"assistant"}
 	}
+	l.format = kit.Format{Decode: l.decode, ReadOn: l.readOn, HeadOnly: l.time == nil, Describe: l.describe}
 	return l
 }
 
-func (l *logs) roleOf(r *jsonl.Record) thread.Role {
-	switch role := l.role.in(r); {
-	case !role.IsString():
-	case slices.Contains(l.users, string(role.Bytes())):
+func (l *logs) decode(line kit.Value, out *kit.Out) {
+	out.Time, out.Spoken = l.unit.ofJSON(l.time.in(line).JSON()), l.listsAll
+	out.First(func(s *thread.Session) { s.Project = strings.TrimSpace(l.cwd.in(line).Str()) })
+	role, text := l.role.in(line), l.text.in(line)
+	switch speaker := l.speaker(role); {
+	case speaker == thread.NoRole && !role.IsBlank():
+		out.Unknown(role.Str())
+	case speaker != thread.NoRole && saysSomething(text):
+		out.Message(speaker, func(e *thread.Event) { e.Text = textOf(text) })
+	}
+}
+
+func (l *logs) speaker(role kit.Value) thread.Role {
+	switch {
+	case slices.ContainsFunc(l.users, role.Is):
 		return thread.User
-	case slices.Contains(l.assistants, string(role.Bytes())):
+	case slices.ContainsFunc(l.assistants, role.Is):
 		return thread.Assistant
 	}
 	return thread.NoRole
 }
 
-// speaker returns NoRole unless a line is a message with something in it. It decodes no text.
-func (l *logs) speaker(r *jsonl.Record) thread.Role {
-	text := l.text.in(r)
-	said := !text.IsBlank()
-	for items := text.Objects(); !said && items.Next(); {
-		kind := string(items.Value().Get("type").Bytes())
-		said = kind == "image" || kind == "text" && !items.Value().Get("text").IsBlank()
+// saysSomething reports whether textOf is not empty. It decodes no text.
+func saysSomething(text kit.Value) bool {
+	for item := range text.Objects() {
+		if kind := item.Get("type"); kind.Is("image") || kind.Is("text") && !item.Get("text").IsBlank() {
+			return true
+		}
 	}
-	if !said {
-		return thread.NoRole
-	}
-	return l.roleOf(r)
+	return !text.IsBlank()
 }
 
-func (l *logs) timeOf(r *jsonl.Record) time.Time { return l.unit.ofJSON(l.time.in(r).Peek()) }
+// textOf returns a string, or the text items of a list.
+func textOf(text kit.Value) string {
+	parts := []string{text.Str()}
+	for item := range text.Objects() {
+		switch item.Get("type").Str() {
+		case "text":
+			parts = append(parts, item.Get("text").Str())
+		case "image":
+			parts = append(parts, thread.Placeholder("image"))
+		}
+	}
+	return strings.TrimSpace(strings.Join(parts, "\n"))
+}
+
+func (l *logs) readOn(known *thread.Session, records int) bool {
+	wanting := l.cwd != nil && known.Project == "" || l.time != nil && known.Created.IsZero()
+	return l.text != nil && known.FirstPrompt == "" || wanting && records < headRecords
+}
+
+func (l *logs) describe(_ context.Context, s *kit.Session, d *kit.Description) error {
+	if !l.listsAll {
+		d.Empty = !d.HasEvents
+	}
+	if !d.HasEvents {
+		d.LastActivity = d.LastRecord
+	}
+	if d.LastActivity.IsZero() && !d.Created.IsZero() { // the messages have no times of their own
+		d.LastActivity = kit.Later(d.Created, s.Modified)
+	}
+	return nil
+}
 
 func (l *logs) find(ctx context.Context, root string, warn reader.Warn) []reader.Handle {
 	paths := glob(ctx, root, l.glob, warn)
-	handles := make([]reader.Handle, len(paths))
+	sessions := make([]*kit.Session, len(paths))
 	parallel.Each(len(paths), func(i int) {
 		name, _ := filepath.Rel(root, paths[i])
-		if found, err := l.identify(ctx, paths[i], name); found != nil {
-			handles[i] = found
-		} else if err != nil && ctx.Err() == nil {
+		var err error
+		sessions[i], err = l.identify(ctx, paths[i], name)
+		if err != nil && ctx.Err() == nil {
 			warn(reader.Unreadable(paths[i], err))
 		}
 	})
-	return slices.DeleteFunc(handles, func(h reader.Handle) bool { return h == nil })
+	return kit.Handles(slices.DeleteFunc(sessions, func(s *kit.Session) bool { return s == nil }))
 }
 
 // identify returns nil for a folder, and for a file without an id. The Hex ID comes from the
 // file's name below its root, since two files may give one id.
-func (l *logs) identify(ctx context.Context, path, name string) (*log, error) {
+func (l *logs) identify(ctx context.Context, path, name string) (*kit.Session, error) {
 	info, err := os.Stat(path)
 	if err != nil || info.IsDir() {
 		return nil, err
 	}
-	var id string
-	if name = jsonl.PlainName(name); l.id == nil {
-		id = strings.TrimSuffix(filepath.Base(name), filepath.Ext(name))
-	} else {
-		_, err = jsonl.EachIn(ctx, path, jsonl.Options{}, func(r *jsonl.Record) bool {
-			id = strings.TrimSpace(l.id.in(r).String())
+	id := jsonl.Stem(name)
+	if l.id != nil {
+		id = ""
+		err = kit.EachLine(ctx, path, func(line kit.Value) bool {
+			id = strings.TrimSpace(l.id.in(line).Str())
 			return id == ""
 		})
 	}
 	if id == "" {
 		return nil, err
 	}
-	location := reader.Location{ID: id, Key: l.source + ":" + filepath.ToSlash(name), Path: path, Modified: info.ModTime()}
-	return &log{l, location, info.Size()}, nil
+	s := kit.FileSession(id, path, kit.Lines{}, &l.format)
+	s.Key = l.source + ":" + filepath.ToSlash(jsonl.PlainName(name))
+	return s, nil
 }
 
 func (l *logs) detect(ctx context.Context, path string) ([]reader.Handle, error) {
 	seen, ours := 0, false
-	_, err := jsonl.EachIn(ctx, path, jsonl.Options{}, func(r *jsonl.Record) bool {
-		seen, ours = seen+1, l.speaker(r) != thread.NoRole
+	err := kit.EachLine(ctx, path, func(line kit.Value) bool {
+		seen++
+		ours = l.speaker(l.role.in(line)) != thread.NoRole && saysSomething(l.text.in(line))
 		return !ours && seen < headRecords
 	})
 	if !ours {
@@ -141,5 +181,5 @@ func (l *logs) detect(ctx context.Context, path string) ([]reader.Handle, error)
 	if found == nil {
 		return nil, err
 	}
-	return []reader.Handle{found}, nil
+	return kit.Handles([]*kit.Session{found}), nil
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"clew/reader/jsonl"
+	"clew/reader/kit"
 	"clew/thread"
 )
 
@@ -46,21 +47,21 @@ func sniffLogs(ctx context.Context, root string, paths []string) *Manifest {
 func sniffLog(ctx context.Context, path string, samples []*sample) []*sample {
 	var around Keys // a header line may hold the directory for all
 	seen := 0
-	_, _ = jsonl.EachIn(ctx, path, jsonl.Options{}, func(r *jsonl.Record) bool { // what cannot be read is no find
-		around.CwdPath = cmp.Or(around.CwdPath, pathTo(r, cwdNames, func(v jsonl.Value) bool { return thread.IsAbs(v.String()) }))
-		if at := pathTo(r, timeNames, func(v jsonl.Value) bool { return unitOf(v) != "" }); at != "" {
+	_ = kit.EachLine(ctx, path, func(r kit.Value) bool { // what cannot be read is no find
+		around.CwdPath = cmp.Or(around.CwdPath, pathTo(r, cwdNames, func(v kit.Value) bool { return thread.IsAbs(v.Str()) }))
+		if at := pathTo(r, timeNames, func(v kit.Value) bool { return unitOf(v) != "" }); at != "" {
 			around.TsPath, around.TsUnit = at, unitOf(newKeyPath(at).in(r))
 		}
 		found := layout{
-			role: pathTo(r, roleNames, func(v jsonl.Value) bool { return speakerNamed(v.String()) != thread.NoRole }),
-			text: pathTo(r, textNames, func(v jsonl.Value) bool { return textOf(v.Peek()) != "" }),
+			role: pathTo(r, roleNames, func(v kit.Value) bool { return speakerNamed(v.Str()) != thread.NoRole }),
+			text: pathTo(r, textNames, saysSomething),
 		}
 		if found.role != "" && found.text != "" {
 			at := slices.IndexFunc(samples, func(s *sample) bool { return s.layout == found })
 			if at < 0 {
 				at, samples = len(samples), append(samples, &sample{layout: found, keys: Keys{RolePath: found.role, TextPath: found.text}})
 			}
-			samples[at].add(path, newKeyPath(found.role).in(r).String(), around)
+			samples[at].add(path, newKeyPath(found.role).in(r).Str(), around)
 		}
 		seen++
 		return seen < sniffedRecords
@@ -84,12 +85,12 @@ func (s *sample) add(path, role string, around Keys) {
 	}
 }
 
-func unitOf(v jsonl.Value) timeUnit {
-	return believableUnit(func(unit timeUnit) time.Time { return unit.ofJSON(v.Peek()) })
+func unitOf(v kit.Value) timeUnit {
+	return believableUnit(func(unit timeUnit) time.Time { return unit.ofJSON(v.JSON()) })
 }
 
 // pathTo returns the path of the first of names whose value fits, at the top or in a usual envelope.
-func pathTo(r *jsonl.Record, names []string, fits func(jsonl.Value) bool) string {
+func pathTo(r kit.Value, names []string, fits func(kit.Value) bool) string {
 	for _, envelope := range []string{"", "message.", "msg.", "payload.", "data.", "meta.", "session."} {
 		for _, name := range names {
 			if value := newKeyPath(envelope + name).in(r); value.Exists() && fits(value) {
@@ -103,8 +104,8 @@ func pathTo(r *jsonl.Record, names []string, fits func(jsonl.Value) bool) string
 // idPath prefers the names of files, unless they are all alike and a record names the session.
 func idPath(ctx context.Context, files []string) (path string) {
 	if len(files) > 1 && !slices.ContainsFunc(files, func(file string) bool { return filepath.Base(file) != filepath.Base(files[0]) }) {
-		_, _ = jsonl.EachIn(ctx, files[0], jsonl.Options{}, func(r *jsonl.Record) bool {
-			path = pathTo(r, []string{"sessionId", "session_id", "conversationId", "conversation_id"}, func(v jsonl.Value) bool { return !v.IsBlank() })
+		_ = kit.EachLine(ctx, files[0], func(r kit.Value) bool {
+			path = pathTo(r, []string{"sessionId", "session_id", "conversationId", "conversation_id"}, func(v kit.Value) bool { return !v.IsBlank() })
 			return false
 		})
 	}

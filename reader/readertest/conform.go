@@ -100,18 +100,45 @@ func conformThread(t *testing.T, found *catalog.Session, agent *thread.Subagent)
 	}
 
 	for _, event := range events {
-		for _, word := range sampleWords(&event) {
-			filter := wordFilter(word)
-			if prefilterer, ok := found.Handle.(reader.Prefilterer); ok {
-				may, err := prefilterer.MayMatch(t.Context(), filter, reader.Scope{Subagents: agent != nil, Spilled: true})
-				if Must(t, err); !may {
-					t.Errorf("#%d holds %q, but MayMatch denies it", event.Ref, word)
-				}
-			}
-			if open(reader.Options{Filter: filter, Spilled: true}).Entry(event.Ref).CannotMatch {
+		all, byDefault := sampleWords(&event)
+		for _, word := range all {
+			scope := reader.Scope{Subagents: agent != nil, Spilled: true}
+			conformPrefilter(t, found.Handle, word, scope)
+			if open(reader.Options{Filter: wordFilter(word), Spilled: true}).Entry(event.Ref).CannotMatch {
 				t.Errorf("#%d holds %q, but is screened", event.Ref, word)
 			}
 		}
+		for _, word := range byDefault {
+			conformPrefilter(t, found.Handle, word, reader.Scope{Subagents: agent != nil, DefaultFieldsOnly: true})
+		}
+	}
+	if cacheable, ok := found.Handle.(reader.Cacheable); ok && agent == nil {
+		conformSnapshot(t, cacheable, events)
+	}
+}
+
+func conformPrefilter(t *testing.T, handle reader.Handle, word string, scope reader.Scope) {
+	prefilterer, ok := handle.(reader.Prefilterer)
+	if !ok {
+		return
+	}
+	may, err := prefilterer.MayMatch(t.Context(), wordFilter(word), scope)
+	Must(t, err)
+	if !may {
+		t.Errorf("an event holds %q, but MayMatch denies it in the scope %+v", word, scope)
+	}
+}
+
+// conformSnapshot checks that a thread that is reopened from its skeleton has the same events.
+func conformSnapshot(t *testing.T, handle reader.Cacheable, events []thread.Event) {
+	kept, skeleton, err := handle.Keep(t.Context())
+	Must(t, err)
+	defer kept.Close()
+	loader, err := handle.Reopen(t.Context(), func(ref int) ([]byte, error) { return skeleton.Place(nil, ref), nil })
+	Must(t, err)
+	defer loader.Close()
+	if diff := cmp.Diff(events, Events(t, &thread.Thread{Entries: kept.Entries, Loader: loader})); diff != "" {
+		t.Errorf("the thread differs when it is reopened from its skeleton:\n%s", diff)
 	}
 }
 
@@ -140,19 +167,27 @@ func conformEvent(t *testing.T, event *thread.Event, entry thread.Entry) {
 	}
 }
 
-// sampleWords returns the longest word of ASCII letters in each searchable part of an event.
-func sampleWords(event *thread.Event) (words []string) {
-	texts := []string{event.Text}
-	if event.Kind == thread.Extra {
-		return nil
-	}
-	if tool := event.Tool; tool != nil {
-		if texts = append(texts, tool.Command, tool.UserWords); tool.Result != nil {
-			texts = append(texts, tool.Result.Text)
+// sampleWords returns a word of each searchable part of an event, and of those that a default search reads.
+func sampleWords(event *thread.Event) (all, byDefault []string) {
+	switch tool := event.Tool; {
+	case event.Kind == thread.Message:
+		byDefault = longestWords(event.Text)
+	case tool != nil:
+		byDefault = longestWords(tool.Command, tool.UserWords)
+		if tool.Result != nil {
+			all = longestWords(tool.Result.Text)
 		}
+	case event.Kind != thread.Extra:
+		all = longestWords(event.Text)
 	}
+	return append(all, byDefault...), byDefault
+}
+
+// longestWords returns the longest word of ASCII letters in each text that has one.
+func longestWords(texts ...string) (words []string) {
+	notLetter := func(r rune) bool { return r|0x20 < 'a' || r|0x20 > 'z' }
 	for _, text := range texts {
-		all := strings.FieldsFunc(strings.Join(thread.Recorded(text), " "), func(r rune) bool { return r|0x20 < 'a' || r|0x20 > 'z' })
+		all := strings.FieldsFunc(strings.Join(thread.Recorded(text), " "), notLetter)
 		if len(all) > 0 {
 			words = append(words, slices.MaxFunc(all, func(a, b string) int { return len(a) - len(b) }))
 		}

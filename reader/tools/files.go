@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"clew/thread"
+	"clew/thread/patch"
 )
 
 func readOps(args gjson.Result) (ops []thread.FileOp) {
@@ -40,9 +41,9 @@ func editOps(name string, args gjson.Result) []thread.FileOp {
 	op := thread.FileOp{Path: text(args, pathKeys), Op: thread.OpEdit}
 	switch {
 	case args.Type == gjson.String:
-		return ParsePatch(args.Str)
+		return patch.ParseEnvelope(args.Str)
 	case op.Path == "":
-		return ParsePatch(text(args, patchKeys))
+		return patch.ParseEnvelope(text(args, patchKeys))
 	case strings.HasPrefix(strings.ToLower(name), "delete"):
 		op.Op = thread.OpDelete
 	}
@@ -71,40 +72,4 @@ func exactText(args gjson.Result, keys []string) (found string, ok bool) {
 		return !ok
 	})
 	return found, ok
-}
-
-var patchHeaders = map[string]thread.Op{"*** Add File": thread.OpWrite, "*** Update File": thread.OpEdit, "*** Delete File": thread.OpDelete}
-
-// ParsePatch returns the operations of a patch in the "*** Begin Patch" format of apply_patch.
-func ParsePatch(patch string) (ops []thread.FileOp) {
-	var body strings.Builder
-	open := false // whether the last operation is still taking lines
-	finish := func() {
-		if content := body.String(); open && ops[len(ops)-1].Op == thread.OpWrite {
-			ops[len(ops)-1].Content = &content
-		} else if open {
-			ops[len(ops)-1].Hunks = content
-		}
-		body.Reset()
-		open = false
-	}
-	for line := range strings.Lines(patch) {
-		header, path, _ := strings.Cut(strings.TrimRight(line, " \r\n"), ": ")
-		switch op, starts := patchHeaders[header]; {
-		case starts && path != "":
-			finish()
-			ops, open = append(ops, thread.FileOp{Path: path, Op: op}), true
-		case !open:
-		case header == "*** End Patch":
-			finish()
-		case header == "*** Move to":
-			ops[len(ops)-1].MovedTo = path
-		case ops[len(ops)-1].Op == thread.OpWrite:
-			body.WriteString(strings.TrimPrefix(line, "+"))
-		default:
-			body.WriteString(line)
-		}
-	}
-	finish()
-	return ops
 }

@@ -15,6 +15,6 @@ func FuzzCall(f *testing.F) {
 		if tool := New(name, "id", input); !json.Valid(tool.Input) {
 			t.Fatalf("the input %q is not JSON", tool.Input)
 		}
-		ParsePatch(input)
+		New("apply_patch", "", input)
 	})
 }

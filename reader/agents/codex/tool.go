@@ -10,6 +10,7 @@ import (
 	"clew/reader/kit"
 	"clew/reader/tools"
 	"clew/thread"
+	"clew/thread/patch"
 )
 
 func (l *loader) loadCall(s *step, event *thread.Event, detail thread.Detail) {
@@ -93,8 +94,8 @@ func newTool(s *step, input string) *thread.Tool {
 	case s.name == scriptWaitTool && s.link != "":
 		tool.Subject = "script " + s.link
 	case tool.Command != "" && s.action == thread.Edit:
-		_, patch, _ := strings.Cut(tool.Command, "apply_patch")
-		tool.Command, tool.Files = "", tools.ParsePatch(patch)
+		_, envelope, _ := strings.Cut(tool.Command, "apply_patch")
+		tool.Command, tool.Files = "", patch.ParseEnvelope(envelope)
 	}
 	dir := thread.Resolve(args.Get("workdir").Str, s.call.cwd)
 	for i := range tool.Files {

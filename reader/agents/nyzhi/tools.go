@@ -1,7 +1,6 @@
 package nyzhi
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -9,6 +8,7 @@ import (
 	"clew/reader/kit"
 	"clew/reader/tools"
 	"clew/thread"
+	"clew/thread/patch"
 )
 
 const denial = "Tool execution denied by user"
@@ -40,38 +40,9 @@ func newTool(name, id string, input gjson.Result) *thread.Tool {
 			}
 		}
 	case name == "apply_patch" && len(tool.Files) == 0:
-		tool.Files = diffOps(input.Get("patch").Str)
+		tool.Files = patch.ParseUnified(input.Get("patch").Str)
 	}
 	return tool
-}
-
-// diffOps returns the operations of a unified diff.
-func diffOps(diff string) (ops []thread.FileOp) {
-	lines := slices.Collect(strings.Lines(diff))
-	opensFile := func(i int) bool {
-		return i+2 < len(lines) && strings.HasPrefix(lines[i], "--- ") && strings.HasPrefix(lines[i+1], "+++ ") && strings.HasPrefix(lines[i+2], "@@")
-	}
-	path := func(header, side string) string {
-		name, _, _ := strings.Cut(header[len("--- "):], "\t")
-		return strings.TrimPrefix(strings.TrimSpace(name), side)
-	}
-	for i := range lines {
-		if !opensFile(i) {
-			continue
-		}
-		end := i + 2
-		for end < len(lines) && !opensFile(end) && !strings.HasPrefix(lines[end], "diff ") {
-			end++
-		}
-		op := thread.FileOp{Path: path(lines[i+1], "b/"), Op: thread.OpEdit, Hunks: strings.Join(lines[i+2:end], "")}
-		if old := path(lines[i], "a/"); op.Path == "/dev/null" {
-			op = thread.FileOp{Path: old, Op: thread.OpDelete}
-		} else if old == "/dev/null" {
-			op.Before = new("")
-		}
-		ops = append(ops, op)
-	}
-	return ops
 }
 
 func setResult(tool *thread.Tool, text string) {
