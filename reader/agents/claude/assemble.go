@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"clew/reader/jsonl"
-	"clew/reader/tools"
 	"clew/thread"
 )
 
@@ -89,7 +88,7 @@ func (a *assembler) add(s *skeleton, expected int) {
 	}
 	a.names = s.names
 	for _, name := range s.names[len(a.actions):] {
-		a.actions = append(a.actions, tools.ActionOf(name))
+		a.actions = append(a.actions, toolNames.ActionOf(name))
 	}
 	for i := range s.items {
 		a.chain.Warm(s.items[i].Value.id)

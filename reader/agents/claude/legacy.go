@@ -9,7 +9,6 @@ import (
 	"clew/reader"
 	"clew/reader/jsonl"
 	"clew/reader/parallel"
-	"clew/reader/tools"
 	"clew/thread"
 )
 
@@ -167,7 +166,7 @@ func spawnsIn(l *loader, s *skeleton) (spawns []*spawn, err error) {
 	for i := range s.items {
 		it := &s.items[i].Value
 		known := byCall[it.key]
-		starts := it.form == call && known == nil && tools.ActionOf(s.names[it.name]) == thread.Spawn
+		starts := it.form == call && known == nil && toolNames.ActionOf(s.names[it.name]) == thread.Spawn
 		if !starts && (it.form != result || known == nil) {
 			continue
 		}

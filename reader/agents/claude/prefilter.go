@@ -7,7 +7,6 @@ import (
 	"clew/reader"
 	"clew/reader/jsonl"
 	"clew/reader/kit"
-	"clew/reader/tools"
 	"clew/thread"
 )
 
@@ -40,7 +39,7 @@ func lacksDefaultFields(r *jsonl.Record) bool {
 	case "thinking":
 		return true
 	case "tool_use":
-		return tools.ActionOf(b.name.String()) != thread.Shell
+		return toolNames.ActionOf(b.name.String()) != thread.Shell
 	case "tool_result":
 		// Which tool this answers is in another record, but these fields tell that it was no question.
 		outcome := r.Get("toolUseResult")

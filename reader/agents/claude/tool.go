@@ -13,15 +13,27 @@ import (
 	"clew/thread"
 )
 
+var toolNames = &tools.Table{
+	Read:   []string{"Read", "NotebookRead"},
+	Edit:   []string{"Edit", "MultiEdit", "NotebookEdit"},
+	Write:  []string{"Write"},
+	Shell:  []string{"Bash", "PowerShell"},
+	Search: []string{"Grep", "Glob", "LS", "WebSearch"},
+	Spawn:  []string{"Agent", "Task", "Workflow"},
+	Todo:   []string{"TodoWrite"},
+	Plan:   []string{"ExitPlanMode", "exit_plan_mode"},
+	Ask:    []string{"AskUserQuestion"},
+}
+
 func (l *loader) loadCall(e *thread.Event, p *place, block fetchedBlock, detail thread.Detail) error {
 	input := block.input
 	e.Name = cmp.Or(block.Get("name").Str, unnamedTool)
-	action := tools.ActionOf(e.Name)
+	action := toolNames.ActionOf(e.Name)
 	onFiles := action == thread.Edit || action == thread.Write || action == thread.Read
 	if l.transient && onFiles && jsonl.Valid(input.Raw) {
 		e.Tool = &thread.Tool{Action: action, Input: []byte(input.Raw)}
 	} else {
-		e.Tool = tools.New(e.Name, block.Get("id").Str, input.Raw)
+		e.Tool = tools.As(action, e.Name, block.Get("id").Str, input.Raw)
 	}
 	// outcome is the client's own account of the call: an object, a string on failure, or absent.
 	var outcome gjson.Result

@@ -12,13 +12,22 @@ import (
 	"clew/thread"
 )
 
+var toolNames = &tools.Table{
+	Shell:  []string{"shell", "shell_command", "exec_command", "local_shell"},
+	Edit:   []string{"apply_patch"},
+	Search: []string{"web_search", "list_dir"},
+	Spawn:  []string{"spawn_agent"},
+	Todo:   []string{"update_plan"},
+	Ask:    []string{"request_user_input"},
+}
+
 // stdinTool writes to, or only polls, a process that an earlier call left running.
 const stdinTool = "write_stdin"
 
 func (d *decoder) call(name string, input jsonl.Value) {
 	item := d.payload
 	call := record{
-		kind: toolCall, event: thread.ToolCall, name: cmp.Or(name, "tool"), action: tools.ActionOf(name),
+		kind: toolCall, event: thread.ToolCall, name: cmp.Or(name, "tool"), action: toolNames.ActionOf(name),
 		id:   cmp.Or(item.Get("call_id").String(), item.Get("id").String()),
 		uuid: item.Get("id").Piece(), pieces: pieceOf(input, plainText),
 	}

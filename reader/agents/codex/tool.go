@@ -83,7 +83,7 @@ func newTool(s *step, input string) *thread.Tool {
 	if s.action == thread.Other {
 		name = "" // so that the name alone gives it no action
 	}
-	tool := tools.New(name, s.id, input)
+	tool := toolNames.New(name, s.id, input)
 	tool.Action = s.entry().Action
 	args := gjson.ParseBytes(tool.Input)
 	switch {

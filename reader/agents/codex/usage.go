@@ -55,10 +55,9 @@ func (m *meter) advance(counts *tokenCounts) tokens {
 
 // charge notes a reply. scope is an id that every copy of it shares.
 func (m *meter) charge(used tokens, r *record, scope, model string) {
-	m.usage = append(m.usage, thread.Usage{
+	m.usage = append(m.usage, kit.WithoutCached(thread.Usage{
 		Key:   fmt.Sprintf("%s/%d/%d", scope, r.tokens.total.input, r.tokens.total.output),
 		Model: model, Time: kit.FromMillis(r.millis),
-		Input: max(used.input-used.cacheRead-used.cacheWrite, 0), Output: used.output,
-		CacheRead: used.cacheRead, CacheWrite: used.cacheWrite,
-	})
+		Input: used.input, Output: used.output, CacheRead: used.cacheRead, CacheWrite: used.cacheWrite,
+	}))
 }
