@@ -2,12 +2,17 @@ package format
 
 import (
 	"clew/reader/archive"
-
 	"clew/thread"
 )
 
-// Archived prints what `clew archive` did.
-func (p *Printer) Archived(path string, s archive.Summary) {
+// Archived is what `clew archive` did.
+type Archived struct {
+	Path string
+	archive.Summary
+}
+
+// Print implements Result.
+func (s Archived) Print(p *Printer) {
 	if p.Format != Text {
 		p.Object(struct {
 			Path      string `json:"path"`
@@ -19,10 +24,10 @@ func (p *Printer) Archived(path string, s archive.Summary) {
 			Files     int    `json:"files"`
 			Bytes     int64  `json:"bytes"`
 			Stored    int64  `json:"stored"`
-		}{path, s.Added, s.Updated, s.Unchanged, s.Kept, s.Skipped, s.Files, s.Bytes, s.Stored}, "")
+		}{s.Path, s.Added, s.Updated, s.Unchanged, s.Kept, s.Skipped, s.Files, s.Bytes, s.Stored}, "")
 		return
 	}
-	p.Printf("path      %s\nsessions  %d added, %d updated, %d unchanged\n", Line(path), s.Added, s.Updated, s.Unchanged)
+	p.Printf("path      %s\nsessions  %d added, %d updated, %d unchanged\n", Line(s.Path), s.Added, s.Updated, s.Unchanged)
 	if s.Kept > 0 {
 		p.Printf("kept      %s whose copy is better than the original\n", thread.Plural(s.Kept, "session"))
 	}
@@ -34,28 +39,34 @@ func (p *Printer) Archived(path string, s archive.Summary) {
 	}
 }
 
-// Unpacked prints the files that `clew archive --unpack` wrote.
-func (p *Printer) Unpacked(hexID string, paths []string) {
+// Unpacked is the files that `clew archive --unpack` wrote.
+type Unpacked struct {
+	HexID string   `json:"hexId"`
+	Paths []string `json:"paths"`
+}
+
+// Print implements Result.
+func (u Unpacked) Print(p *Printer) {
 	if p.Format != Text {
-		p.Object(struct {
-			HexID string   `json:"hexId"`
-			Paths []string `json:"paths"`
-		}{hexID, paths}, "")
+		p.Object(u, "")
 		return
 	}
-	for _, path := range paths {
+	for _, path := range u.Paths {
 		p.Print(Line(path) + "\n")
 	}
 }
 
-// ArchiveRemoved prints what `clew archive --remove` did.
-func (p *Printer) ArchiveRemoved(hexID string, freed int64) {
+// ArchiveRemoved is what `clew archive --remove` did.
+type ArchiveRemoved struct {
+	HexID string `json:"hexId"`
+	Freed int64  `json:"freed"`
+}
+
+// Print implements Result.
+func (r ArchiveRemoved) Print(p *Printer) {
 	if p.Format != Text {
-		p.Object(struct {
-			HexID string `json:"hexId"`
-			Freed int64  `json:"freed"`
-		}{hexID, freed}, "")
+		p.Object(r, "")
 		return
 	}
-	p.Printf("Removed %s from the archive, which frees %s.\n", hexID, Size(freed))
+	p.Printf("Removed %s from the archive, which frees %s.\n", r.HexID, Size(r.Freed))
 }

@@ -28,13 +28,19 @@ type touchJSON struct {
 	Files   []operationJSON `json:"files"`
 }
 
-// Blame prints the sessions that touched a file.
-func (p *Printer) Blame(path string, touches []history.Touch) {
+// Blame is the sessions that touched a file.
+type Blame struct {
+	Path    string
+	Touches []history.Touch
+}
+
+// Print implements Result.
+func (b Blame) Print(p *Printer) {
 	if p.Format != Text {
-		printList(p, pathJSON{path}, "sessions", touches, p.touchJSON)
+		printList(p, pathJSON{b.Path}, "sessions", b.Touches, p.touchJSON)
 		return
 	}
-	for i, t := range touches {
+	for i, t := range b.Touches {
 		if i > 0 {
 			p.Print("\n")
 		}
@@ -113,8 +119,8 @@ type timelineGroupJSON struct {
 	Files   []trackedJSON `json:"files"`
 }
 
-// Timeline prints operations under a heading for each session.
-func (p *Printer) Timeline(t *Timeline) {
+// Print implements Result. Each session has a heading.
+func (t Timeline) Print(p *Printer) {
 	if p.Format != Text {
 		printList(p, timelineJSON{t.Dir, t.Omitted, t.GitError}, "sessions", t.Groups, func(g history.Group) timelineGroupJSON {
 			group := timelineGroupJSON{Session: p.SessionJSON(g.Session)}

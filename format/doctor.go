@@ -47,17 +47,23 @@ type buildJSON struct {
 	Clew string `json:"clew"`
 }
 
-// Reports prints what became of each source. build names clew's version and system.
-func (p *Printer) Reports(build string, reports []doctor.Report) {
+// Reports is what became of each source.
+type Reports struct {
+	Build   string // clew's version and system
+	Reports []doctor.Report
+}
+
+// Print implements Result.
+func (all Reports) Print(p *Printer) {
 	if p.Format == Text {
-		p.Printf("clew %s\n", build)
-		for i := range reports {
-			p.report(&reports[i])
+		p.Printf("clew %s\n", all.Build)
+		for i := range all.Reports {
+			p.report(&all.Reports[i])
 		}
 		return
 	}
-	p.BeginList(buildJSON{build}, "sources")
-	for _, r := range reports {
+	p.BeginList(buildJSON{all.Build}, "sources")
+	for _, r := range all.Reports {
 		item := reportJSON{
 			Source: r.Source, Manifest: r.Manifest, Roots: []rootJSON{}, Sessions: r.Sessions, Hidden: r.Hidden, Empty: r.Empty, Bytes: r.Bytes,
 			Versions: append([]string{}, r.Versions...), LastActivity: Time(r.LastActivity), Problems: []WarningJSON{}, Deep: (*contentsJSON)(r.Contents),

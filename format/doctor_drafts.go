@@ -18,17 +18,23 @@ type writtenJSON struct {
 	Written string `json:"written,omitempty"`
 }
 
-// Drafts prints the stores that sniffing found. written is the file that the first went to, or "".
-func (p *Printer) Drafts(drafts []manifest.Draft, written string) {
+// Drafts is the stores that sniffing found.
+type Drafts struct {
+	Drafts  []manifest.Draft
+	Written string // the file that the first went to, or ""
+}
+
+// Print implements Result.
+func (d Drafts) Print(p *Printer) {
 	if p.Format != Text {
-		p.BeginList(writtenJSON{written}, "stores")
-		for _, draft := range drafts {
+		p.BeginList(writtenJSON{d.Written}, "stores")
+		for _, draft := range d.Drafts {
 			p.Item(draftJSON{draft.Root, draft.Sessions, draft.Manifest})
 		}
 		p.EndList(nil, "")
 		return
 	}
-	for i, draft := range drafts {
+	for i, draft := range d.Drafts {
 		if i > 0 {
 			p.Print("\n")
 		}

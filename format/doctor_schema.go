@@ -29,18 +29,24 @@ type fieldJSON struct {
 	Types []string `json:"types"`
 }
 
-// Schemas prints the shapes of each source's records. Warnings name paths, so its JSON has none.
-func (p *Printer) Schemas(build string, schemas []doctor.Schema) {
+// Schemas is the shapes of each source's records. Warnings name paths, so its JSON has none.
+type Schemas struct {
+	Build   string
+	Schemas []doctor.Schema
+}
+
+// Print implements Result.
+func (all Schemas) Print(p *Printer) {
 	if p.Format == Text {
-		p.Printf("clew %s\n", build)
-		for i := range schemas {
-			p.schema(&schemas[i])
+		p.Printf("clew %s\n", all.Build)
+		for i := range all.Schemas {
+			p.schema(&all.Schemas[i])
 		}
 		return
 	}
 	p.Warnings = nil
-	p.BeginList(buildJSON{build}, "sources")
-	for _, s := range schemas {
+	p.BeginList(buildJSON{all.Build}, "sources")
+	for _, s := range all.Schemas {
 		item := schemaJSON{s.Source, s.Sessions, append([]string{}, s.Versions...), s.Problems, []shapeJSON{}}
 		for _, shape := range s.Shapes {
 			fields := make([]fieldJSON, len(shape.Fields))

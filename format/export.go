@@ -21,17 +21,23 @@ type Chapter struct {
 	Events   iter.Seq[*thread.Event]
 }
 
-// Export prints a session whole. chapters yields its main thread first.
-func (p *Printer) Export(session *thread.Session, chapters iter.Seq[Chapter]) {
+// An Export is a whole session.
+type Export struct {
+	Session  *thread.Session
+	Chapters iter.Seq[Chapter] // its main thread first
+}
+
+// Print implements Result.
+func (e Export) Print(p *Printer) {
 	switch p.Format {
 	case HTML:
-		p.exportHTML(session, chapters)
+		p.exportHTML(e.Session, e.Chapters)
 	case JSON:
-		p.exportJSON(session, chapters)
+		p.exportJSON(e.Session, e.Chapters)
 	case NDJSON:
-		p.exportLines(session, chapters)
+		p.exportLines(e.Session, e.Chapters)
 	default:
-		p.exportMarkdown(session, chapters)
+		p.exportMarkdown(e.Session, e.Chapters)
 	}
 }
 

@@ -31,19 +31,26 @@ func operationAsJSON(op history.Operation) operationJSON {
 	}
 }
 
-// Files prints the operations of a session, or of one subagent.
-func (p *Printer) Files(session *thread.Session, agent *thread.Subagent, ops []history.Operation) {
+// Files is the operations of a session, or of one subagent.
+type Files struct {
+	Session  *thread.Session
+	Subagent *thread.Subagent
+	Ops      []history.Operation
+}
+
+// Print implements Result.
+func (f Files) Print(p *Printer) {
 	if p.Format != Text {
-		printList(p, p.ThreadJSON(session, agent), "files", ops, operationAsJSON)
+		printList(p, p.ThreadJSON(f.Session, f.Subagent), "files", f.Ops, operationAsJSON)
 		return
 	}
-	if len(ops) == 0 {
+	if len(f.Ops) == 0 {
 		return
 	}
-	p.FrontMatter(p.ThreadFields(session, agent))
-	rows := make([][]string, len(ops))
-	for i, op := range ops {
-		rows[i] = []string{localAddress(op.Address), string(op.Op), operationText(op, p.Dirs(session))}
+	p.FrontMatter(p.ThreadFields(f.Session, f.Subagent))
+	rows := make([][]string, len(f.Ops))
+	for i, op := range f.Ops {
+		rows[i] = []string{localAddress(op.Address), string(op.Op), operationText(op, p.Dirs(f.Session))}
 	}
 	p.columns("", rows)
 }

@@ -7,27 +7,36 @@ import (
 	"clew/thread"
 )
 
-// Tags prints a session's tags, one to a line.
-func (p *Printer) Tags(session *thread.Session) {
+// Tags is a session's tags, in text one to a line.
+type Tags struct{ Session *thread.Session }
+
+// Print implements Result.
+func (t Tags) Print(p *Printer) {
 	if p.Format != Text {
-		p.Object(ofSession{p.SessionJSON(session)}, "")
+		p.Object(ofSession{p.SessionJSON(t.Session)}, "")
 		return
 	}
-	for _, tag := range session.Tags {
+	for _, tag := range t.Session.Tags {
 		p.Print(Line(tag) + "\n")
 	}
 }
 
-// Renamed confirms a session's new title.
-func (p *Printer) Renamed(session *thread.Session, old string) {
+// Renamed is a session with its new title.
+type Renamed struct {
+	Session       *thread.Session
+	PreviousTitle string
+}
+
+// Print implements Result.
+func (r Renamed) Print(p *Printer) {
 	if p.Format == Text {
-		p.Printf("Renamed %s from %s to %s.\n", session.HexID, Compact(old), Compact(session.Title))
+		p.Printf("Renamed %s from %s to %s.\n", r.Session.HexID, Compact(r.PreviousTitle), Compact(r.Session.Title))
 		return
 	}
 	p.Object(struct {
 		ofSession
 		PreviousTitle string `json:"previousTitle"`
-	}{ofSession{p.SessionJSON(session)}, old}, "")
+	}{ofSession{p.SessionJSON(r.Session)}, r.PreviousTitle}, "")
 }
 
 // A HiddenRule is one line of the hidden list.
@@ -36,8 +45,11 @@ type HiddenRule struct {
 	Value string `json:"value"`
 }
 
-// HiddenRules prints the hidden list.
-func (p *Printer) HiddenRules(rules []HiddenRule) {
+// A HiddenList is all that is hidden.
+type HiddenList []HiddenRule
+
+// Print implements Result.
+func (rules HiddenList) Print(p *Printer) {
 	if p.Format != Text {
 		printList(p, nil, "hidden", rules, func(rule HiddenRule) HiddenRule { return rule })
 		return
@@ -47,23 +59,30 @@ func (p *Printer) HiddenRules(rules []HiddenRule) {
 	}
 }
 
-// HiddenChange confirms that rules were added to the hidden list, or removed from it.
-func (p *Printer) HiddenChange(rules []HiddenRule, removed bool) {
+// A HiddenChange is rules that were added to the hidden list, or removed from it.
+type HiddenChange struct {
+	Rules   []HiddenRule
+	Removed bool
+}
+
+// Print implements Result.
+func (c HiddenChange) Print(p *Printer) {
 	name, verb := "hidden", "Hid"
-	if removed {
+	if c.Removed {
 		name, verb = "shown", "No longer hiding"
 	}
 	if p.Format != Text {
-		printList(p, nil, name, rules, func(rule HiddenRule) HiddenRule { return rule })
+		printList(p, nil, name, c.Rules, func(rule HiddenRule) HiddenRule { return rule })
 		return
 	}
-	for _, rule := range rules {
+	for _, rule := range c.Rules {
 		p.Printf("%s %s %s\n", verb, rule.Kind, Line(rule.Value))
 	}
 }
 
 // Settings is clew's settings and where they are kept.
 type Settings struct {
+	Key             string   `json:"-"` // if set, text has only the values of this one
 	Path            string   `json:"path"`
 	Roots           []string `json:"roots"`
 	DisabledSources []string `json:"disabledSources"`
@@ -71,8 +90,8 @@ type Settings struct {
 	Redact          bool     `json:"redact"`
 }
 
-// Settings prints them all, or in text only the values of the one that key names.
-func (p *Printer) Settings(s Settings, key string) {
+// Print implements Result.
+func (s Settings) Print(p *Printer) {
 	if p.Format != Text {
 		p.Object(s, "")
 		return
@@ -84,11 +103,11 @@ func (p *Printer) Settings(s Settings, key string) {
 		{"path", []string{s.Path}}, {"roots", s.Roots}, {"disabledSources", s.DisabledSources},
 		{"cache", []string{strconv.FormatBool(s.Cache)}}, {"redact", []string{strconv.FormatBool(s.Redact)}},
 	} {
-		if key == "" {
+		if s.Key == "" {
 			p.Print(strings.TrimSpace(Pad(setting.key, len("disabledSources  "))+Command(setting.values...)) + "\n")
 		}
 		for _, value := range setting.values {
-			if key == setting.key {
+			if s.Key == setting.key {
 				p.Print(Line(value) + "\n")
 			}
 		}

@@ -25,17 +25,23 @@ func LaunchLine(l thread.Command) string {
 	return line
 }
 
-// Launch prints a command that carries a session on.
-func (p *Printer) Launch(session *thread.Session, l thread.Command) {
+// A Launch is a command that carries a session on.
+type Launch struct {
+	Session *thread.Session
+	Command thread.Command
+}
+
+// Print implements Result.
+func (l Launch) Print(p *Printer) {
 	if p.Format == Text {
-		p.Print(LaunchLine(l) + "\n")
+		p.Print(LaunchLine(l.Command) + "\n")
 		return
 	}
 	p.Object(struct {
 		ofSession
 		launchCommandJSON
 		Command string `json:"command"`
-	}{ofSession{p.SessionJSON(session)}, launchCommandJSON(l), LaunchLine(l)}, "")
+	}{ofSession{p.SessionJSON(l.Session)}, launchCommandJSON(l.Command), LaunchLine(l.Command)}, "")
 }
 
 // The values of handoff's --intent.
@@ -44,20 +50,17 @@ const (
 	IntentReview   = "review"
 )
 
-// Handoff returns the prompt that passes a session to another agent: what to do, and the recap.
-func (p *Printer) Handoff(b *Brief, intent, note string) (prompt string, err error) {
-	brief := *b
-	brief.Before = "Take over the work of an earlier " + Line(b.Session.Source) + " session. Check the recap below against the files, then carry on where it stopped.\n"
+// HandoffPreface returns what tells another agent to do with the recap of a source's session.
+func HandoffPreface(source, intent, note string) string {
+	preface := "Take over the work of an earlier " + Line(source) + " session. " +
+		"Check the recap below against the files, then carry on where it stopped.\n"
 	if intent == IntentReview {
-		brief.Before = "Review the work of an earlier " + Line(b.Session.Source) + " session. Check the recap below against the files and what the user asked for. Report what is wrong or missing; change nothing.\n"
+		preface = "Review the work of an earlier " + Line(source) + " session. " +
+			"Check the recap below against the files and what the user asked for. " +
+			"Report what is wrong or missing; change nothing.\n"
 	}
 	if note != "" {
-		brief.Before += "\nThe user adds: " + Clean(note) + "\n"
+		preface += "\nThe user adds: " + Clean(note) + "\n"
 	}
-	brief.Before += "\n"
-	prompt = p.Render(func(p *Printer) {
-		p.Format = Text
-		err = p.Recap(&brief)
-	})
-	return prompt, err
+	return preface + "\n"
 }

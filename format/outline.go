@@ -38,7 +38,9 @@ type RowJSON struct {
 // RowJSON returns the JSON form of a row.
 func (p *Printer) RowJSON(row outline.Row) RowJSON {
 	if p.Room == Bare {
-		row.Label, row.Preview, row.Outcome = thread.OneLine(row.Label, longestLabel), thread.OneLine(row.Preview, leastRowText), thread.OneLine(row.Outcome, leastRowText)
+		row.Label = thread.OneLine(row.Label, longestLabel)
+		row.Preview = thread.OneLine(row.Preview, leastRowText)
+		row.Outcome = thread.OneLine(row.Outcome, leastRowText)
 	}
 	out := RowJSON{
 		Ref: row.Ref, Kind: row.Kind.String(), Label: row.Label, Timestamp: Time(row.Time), Preview: row.Preview,
@@ -62,43 +64,29 @@ type outlineJSON struct {
 	ContextLines []bearingJSON `json:"bearings,omitempty"`
 }
 
-// Outline prints a page as one row for each event, with their times if asked. It returns the
-// command that continues it, if the budget cut it short.
-func (p *Printer) Outline(v *View, times bool) (next string, err error) {
-	o := &outliner{View: v, times: times, dirs: p.Dirs(v.Session), rows: map[int]outline.Row{}}
-	if v.Budget == 0 {
-		return "", o.print(v.Page)(p)
+// An Outline is a page with one row for each event.
+type Outline struct {
+	ThreadPage
+	// Rows returns the rows and the bearings of the page, or of a part of it. again says that other
+	// parts will be tried against a budget.
+	Rows  func(page outline.Page, again bool) ([]outline.Row, []outline.ContextLine, error)
+	Times bool
+}
+
+// PrintPage implements PagedResult.
+func (o Outline) PrintPage(p *Printer, tokens int) (next string, err error) {
+	if tokens == 0 {
+		return "", o.print(o.Page, false)(p)
 	}
-	f := &fitting{printer: p, budget: v.Budget}
-	keeping := func(n int) output { return o.print(v.Page.Keep(max(n, 1))) }
-	n := f.most(len(v.Page.Refs), keeping(1), keeping)
-	return v.next(v.Page.Keep(max(n, 1))), f.finish(keeping(n))
+	f := &fitting{printer: p, budget: tokens}
+	keeping := func(n int) output { return o.print(o.Page.Keep(max(n, 1)), true) }
+	n := f.most(len(o.Page.Refs), keeping(1), keeping)
+	return o.next(o.Page.Keep(max(n, 1))), f.finish(keeping(n))
 }
 
-type outliner struct {
-	*View
-	times bool
-	dirs  outline.Dirs
-	rows  map[int]outline.Row // so that trying pages against a budget loads each event once
-}
-
-func (o *outliner) print(page outline.Page) output {
+func (o *Outline) print(page outline.Page, again bool) output {
 	return func(p *Printer) error {
-		rows := make([]outline.Row, len(page.Refs))
-		for i, ref := range page.Refs {
-			row, known := o.rows[ref]
-			if !known {
-				event, err := o.Thread.Load(ref, thread.Plain)
-				if err != nil {
-					return err
-				}
-				if row = outline.RowOf(&event, o.dirs); o.Budget > 0 {
-					o.rows[ref] = row
-				}
-			}
-			rows[i] = row
-		}
-		bearings, err := outline.ContextLines(o.Thread, page)
+		rows, bearings, err := o.Rows(page, again)
 		if err != nil {
 			return err
 		}
@@ -109,7 +97,7 @@ func (o *outliner) print(page outline.Page) output {
 			o.printText(p, page, rows, bearings)
 			return nil
 		}
-		head := outlineJSON{pageJSON: p.pageJSON(o.View, page)}
+		head := outlineJSON{pageJSON: p.pageJSON(&o.ThreadPage, page)}
 		for _, b := range bearings {
 			head.ContextLines = append(head.ContextLines, bearingJSON{b.Name, b.Ref, p.shortened(b.Text)})
 		}
@@ -122,7 +110,7 @@ func (o *outliner) print(page outline.Page) output {
 	}
 }
 
-func (o *outliner) printText(p *Printer, page outline.Page, rows []outline.Row, bearings []outline.ContextLine) {
+func (o *Outline) printText(p *Printer, page outline.Page, rows []outline.Row, bearings []outline.ContextLine) {
 	fields := p.ThreadFields(o.Session, o.Subagent)
 	for _, b := range bearings {
 		fields = append(fields, Field{b.Name, fmt.Sprintf("#%d %s", b.Ref, p.shortened(b.Text))})
@@ -130,12 +118,29 @@ func (o *outliner) printText(p *Printer, page outline.Page, rows []outline.Row, 
 	p.FrontMatter(fields)
 	above, below := o.omissions(page)
 	p.Print("\n" + above)
-	p.Rows(rows, o.times)
+	p.rows(rows, o.Times)
 	p.Print(below)
 }
 
-// Rows prints outline rows as text, in columns.
-func (p *Printer) Rows(rows []outline.Row, times bool) {
+// NewRows are those that have arrived after an Outline was printed.
+type NewRows struct {
+	Rows  []outline.Row
+	Times bool
+}
+
+// Print implements Result.
+func (n NewRows) Print(p *Printer) {
+	if p.Format == Text {
+		p.rows(n.Rows, n.Times)
+		return
+	}
+	for _, row := range n.Rows {
+		p.Item(p.RowJSON(row))
+	}
+}
+
+// rows prints outline rows as text, in columns.
+func (p *Printer) rows(rows []outline.Row, times bool) {
 	refWidth, labelWidth, width := 0, 0, p.Width
 	for _, row := range rows {
 		refWidth, labelWidth = len(strconv.Itoa(row.Ref))+1, max(labelWidth, Width(rowLabel(row)))

@@ -8,19 +8,15 @@ import (
 	"clew/thread"
 )
 
-// A View is a page of one thread, to be printed as an outline or in full.
-type View struct {
+// A ThreadPage is a page of one thread, to be printed as an Outline or as Events.
+type ThreadPage struct {
 	Session  *thread.Session
 	Subagent *thread.Subagent // nil for the main thread
-	Thread   *thread.Thread
 	Page     outline.Page
-	Budget   int // tokens for the whole output; 0 is no bound
-	// NextPage and NextPart return the commands that print another window, and more of one event.
-	NextPage func(outline.Window) string
-	NextPart func(ref int, rest outline.Spans) string
+	NextPage func(outline.Window) string // spells the request for another window
 }
 
-func (v *View) next(page outline.Page) string {
+func (v *ThreadPage) next(page outline.Page) string {
 	if page.Next == nil {
 		return ""
 	}
@@ -33,12 +29,12 @@ type pageJSON struct {
 	OmittedAfter  int `json:"omittedAfter"`
 }
 
-func (p *Printer) pageJSON(v *View, page outline.Page) pageJSON {
+func (p *Printer) pageJSON(v *ThreadPage, page outline.Page) pageJSON {
 	return pageJSON{p.ThreadJSON(v.Session, v.Subagent), page.OmittedBefore, page.OmittedAfter}
 }
 
 // omissions returns the lines that go above and below a page in text.
-func (v *View) omissions(page outline.Page) (above, below string) {
+func (v *ThreadPage) omissions(page outline.Page) (above, below string) {
 	if page.OmittedBefore > 0 {
 		above = "… " + thread.Plural(page.OmittedBefore, "earlier activity event") + " omitted\n"
 	}

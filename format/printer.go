@@ -1,5 +1,5 @@
-// Package format prints what other packages have selected: as text, JSON, Markdown or HTML, to a
-// width and within a token budget. It never opens a store.
+// Package format prints results: as text, JSON, Markdown or HTML, to a width and within a token
+// budget. Each result is a type here, which holds or is handed all that it shows.
 //
 // Transcript text is untrusted. Whatever prints it passes it through Clean or Line, or encodes it
 // with this package's JSON, so that it cannot drive a terminal or pass for our own framing.
@@ -24,6 +24,20 @@ const (
 	JSON   Format = "json"
 	NDJSON Format = "ndjson"
 )
+
+// IsJSON reports whether the format is JSON or NDJSON.
+func (f Format) IsJSON() bool { return f == JSON || f == NDJSON }
+
+// A Result is the outcome of a request. The Printer keeps any error in writing it.
+type Result interface {
+	Print(p *Printer)
+}
+
+// A PagedResult can be cut to a budget of tokens, of which 0 is no bound. If that leaves something
+// out, next is the request that continues, as its reader spells it.
+type PagedResult interface {
+	PrintPage(p *Printer, tokens int) (next string, err error)
+}
 
 // DefaultWidth is the width of output that does not go to a terminal.
 const DefaultWidth = 120

@@ -9,20 +9,23 @@ import (
 	"clew/thread"
 )
 
-// Reading says how events are printed in full.
-type Reading struct {
-	Results bool // in text, calls come with their input and result
-	Focus   int  // the ref of an event that does so in any case, with its spilled output
+// Events is a page whose events are printed in full.
+type Events struct {
+	ThreadPage
+	Event   func(ref int) (thread.Event, error) // a budget asks only for those that it tries
+	Results bool                                // in text, calls come with their input and result
+	Focus   int                                 // the ref of an event that does so in any case
+	// NextPart spells the request for more of one event.
+	NextPart func(ref int, rest outline.Spans) string
 }
 
-// Read prints the events of a page. It returns the command that continues it, if the budget cut
-// it short.
-func (p *Printer) Read(v *View, how Reading) (next string, err error) {
-	r := newPager(p, v, how)
-	if v.Budget == 0 {
+// PrintPage implements PagedResult.
+func (v Events) PrintPage(p *Printer, tokens int) (next string, err error) {
+	r := newPager(p, v, tokens)
+	if tokens == 0 {
 		return "", r.print(v.Page)(p)
 	}
-	f, total := &fitting{printer: p, budget: v.Budget}, len(v.Page.Refs)
+	f, total := &fitting{printer: p, budget: tokens}, len(v.Page.Refs)
 	keeping := func(n int) output { return r.print(v.Page.Keep(max(n, 1))) }
 	n := f.most(total, r.frame(v.Page.Keep(1)), keeping)
 	for n < total && f.err == nil && r.shortenNext(f, n, keeping) {
@@ -37,10 +40,15 @@ func (p *Printer) Read(v *View, how Reading) (next string, err error) {
 	return next, f.finish(keeping(n))
 }
 
-// Entry prints one event in full, or the given spans of its body. It returns the command that
-// prints the rest, if the budget cut it short.
-func (p *Printer) Entry(v *View, ref int, spans outline.Spans) (next string, err error) {
-	r := newPager(p, v, Reading{Focus: ref})
+// An Entry is the one event in Focus, or some spans of its body.
+type Entry struct {
+	Events
+	Spans outline.Spans
+}
+
+// PrintPage implements PagedResult.
+func (v Entry) PrintPage(p *Printer, tokens int) (next string, err error) {
+	r, ref, spans := newPager(p, v.Events, tokens), v.Focus, v.Spans
 	held, err := r.load(ref)
 	if err != nil {
 		return "", err
@@ -56,14 +64,14 @@ func (p *Printer) Entry(v *View, ref int, spans outline.Spans) (next string, err
 			} else {
 				r.excerpt(held, body.Shorten(chars))
 			}
-			p.entry(v, held.Shown)
+			p.entry(&v.ThreadPage, held.Shown)
 			return nil
 		}
 	}
-	if v.Budget == 0 {
+	if tokens == 0 {
 		return "", keeping(body.Len)(p)
 	}
-	f, most := &fitting{printer: p, budget: v.Budget}, min(body.Len, r.mostChars())
+	f, most := &fitting{printer: p, budget: tokens}, min(body.Len, r.mostChars())
 	chars := most
 	if !f.fits(keeping(most)) {
 		chars = max(f.most(most, keeping(0), keeping), min(most, 1))
@@ -72,7 +80,7 @@ func (p *Printer) Entry(v *View, ref int, spans outline.Spans) (next string, err
 	return held.Next, err
 }
 
-func (p *Printer) entry(v *View, s Shown) {
+func (p *Printer) entry(v *ThreadPage, s Shown) {
 	switch p.Format {
 	case Text:
 		p.Print(p.EventText(s))
@@ -90,8 +98,8 @@ func (p *Printer) entry(v *View, s Shown) {
 
 // A pager prints pages of a thread. Under a budget it holds the events that it has tried.
 type pager struct {
-	*View
-	how    Reading
+	Events
+	tokens int
 	dirs   outline.Dirs
 	asText bool
 	held   map[int]*heldEvent
@@ -109,12 +117,12 @@ func (h *heldEvent) body() *outline.Body {
 	return h.whole
 }
 
-func newPager(p *Printer, v *View, how Reading) *pager {
-	return &pager{View: v, how: how, dirs: p.Dirs(v.Session), asText: p.Format == Text, held: map[int]*heldEvent{}}
+func newPager(p *Printer, v Events, tokens int) *pager {
+	return &pager{Events: v, tokens: tokens, dirs: p.Dirs(v.Session), asText: p.Format == Text, held: map[int]*heldEvent{}}
 }
 
 // mostChars is more than the budget can hold.
-func (r *pager) mostChars() int { return r.Budget * budget.MostCharsPerToken }
+func (r *pager) mostChars() int { return r.tokens * budget.MostCharsPerToken }
 
 // hasBody reports whether an event is printed with text that can be shortened.
 func (r *pager) hasBody(h *heldEvent) bool { return h.Event.Tool == nil || h.InFull || !r.asText }
@@ -123,18 +131,15 @@ func (r *pager) load(ref int) (*heldEvent, error) {
 	if held := r.held[ref]; held != nil {
 		return held, nil
 	}
-	detail := thread.Plain
-	if ref == r.how.Focus {
-		detail = thread.Spilled
-	}
-	event, err := r.Thread.Load(ref, detail)
+	event, err := r.Event(ref)
 	if err != nil {
 		return nil, err
 	}
-	inFull := r.how.Results || ref == r.how.Focus || outline.RowCutsUserWords(&event)
+	inFull := r.Results || ref == r.Focus || outline.RowCutsUserWords(&event)
 	held := &heldEvent{Shown: Shown{Event: &event, Dirs: r.dirs, InFull: inFull}}
-	if r.Budget > 0 {
-		if r.held[ref] = held; r.hasBody(held) {
+	if r.tokens > 0 {
+		r.held[ref] = held
+		if r.hasBody(held) {
 			r.excerpt(held, held.body().Shorten(r.mostChars())) // keeps trials of a huge event cheap
 		}
 	}
@@ -142,7 +147,8 @@ func (r *pager) load(ref int) (*heldEvent, error) {
 }
 
 func (r *pager) excerpt(held *heldEvent, excerpt *outline.Excerpt) {
-	if held.Excerpt, held.Next = excerpt, ""; len(excerpt.Rest) > 0 {
+	held.Excerpt, held.Next = excerpt, ""
+	if len(excerpt.Rest) > 0 {
 		held.Next = r.NextPart(held.Event.Ref, excerpt.Rest)
 	}
 }
@@ -156,7 +162,7 @@ func (r *pager) shortenNext(f *fitting, n int, keeping func(int) output) bool {
 	ref := r.Page.Edge(n + 1)
 	held := r.held[ref]
 	alone := r.print(outline.Page{Refs: []int{ref}})
-	if held == nil || !r.hasBody(held) || n > 0 && ref != r.how.Focus && f.cost(alone) < r.Budget*3/4 {
+	if held == nil || !r.hasBody(held) || n > 0 && ref != r.Focus && f.cost(alone) < r.tokens*3/4 {
 		return false
 	}
 	whole, body := held.Excerpt, held.body()
@@ -167,7 +173,7 @@ func (r *pager) shortenNext(f *fitting, n int, keeping func(int) output) bool {
 			return f.fits(keeping(n+1)) && budget.Cost(held.Excerpt.Input+held.Excerpt.Text) <= share
 		})
 	}
-	share := r.Budget
+	share := r.tokens
 	if n+1 < len(r.Page.Refs) {
 		share /= 2
 	}
@@ -196,7 +202,7 @@ func (r *pager) print(page outline.Page) output {
 			p.FrontMatter(p.ThreadFields(r.Session, r.Subagent))
 			p.paragraph(above)
 		} else {
-			p.BeginList(p.pageJSON(r.View, page), "events")
+			p.BeginList(p.pageJSON(&r.ThreadPage, page), "events")
 		}
 		for _, ref := range page.Refs {
 			held, err := r.load(ref)

@@ -1,158 +1,43 @@
 package format
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
-	"unicode/utf8"
 
-	"clew/outline/budget"
 	"clew/outline/recap"
 	"clew/thread"
 )
 
-// A Bound limits a whole output. A field that is 0 does not.
-type Bound struct{ Tokens, Chars, Bytes int }
-
-// holds reports whether text takes at most the given part of the bound: 1 is all, 4 a quarter.
-func (b Bound) holds(text string, part int) bool {
-	return (b.Bytes == 0 || len(text) <= b.Bytes/part) &&
-		(b.Chars == 0 || utf8.RuneCountInString(text) <= b.Chars/part) &&
-		(b.Tokens == 0 || budget.Cost(text) <= b.Tokens/part)
-}
-
-// chars returns about how many characters the bound holds, or 0 if it has no limit.
-func (b Bound) chars() int {
-	limits := slices.DeleteFunc([]int{b.Tokens * budget.MostCharsPerToken, b.Chars, b.Bytes}, func(n int) bool { return n == 0 })
-	if len(limits) == 0 {
-		return 0
-	}
-	return slices.Min(limits)
-}
-
-// A Brief is the recap of one thread, to be printed.
-type Brief struct {
+// A Recap is a brief on one thread, to carry on from.
+type Recap struct {
 	Session  *thread.Session
 	Subagent *thread.Subagent // nil for the main thread
-	Thread   *thread.Thread
-	Address  string   // by which commands reach the thread
-	Flags    []string // that they need to find it
-	Bound    Bound
-	// WholeWords puts all of the user's words outside the bound.
-	WholeWords bool
-	// Before and After are safe text that surrounds the Markdown, within the bound.
-	Before, After string
+	LastRef  int
+	Preface  string // safe text before the Markdown
+	Sections []recap.Section
+	More     []Suggestion
 }
 
-const (
-	// charsPerCall sets how many calls of each kind are examined for a bound: more than it can list.
-	charsPerCall, leastReach = 50, 200
-	// spareRoom is how far a section may outgrow its share where the others leave theirs unused.
-	spareRoom = 32
-	// roomStep is how finely the room is fitted, as a part of the bound.
-	roomStep = 256
-)
-
-// Recap prints the largest recap that the bound holds. No item takes over a quarter of it.
-func (p *Printer) Recap(b *Brief) error {
-	options := recap.Options{Dirs: p.Dirs(b.Session)}
-	if b.Bound.chars() > 0 {
-		options.Fits = func(item recap.Item) bool { return b.Bound.holds(p.recapItem(item), 4) }
-		if !b.WholeWords {
-			options.Reach = max(b.Bound.chars()/charsPerCall, leastReach)
-		}
-	}
-	whole, err := recap.New(b.Thread, options)
-	if err != nil {
-		return err
-	}
-	var sections []recap.Section
-	if b.WholeWords {
-		words, err := whole.TakeWords()
-		if err != nil {
-			return err
-		}
-		sections = append(sections, words)
-	}
-	fitted, err := p.fitRecap(b, whole)
-	if err == nil {
-		p.recap(b, append(sections, fitted...))
-	}
-	return err
-}
-
-// fitRecap sets Room, and returns the sections that then fit.
-func (p *Printer) fitRecap(b *Brief, whole *recap.Recap) (fitted []recap.Section, err error) {
-	if b.Bound.chars() == 0 {
-		return whole.Sections(recap.NoBound)
-	}
-	step := max(min(b.Bound.chars(), recap.NoBound/spareRoom)/roomStep, 1)
-	fits := func(steps, part int) bool {
-		sections, failure := whole.Sections(steps * step)
-		err = cmp.Or(err, failure)
-		return err == nil && b.Bound.holds(p.Render(func(p *Printer) { p.recap(b, sections) }), part)
-	}
-	for p.Room = Ample; p.Room < Bare && !fits(0, 2); {
-		p.Room++
-	}
-	if !fits(0, 1) {
-		return nil, cmp.Or(err, fmt.Errorf("the bound cannot hold the least recap of %s; raise --tokens or --max-chars", b.Session.HexID))
-	}
-	steps := budget.Most(spareRoom*roomStep, func(steps int) bool { return fits(steps, 1) })
-	if err != nil {
-		return nil, err
-	}
-	return whole.Sections(steps * step)
-}
-
-func (p *Printer) recap(b *Brief, sections []recap.Section) {
-	if p.Format == JSON || p.Format == NDJSON {
-		p.recapJSON(b, sections)
-	} else {
-		p.recapMarkdown(b, sections)
-	}
-}
-
-// recapItem returns an item as it is printed.
-func (p *Printer) recapItem(item recap.Item) string {
-	if p.Format == JSON || p.Format == NDJSON {
-		return p.encodeAt(itemJSON(item), 4)
-	}
-	return itemMarkdown(item)
-}
-
-// A suggestion is a command that fetches more of a thread.
-type suggestion struct {
+// A Suggestion is a request that fetches more of a thread, as its reader spells it.
+type Suggestion struct {
 	Command string `json:"command"`
 	Purpose string `json:"purpose,omitempty"`
 }
 
-// suggestions returns the commands that fetch what a recap leaves out, the most needed first.
-func (p *Printer) suggestions(b *Brief, sections []recap.Section) (list []suggestion) {
-	add := func(needed bool, purpose string, args ...string) {
-		if p.Room != Ample {
-			purpose = ""
-		}
-		if needed {
-			list = append(list, suggestion{Command(slices.Concat([]string{"clew"}, args, b.Flags)...), purpose})
-		}
+// Print implements Result.
+func (r Recap) Print(p *Printer) {
+	if p.Format.IsJSON() {
+		r.printJSON(p)
+	} else {
+		r.printMarkdown(p)
 	}
-	has := func(name string, test func(recap.Section) bool) bool {
-		return p.Room != Bare && slices.ContainsFunc(sections, func(s recap.Section) bool { return s.Name == name && test(s) })
+}
+
+// RecapItem returns an item as it is printed.
+func (p *Printer) RecapItem(item recap.Item) string {
+	if p.Format.IsJSON() {
+		return p.encodeAt(itemJSON(item), 4)
 	}
-	present := func(recap.Section) bool { return true }
-	incomplete := func(s recap.Section) bool {
-		return len(s.Omitted) > 0 || s.UnreadBefore > 0 || slices.ContainsFunc(s.Items, func(item recap.Item) bool { return item.Cut })
-	}
-	isMain := b.Subagent == nil
-	add(true, "event #N in full", "read", b.Address, "--entry", "N")
-	add(true, "the latest events, one row each", "outline", b.Address, "--last", "40")
-	add(has(recap.Words, incomplete), "all that the user said", "read", b.Address, "--role", "user")
-	add(has(recap.Failures, present), "every failed call", "outline", b.Address, "--errors")
-	add(has(recap.Files, present) && isMain, "every file operation, subagents' too", "files", b.Address)
-	add(has(recap.Pending, present) && isMain, "the thread of the subagent started at #N", "outline", b.Address, "--subagent", "N")
-	add(p.Room == Ample && isMain, "find WORDS anywhere in it", "search", "WORDS", "--session", b.Address, "--in", "all")
-	return list
+	return itemMarkdown(item)
 }
 
 type recapItemJSON struct {
@@ -210,8 +95,8 @@ func (p *Printer) withItems(sections []recap.Section) (shown []recap.Section, om
 	return shown, slices.Compact(omitted)
 }
 
-func (p *Printer) recapJSON(b *Brief, sections []recap.Section) {
-	shown, omitted := p.withItems(sections)
+func (r Recap) printJSON(p *Printer) {
+	shown, omitted := p.withItems(r.Sections)
 	list := make([]recapSectionJSON, len(shown))
 	for i, s := range shown {
 		list[i] = recapSectionJSON{Name: s.Name, Items: []recapItemJSON{}, Omitted: omittedOf(s.Omitted), UnreadBefore: s.UnreadBefore}
@@ -224,6 +109,6 @@ func (p *Printer) recapJSON(b *Brief, sections []recap.Section) {
 		Notice   string             `json:"notice"`
 		Sections []recapSectionJSON `json:"sections"`
 		Omitted  *omittedJSON       `json:"omitted,omitempty"`
-		More     []suggestion       `json:"more"`
-	}{p.ThreadJSON(b.Session, b.Subagent), recap.Notice, list, omittedOf(omitted), p.suggestions(b, sections)}, "")
+		More     []Suggestion       `json:"more"`
+	}{p.ThreadJSON(r.Session, r.Subagent), recap.Notice, list, omittedOf(omitted), r.More}, "")
 }

@@ -25,10 +25,10 @@ func sectionTitle(name string) string {
 	}[name]
 }
 
-func (p *Printer) recapMarkdown(b *Brief, sections []recap.Section) {
-	p.Print(b.Before)
-	p.recapHeading(b)
-	shown, omitted := p.withItems(sections)
+func (r Recap) printMarkdown(p *Printer) {
+	p.Print(r.Preface)
+	r.printHeading(p)
+	shown, omitted := p.withItems(r.Sections)
 	for _, s := range shown {
 		p.Print("\n## " + sectionTitle(s.Name) + "\n")
 		for _, item := range s.Items {
@@ -41,17 +41,17 @@ func (p *Printer) recapMarkdown(b *Brief, sections []recap.Section) {
 			p.Printf("- Calls before #%d were not examined for this section.\n", s.UnreadBefore)
 		}
 	}
-	if p.Print("\n## More\n"); len(omitted) > 0 {
+	p.Print("\n## More\n")
+	if len(omitted) > 0 {
 		p.Printf("- Left out: %s\n", refList(omitted))
 	}
-	for _, s := range p.suggestions(b, sections) {
+	for _, s := range r.More {
 		p.Print(strings.TrimRight("- "+codeSpan(s.Command)+" "+s.Purpose, " ") + "\n")
 	}
-	p.Print(b.After)
 }
 
-func (p *Printer) recapHeading(b *Brief) {
-	s := b.Session
+func (r Recap) printHeading(p *Printer) {
+	s := r.Session
 	if p.Room == Bare {
 		p.Print("# Recap\n" + recap.Notice + "\n")
 		return
@@ -62,13 +62,13 @@ func (p *Printer) recapHeading(b *Brief) {
 			p.Print("- " + name + ": " + Squeeze(value, 4*DefaultWidth) + "\n")
 		}
 	}
-	if b.Subagent != nil {
-		fact("Subagent", "@"+b.Subagent.ID+" "+p.shortened(b.Subagent.Description))
+	if r.Subagent != nil {
+		fact("Subagent", "@"+r.Subagent.ID+" "+p.shortened(r.Subagent.Description))
 	}
 	fact("Directory", s.Project)
 	fact("Branch", s.Branch)
 	span := strings.TrimPrefix(Minute(s.Created)+" to "+Minute(s.LastActivity), " to ")
-	fact("Time", fmt.Sprintf("%s UTC, in %s, up to event #%d", span, s.Source, b.Thread.Len()))
+	fact("Time", fmt.Sprintf("%s UTC, in %s, up to event #%d", span, s.Source, r.LastRef))
 }
 
 // itemMarkdown puts a text of one line on the item's own, and fences a longer one, so that no

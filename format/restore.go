@@ -47,15 +47,18 @@ func statusOf(v *history.Version) string {
 	return "unknown"
 }
 
-// Versions prints a file's versions, oldest first.
-func (p *Printer) Versions(file *history.File) {
+// Versions is a file's versions, oldest first.
+type Versions struct{ File *history.File }
+
+// Print implements Result.
+func (list Versions) Print(p *Printer) {
 	if p.Format != Text {
-		printList(p, pathJSON{file.Path}, "versions", file.Versions, versionAsJSON)
+		printList(p, pathJSON{list.File.Path}, "versions", list.File.Versions, versionAsJSON)
 		return
 	}
 	var rows [][]string
 	var earlier history.Version
-	for _, v := range file.Versions {
+	for _, v := range list.File.Versions {
 		size, remark := missing, ""
 		if v.Known {
 			size = thread.Plural(v.Lines, "line")
@@ -78,21 +81,27 @@ type restoredJSON struct {
 	Output        string  `json:"output,omitempty"`
 }
 
-// Restored prints a file's text, unless it was written to output. In text, the bytes are the file's
-// own, but for a terminal.
-func (p *Printer) Restored(file *history.File, output string, terminal bool) {
+// Restored is a file's text. In text the bytes are the file's own, but for a terminal.
+type Restored struct {
+	File     *history.File
+	Output   string // if set, the text was written there and is left out
+	Terminal bool
+}
+
+// Print implements Result.
+func (r Restored) Print(p *Printer) {
 	switch {
 	case p.Format != Text:
-		restored := restoredJSON{Path: file.Path, versionJSON: versionAsJSON(*file.Last()), OtherCommands: file.Opaque, Output: output}
-		if output == "" {
-			restored.Content = &file.Text
+		restored := restoredJSON{Path: r.File.Path, versionJSON: versionAsJSON(*r.File.Last()), OtherCommands: r.File.Opaque, Output: r.Output}
+		if r.Output == "" {
+			restored.Content = &r.File.Text
 		}
 		p.Object(restored, "")
-	case output != "":
-	case terminal && file.Text != "":
-		p.Print(strings.TrimSuffix(Clean(file.Text), "\n") + "\n")
+	case r.Output != "":
+	case r.Terminal && r.File.Text != "":
+		p.Print(strings.TrimSuffix(Clean(r.File.Text), "\n") + "\n")
 	default:
-		p.Print(file.Text)
+		p.Print(r.File.Text)
 	}
 }
 

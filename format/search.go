@@ -25,10 +25,9 @@ type Search struct {
 	Hits   iter.Seq2[*Hit, error]
 	Layout HitLayout
 	Scores bool // in text too
-	Budget int  // tokens for the whole output; 0 is no bound
 	// Warn takes the damage to each thread that is printed.
 	Warn func([]thread.Warning)
-	// Next returns the command that continues after some hits, and Whole the one that prints an event.
+	// Next spells the request that continues after some hits, and Whole the one that prints an event.
 	Next  func(printed []*Hit) string
 	Whole func(address string) string
 }
@@ -42,39 +41,39 @@ type AskedJSON struct {
 	CaseSensitive bool   `json:"caseSensitive"`
 }
 
-// Search prints hits for as long as the budget and the reader last. It returns whether there were
-// any, and the command that continues, or "" if all were printed.
-func (p *Printer) Search(s *Search) (found bool, next string, err error) {
-	if s.Budget > 0 {
-		return p.searchWithin(s)
+// PrintPage implements PagedResult. It prints hits for as long as the budget and the reader last.
+func (s *Search) PrintPage(p *Printer, tokens int) (next string, err error) {
+	if tokens > 0 {
+		return p.searchWithin(s, tokens)
 	}
 	w := &hitWriter{Printer: p, Search: s, clip: unclipped}
 	for hit, err := range s.Hits {
 		if err != nil {
-			return w.last != nil, "", err
+			return "", err
 		}
 		if w.last == nil {
 			w.begin()
 		}
 		s.Warn(hit.Warnings)
-		if w.add(hit); p.Err() != nil {
-			return true, "", p.Err()
+		w.add(hit)
+		if p.Err() != nil {
+			return "", p.Err()
 		}
 	}
 	if w.last == nil {
 		w.begin()
 	}
 	w.end("")
-	return w.last != nil, "", nil
+	return "", nil
 }
 
 // searchWithin prints as many hits as fit. It clips their text only as far as it must for the first.
-func (p *Printer) searchWithin(s *Search) (found bool, next string, err error) {
+func (p *Printer) searchWithin(s *Search, tokens int) (next string, err error) {
 	// JSON holds each event beside its snippet; a few long ones must not take up the page.
-	clips := []clip{{s.Budget / 8, unclipped.snippet}, {0, 120}, {0, 40}, {0, 8}}
-	hits, all, err := p.gather(s, clips[0])
+	clips := []clip{{tokens / 8, unclipped.snippet}, {0, 120}, {0, 40}, {0, 8}}
+	hits, all, err := p.gather(s, tokens, clips[0])
 	if err != nil {
-		return false, "", err
+		return "", err
 	}
 	warnings := p.Warnings
 	page := func(n int, c clip) output {
@@ -85,19 +84,22 @@ func (p *Printer) searchWithin(s *Search) (found bool, next string, err error) {
 			for _, hit := range hits[:n] {
 				w.add(hit)
 			}
-			if next = ""; n > 0 && (n < len(hits) || !all) {
+			next = ""
+			if n > 0 && (n < len(hits) || !all) {
 				next = s.Next(hits[:n])
 			}
 			w.end(next)
 			return nil
 		}
 	}
-	f := &fitting{printer: p, budget: s.Budget}
+	f := &fitting{printer: p, budget: tokens}
 	n, chosen := len(hits), unclipped
-	oversized := func(h *Hit) bool { return p.Format != Text && h.wholeBody().Len > s.Budget*budget.MostCharsPerToken }
+	oversized := func(h *Hit) bool { return p.Format != Text && h.wholeBody().Len > tokens*budget.MostCharsPerToken }
 	if !all || slices.ContainsFunc(hits, oversized) || !f.fits(page(n, chosen)) {
 		for _, chosen = range clips {
-			if n = f.most(len(hits), page(min(1, len(hits)), clips[len(clips)-1]), func(n int) output { return page(n, chosen) }); n > 0 {
+			least := page(min(1, len(hits)), clips[len(clips)-1])
+			n = f.most(len(hits), least, func(n int) output { return page(n, chosen) })
+			if n > 0 {
 				break
 			}
 		}
@@ -108,14 +110,14 @@ func (p *Printer) searchWithin(s *Search) (found bool, next string, err error) {
 	}
 	err = f.finish(page(n, chosen))
 	p.Warnings = warnings
-	return n > 0, next, err
+	return next, err
 }
 
 // gather takes hits until they are surely more than the budget holds, and reports whether that was all.
-func (p *Printer) gather(s *Search, c clip) (hits []*Hit, all bool, err error) {
+func (p *Printer) gather(s *Search, tokens int, c clip) (hits []*Hit, all bool, err error) {
 	cost := 0
 	for hit, err := range s.Hits {
-		if err != nil || cost > s.Budget {
+		if err != nil || cost > tokens {
 			return hits, false, err
 		}
 		hits = append(hits, hit)

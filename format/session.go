@@ -154,8 +154,15 @@ func (p *Printer) ThreadFields(s *thread.Session, agent *thread.Subagent) []Fiel
 	return fields
 }
 
-// Sessions prints a listing. acrossProjects gives each its project in place of its start and first prompt.
-func (p *Printer) Sessions(sessions []*thread.Session, acrossProjects bool) {
+// Sessions is a listing.
+type Sessions struct {
+	Sessions       []*thread.Session
+	AcrossProjects bool // each has its project in place of its start and first prompt
+}
+
+// Print implements Result.
+func (list Sessions) Print(p *Printer) {
+	sessions := list.Sessions
 	if p.Format != Text {
 		printList(p, nil, "sessions", sessions, p.SessionJSON)
 		return
@@ -176,11 +183,11 @@ func (p *Printer) Sessions(sessions []*thread.Session, acrossProjects bool) {
 		{Header: "Title", LeastWidth: 25, Shrinks: 3},
 		{Header: "Tags", LeastWidth: 70, Shrinks: 2, Hidden: !slices.ContainsFunc(sessions, func(s *thread.Session) bool { return len(s.Tags) > 0 })},
 		{Header: "Source", LeastWidth: 70, Hidden: oneSource},
-		{Header: "Project", Shrinks: 2, Hidden: !acrossProjects},
-		{Header: "Created", LeastWidth: 95, Hidden: acrossProjects},
+		{Header: "Project", Shrinks: 2, Hidden: !list.AcrossProjects},
+		{Header: "Created", LeastWidth: 95, Hidden: list.AcrossProjects},
 		{Header: "Last activity", LeastWidth: 45},
 		{Header: "Size", LeastWidth: 90},
-		{Header: "First prompt", LeastWidth: 110, Shrinks: 1, Hidden: acrossProjects},
+		{Header: "First prompt", LeastWidth: 110, Shrinks: 1, Hidden: list.AcrossProjects},
 	}, rows)
 }
 
@@ -192,8 +199,11 @@ type projectJSON struct {
 	LastActivity Time     `json:"lastActivity"`
 }
 
-// Projects prints the list of projects.
-func (p *Printer) Projects(projects []catalog.Project) {
+// Projects is the list of projects.
+type Projects []catalog.Project
+
+// Print implements Result.
+func (projects Projects) Print(p *Printer) {
 	if p.Format != Text {
 		printList(p, nil, "projects", projects, func(project catalog.Project) projectJSON {
 			return projectJSON{Nullable(project.Path), project.Sessions, project.Size, Time(project.FirstSession), Time(project.LastActivity)}

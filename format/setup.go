@@ -8,8 +8,11 @@ type SetupStep struct {
 	Text     string `json:"text"`
 }
 
-// Setup prints what to paste where.
-func (p *Printer) Setup(steps []SetupStep) {
+// Setup is what to paste where.
+type Setup []SetupStep
+
+// Print implements Result.
+func (steps Setup) Print(p *Printer) {
 	if p.Format != Text {
 		printList(p, nil, "steps", steps, func(step SetupStep) SetupStep { return step })
 		return

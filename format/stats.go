@@ -60,13 +60,19 @@ func groupings(s *stats.Stats) []grouping {
 	return []grouping{{"source", s.BySource}, {"model", s.ByModel}, {"project", s.ByProject}, {"day", s.ByDay}, {"tool", s.ByTool}}
 }
 
-// Stats prints figures. In text each table has at most rows groups: the busiest, or the latest days.
-func (p *Printer) Stats(s *stats.Stats, rows int) {
+// Stats is figures about sessions.
+type Stats struct {
+	*stats.Stats
+	Rows int // in text, the most groups of a table: the busiest, or the latest days
+}
+
+// Print implements Result.
+func (s Stats) Print(p *Printer) {
 	if p.Format != Text {
 		p.BeginList(struct {
 			Total tallyJSON `json:"total"`
 		}{tallyOf(s.Total)}, "groups")
-		for _, g := range groupings(s) {
+		for _, g := range groupings(s.Stats) {
 			for _, group := range g.groups {
 				p.Item(groupJSON{g.by, Nullable(group.Name), tallyOf(group.Tally)})
 			}
@@ -78,8 +84,8 @@ func (p *Printer) Stats(s *stats.Stats, rows int) {
 		return
 	}
 	p.totals(s.Total)
-	for _, g := range groupings(s) {
-		shown := g.groups[:min(len(g.groups), rows)]
+	for _, g := range groupings(s.Stats) {
+		shown := g.groups[:min(len(g.groups), s.Rows)]
 		if g.by == "day" {
 			shown = g.groups[len(g.groups)-len(shown):]
 		}

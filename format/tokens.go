@@ -1,14 +1,17 @@
 package format
 
-// TokenCount prints the tokens of a text, in text as a bare number.
-func (p *Printer) TokenCount(tokens int, model string, exact bool) {
+// A TokenCount is the tokens of a text, in text a bare number.
+type TokenCount struct {
+	Tokens int    `json:"tokens"`
+	Model  string `json:"model"`
+	Exact  bool   `json:"exact"`
+}
+
+// Print implements Result.
+func (c TokenCount) Print(p *Printer) {
 	if p.Format == Text {
-		p.Printf("%d\n", tokens)
+		p.Printf("%d\n", c.Tokens)
 		return
 	}
-	p.Object(struct {
-		Tokens int    `json:"tokens"`
-		Model  string `json:"model"`
-		Exact  bool   `json:"exact"`
-	}{tokens, model, exact}, "")
+	p.Object(c, "")
 }

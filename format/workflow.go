@@ -110,31 +110,45 @@ func agentCount(run *thread.Run) (n int) {
 	return n
 }
 
-// Runs prints the workflow runs of a session.
-func (p *Printer) Runs(session *thread.Session, runs []thread.Run) {
+// Runs is the workflow runs of a session.
+type Runs struct {
+	Session *thread.Session
+	Runs    []thread.Run
+}
+
+// Print implements Result.
+func (list Runs) Print(p *Printer) {
 	if p.Format != Text {
 		type listedRun struct {
 			runJSON
 			Agents int `json:"agents"`
 		}
-		printList(p, ofSession{p.SessionJSON(session)}, "runs", runs, func(run thread.Run) listedRun { return listedRun{runOf(&run), agentCount(&run)} })
+		printList(p, ofSession{p.SessionJSON(list.Session)}, "runs", list.Runs, func(run thread.Run) listedRun { return listedRun{runOf(&run), agentCount(&run)} })
 		return
 	}
-	p.FrontMatter(p.ThreadFields(session, nil))
-	if p.Print("\n"); len(runs) == 0 {
+	p.FrontMatter(p.ThreadFields(list.Session, nil))
+	p.Print("\n")
+	if len(list.Runs) == 0 {
 		p.Print("No workflow runs in this session.\n")
 		return
 	}
-	rows := make([][]string, len(runs))
-	for i, run := range runs {
+	rows := make([][]string, len(list.Runs))
+	for i, run := range list.Runs {
 		tokens, _, duration := totalsText(run.Totals)
 		rows[i] = []string{launchRefs(&run), run.ID, run.Name, run.Status, strconv.Itoa(agentCount(&run)), tokens, duration}
 	}
 	p.Table([]Column{{Header: "Launch"}, {Header: "Run"}, {Header: "Name", Shrinks: 1}, {Header: "Status"}, {Header: "Agents"}, {Header: "Tokens"}, {Header: "Duration"}}, rows)
 }
 
-// Run prints one workflow run with its agents.
-func (p *Printer) Run(session *thread.Session, run *thread.Run) {
+// A Run is one workflow run with its agents.
+type Run struct {
+	Session *thread.Session
+	Run     *thread.Run
+}
+
+// Print implements Result.
+func (r Run) Print(p *Printer) {
+	session, run := r.Session, r.Run
 	if p.Format != Text {
 		p.runJSON(session, run)
 		return
@@ -156,7 +170,8 @@ func (p *Printer) Run(session *thread.Session, run *thread.Run) {
 			title = " "
 		}
 	}
-	if p.Print("\n"); len(rows) == 0 {
+	p.Print("\n")
+	if len(rows) == 0 {
 		p.Print("No agents recorded.\n")
 		return
 	}

@@ -17,7 +17,7 @@ func TestFollowPrintsEventsAsTheyArrive(t *testing.T) {
 	status := make(chan int, 1)
 	go func() {
 		proc := processIn(home, "outline", s.hexID(), "--follow")
-		proc.stdout = stdout
+		proc.Stdout = stdout
 		status <- run(ctx, proc)
 		_ = stdout.Close()
 	}()

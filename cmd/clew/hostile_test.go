@@ -13,6 +13,8 @@ import (
 	"testing"
 	"unicode"
 	"unicode/utf8"
+
+	"clew/cmd/clew/cli"
 )
 
 // hostile is text that tries to act in a terminal, in our framing, in a page and in a shell.
@@ -98,22 +100,19 @@ func TestTextStaysText(t *testing.T) {
 		if args[0] == "complete" {
 			args = append(args, "")
 		}
-		c, known := commandNamed(args[0])
-		if tried = append(tried, c.name); !known {
-			t.Fatalf("no command %s", args[0])
-		}
-		flags, _ := c.flagSet()
-		for _, form := range flags.Lookup("format").Annotations[choicesKey] {
+		c := commandNamed(t, args[0])
+		tried = append(tried, c.Name)
+		for _, form := range c.Formats {
 			var stdout, stderr strings.Builder
 			proc := processIn(home, slices.Concat(args[:1], []string{"--format", form}, args[1:])...)
-			proc.stdout, proc.stderr, proc.stdin = &stdout, &stderr, strings.NewReader(`{"session_id":"`+s.id+`"}`)
+			proc.Stdout, proc.Stderr, proc.Stdin = &stdout, &stderr, strings.NewReader(`{"session_id":"`+s.id+`"}`)
 			status, what := run(t.Context(), proc), line+" as "+form
 			if status == exitError && line != "export --all" {
 				t.Errorf("%s fails: %s", what, stderr.String())
 			}
-			assertInert(t, what, stdout.String(), form == "text" && c.name == "read")
+			assertInert(t, what, stdout.String(), form == "text" && c.Name == "read")
 			assertInert(t, what+", on standard error,", stderr.String(), false)
-			switch oneLineEach := slices.Contains([]string{"outline", "search", "sessions", "projects", "files", "blame", "timeline", "complete"}, c.name); {
+			switch oneLineEach := slices.Contains([]string{"outline", "search", "sessions", "projects", "files", "blame", "timeline", "complete"}, c.Name); {
 			case form == "json" && stdout.Len() > 0 && !json.Valid([]byte(stdout.String())):
 				t.Errorf("%s is not JSON", what)
 			case form == "html" && strings.Contains(stdout.String(), "<script"):
@@ -123,9 +122,9 @@ func TestTextStaysText(t *testing.T) {
 			}
 		}
 	}
-	for _, c := range allCommands() {
-		if !slices.Contains(tried, c.name) && !slices.Contains(notInHostileLines, c.name) {
-			t.Errorf("%s is not tried with hostile text", c.name)
+	for _, c := range cli.Commands() {
+		if !slices.Contains(tried, c.Name) && !slices.Contains(notInHostileLines, c.Name) {
+			t.Errorf("%s is not tried with hostile text", c.Name)
 		}
 	}
 	if _, err := os.Stat(filepath.Join(home, "escape")); err == nil {

@@ -6,11 +6,8 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"reflect"
 	"strings"
 	"testing"
-
-	"clew/reader/agents"
 )
 
 // layers ranks the top-level folders. A package imports only from its own folder and lower ones.
@@ -18,10 +15,6 @@ var layers = map[string]int{"thread": 1, "reader": 2, "outline": 3, "search": 3,
 
 func TestImportsPointOneWay(t *testing.T) {
 	project, documented := os.DirFS("../.."), map[string]bool{}
-	readers := map[string]bool{} // only the list of sources, and manifests that borrow a reader, name one
-	for _, source := range agents.Builtin() {
-		readers[reflect.Indirect(reflect.ValueOf(source)).Type().PkgPath()] = true
-	}
 	err := fs.WalkDir(project, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.IsDir() && name != "." && strings.HasPrefix(entry.Name(), ".") {
 			return fs.SkipDir
@@ -42,7 +35,9 @@ func TestImportsPointOneWay(t *testing.T) {
 			if layers[own] == 0 || ours && folder != own && layers[folder] >= layers[own] || own == "thread" && imported == "os" {
 				t.Errorf("%s imports %s", name, imported)
 			}
-			if dir := path.Dir(name); readers[imported] && dir != "reader/agents" && dir != "reader/manifest" {
+			// Only the list of agents, and manifests that borrow a reader, name one.
+			namesAgents := strings.HasPrefix(name, "reader/agents/") || path.Dir(name) == "reader/manifest"
+			if strings.HasPrefix(inner, "reader/agents/") && !namesAgents {
 				t.Errorf("%s imports the agent's package %s", name, imported)
 			}
 		}

@@ -1,6 +1,5 @@
-// Command clew reads the transcripts that coding agents save. This package is the command table:
-// each command's file defines its flags, resolves them to plain options, and joins the package
-// that selects to the one that prints.
+// Command clew reads the transcripts that coding agents save. This package readies the process, and
+// package cli runs the command line.
 package main
 
 import (
@@ -10,6 +9,8 @@ import (
 	"syscall"
 	"time"
 
+	"clew/cmd/clew/app"
+	"clew/cmd/clew/cli"
 	"clew/reader/parallel"
 )
 
@@ -22,10 +23,20 @@ func main() {
 	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, func() {
 		time.Sleep(cleanUpTime)
-		os.Exit(exitInterrupted)
+		os.Exit(int(app.Interrupted))
 	})
 	// With a listener, a closed pipe fails the write and does not kill the process in mid-work.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	dir, _ := os.Getwd() // a deleted directory is in no project
-	os.Exit(run(ctx, process{args: os.Args[1:], stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, getenv: os.Getenv, dir: dir, beforeStores: useHugePages}))
+	status := cli.Run(ctx, cli.Process{
+		Args:         os.Args[1:],
+		Stdin:        os.Stdin,
+		Stdout:       os.Stdout,
+		Stderr:       os.Stderr,
+		Getenv:       os.Getenv,
+		Dir:          dir,
+		Version:      version(),
+		BeforeStores: useHugePages,
+	})
+	os.Exit(int(status))
 }

@@ -155,7 +155,7 @@ func TestMCPServesOnAfterACancelledCall(t *testing.T) {
 func TestMCPAnswersPipedRequestsWithProtocolOnly(t *testing.T) {
 	var stdout strings.Builder
 	proc := processIn(demoHome(t), "mcp")
-	proc.stdout, proc.stdin = &stdout, strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"t","version":"1"}}}
+	proc.Stdout, proc.Stdin = &stdout, strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"t","version":"1"}}}
 {"jsonrpc":"2.0","method":"notifications/initialized"}
 {"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"list_sessions","arguments":{}}}
 `)

@@ -120,7 +120,7 @@ func TestInterruptAtAnyMoment(t *testing.T) {
 			timer := time.AfterFunc(delay, cancel)
 			var stderr strings.Builder
 			proc := processIn(home, args...)
-			proc.stderr = &stderr
+			proc.Stderr = &stderr
 			status = run(ctx, proc)
 			timer.Stop()
 			if cancel(); status != exitInterrupted && status != exitDone || strings.Contains(stderr.String(), "Warning") {
@@ -176,7 +176,7 @@ func TestNoHome(t *testing.T) {
 	} {
 		var said strings.Builder
 		proc := processIn(dir, c.args...)
-		proc.getenv, proc.stdout, proc.stderr = func(string) string { return "" }, &said, &said
+		proc.Getenv, proc.Stdout, proc.Stderr = func(string) string { return "" }, &said, &said
 		if status := run(t.Context(), proc); status != c.status || !strings.Contains(said.String(), c.says) {
 			t.Errorf("%q: status %d\n%s", c.args, status, &said)
 		}

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"clew/cmd/clew/cli"
 )
 
 // What a release offered is kept in testdata/released/VERSION, and every later one must still offer
@@ -111,27 +113,26 @@ func TestReleasedJSONIsKept(t *testing.T) {
 }
 
 func TestEveryCommandsJSONIsRecorded(t *testing.T) {
-	for _, c := range allCommands() {
-		flags, _ := c.flagSet()
-		recorded := slices.ContainsFunc(jsonCases, func(j struct{ definition, line string }) bool { return strings.Fields(j.line)[0] == c.name })
-		if !recorded && slices.Contains(flags.Lookup("format").Annotations[choicesKey], "json") {
-			t.Errorf("jsonCases has no line for %s", c.name)
+	for _, c := range cli.Commands() {
+		recorded := slices.ContainsFunc(jsonCases, func(j struct{ definition, line string }) bool { return strings.Fields(j.line)[0] == c.Name })
+		if !recorded && slices.Contains(c.Formats, "json") {
+			t.Errorf("jsonCases has no line for %s", c.Name)
 		}
 	}
 }
 
 func TestReleasedFlagsAreKept(t *testing.T) {
 	var current []string
-	for _, c := range allCommands() {
-		for _, f := range c.flagHelp() {
-			spelled := c.name + " --" + f.name
-			if f.value != "" {
+	for _, c := range cli.Commands() {
+		for _, f := range c.Flags {
+			spelled := c.Name + " --" + f.Name
+			if f.ValueName != "" {
 				spelled += "="
 			}
-			if current = append(current, spelled); f.short != "" {
-				current = append(current, spelled+" is -"+f.short)
+			if current = append(current, spelled); f.Short != "" {
+				current = append(current, spelled+" is -"+f.Short)
 			}
-			for _, choice := range f.choices {
+			for _, choice := range f.Choices {
 				current = append(current, spelled+choice)
 			}
 		}
@@ -185,11 +186,11 @@ func TestReleasedMCPToolsAreKept(t *testing.T) {
 
 func TestReleasedFilesOpen(t *testing.T) {
 	paths := func(home string) map[string]string {
-		a := newApp(processIn(home))
+		env := processIn(home).Env()
 		return map[string]string{
-			"config.json": filepath.Join(a.env.ConfigHome(), "clew", "config.json"),
-			"labels.json": filepath.Join(a.env.DataHome(), "clew", "labels.json"),
-			"hidden.json": filepath.Join(a.env.DataHome(), "clew", "hidden.json"),
+			"config.json": filepath.Join(env.ConfigHome(), "clew", "config.json"),
+			"labels.json": filepath.Join(env.DataHome(), "clew", "labels.json"),
+			"hidden.json": filepath.Join(env.DataHome(), "clew", "hidden.json"),
 		}
 	}
 	writer := demoHome(t)

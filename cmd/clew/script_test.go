@@ -8,12 +8,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"clew/cmd/clew/cli"
 	"clew/outline/budget"
 )
 
@@ -76,20 +78,40 @@ type outcome struct {
 	status         int
 }
 
+// The exit statuses.
+const (
+	exitDone        = 0
+	exitNothing     = 1
+	exitError       = 2
+	exitInterrupted = 130
+)
+
+func run(ctx context.Context, proc cli.Process) int { return int(cli.Run(ctx, proc)) }
+
 // processIn returns a process that starts in home, with HOME as its whole environment.
-func processIn(home string, args ...string) process {
+func processIn(home string, args ...string) cli.Process {
 	home, _ = filepath.Abs(home)
-	return process{
-		args: args, stdin: strings.NewReader(""), stdout: io.Discard, stderr: io.Discard, dir: home,
-		getenv: func(name string) string { return map[string]string{"HOME": home, "USERPROFILE": home}[name] },
+	return cli.Process{
+		Args: args, Stdin: strings.NewReader(""), Stdout: io.Discard, Stderr: io.Discard, Dir: home, Version: version(),
+		Getenv: func(name string) string { return map[string]string{"HOME": home, "USERPROFILE": home}[name] },
 	}
+}
+
+func commandNamed(t *testing.T, name string) cli.Command {
+	t.Helper()
+	commands := cli.Commands()
+	at := slices.IndexFunc(commands, func(c cli.Command) bool { return c.Name == name })
+	if at < 0 {
+		t.Fatalf("no command %s", name)
+	}
+	return commands[at]
 }
 
 // clewIn runs a command line in this process.
 func clewIn(home string, args ...string) outcome {
 	var stdout, stderr strings.Builder
 	proc := processIn(home, args...)
-	proc.stdout, proc.stderr = &stdout, &stderr
+	proc.Stdout, proc.Stderr = &stdout, &stderr
 	status := run(context.Background(), proc)
 	return outcome{stdout.String(), stderr.String(), status}
 }

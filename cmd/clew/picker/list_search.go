@@ -16,8 +16,16 @@ func (l *list) searchContent() {
 	if query == nil || len(l.admitted) == 0 {
 		return
 	}
-	options := search.Options{Scope: search.Scope{Candidates: among(setOf(l.admitted))}, MaxCount: 1, Copies: true}
+	admitted := setOf(l.admitted)
 	l.start(&l.searching, typingPause, func(ctx context.Context, apply applier) error {
+		candidates := among{admitted, search.RawSource{}}
+		if l.Candidates != nil {
+			// The cache's first build outlasts the key that began it.
+			source, done := l.Candidates(l.ctx)
+			defer done()
+			candidates.source = source
+		}
+		options := search.Options{Scope: search.Scope{Candidates: candidates}, MaxCount: 1, Copies: true}
 		running := search.New(l.Catalog, query, options)
 		gather(func(yield func(*passage) bool) {
 			for hit := range running.Hits(ctx) {
@@ -39,12 +47,15 @@ func (l *list) addPassages(passages []*passage) {
 }
 
 // among is a candidate source that looks only at some sessions.
-type among map[*catalog.Session]bool
+type among struct {
+	sessions map[*catalog.Session]bool
+	source   search.CandidateSource
+}
 
 // Candidates implements search.CandidateSource.
 func (a among) Candidates(ctx context.Context, session *catalog.Session, want *search.Request) []search.Candidate {
-	if !a[session] {
+	if !a.sessions[session] {
 		return nil
 	}
-	return search.RawSource{}.Candidates(ctx, session, want)
+	return a.source.Candidates(ctx, session, want)
 }

@@ -64,7 +64,7 @@ func (m *model) showStatistics(rows []*row) {
 		apply(func() {
 			p.content = func(width int) []string {
 				printer := format.Printer{Format: format.Text, Width: width, Home: m.Catalog.Env.Home}
-				return strings.Split(strings.TrimSuffix(printer.Render(func(p *format.Printer) { p.Stats(stats, groupRows) }), "\n"), "\n")
+				return strings.Split(strings.TrimSuffix(printer.Render(format.Stats{Stats: stats, Rows: groupRows}.Print), "\n"), "\n")
 			}
 		})
 		return nil

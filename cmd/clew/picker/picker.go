@@ -16,6 +16,7 @@ import (
 
 	"clew/reader"
 	"clew/reader/catalog"
+	"clew/search"
 	"clew/thread"
 )
 
@@ -30,6 +31,8 @@ type Options struct {
 	Print  bool   // Enter chooses, and nothing can be started
 	Color  bool
 	Agents []reader.Source // those that a session can be handed to
+	// Candidates, if set, returns what one search of content starts from, and what ends its use.
+	Candidates func(context.Context) (search.CandidateSource, func())
 	// Retag changes a session's tags in the labels file and in the given copy of it.
 	Retag func(session *thread.Session, add, remove []string) error
 	// Touched returns the test of whether a session touched a file, named as the user typed it.
@@ -55,9 +58,9 @@ type Choice struct {
 	Agent   string // the program to hand off to
 }
 
-// Run shows the picker on the terminal device, leaving standard output alone. When it returns the
+// choose shows the picker on the terminal device, leaving standard output alone. When it returns the
 // terminal is restored and no store is open.
-func Run(ctx context.Context, options Options) (Choice, error) {
+func choose(ctx context.Context, options Options) (Choice, error) {
 	in, out, err := tea.OpenTTY()
 	if err != nil {
 		return Choice{}, fmt.Errorf("the picker needs a terminal (%w). `clew sessions` and `clew search` do without", err)

@@ -14,7 +14,6 @@ import (
 	"clew/reader/catalog"
 	"clew/search"
 	"clew/thread"
-	"clew/thread/secrets"
 )
 
 const (
@@ -50,9 +49,7 @@ func (m *model) passageOf(hit *search.Hit, query *search.Query) *passage {
 	if tool := hit.Event.Tool; tool != nil {
 		text = tool.Command + "\n" + tool.UserWords
 	}
-	if m.Catalog.Redact {
-		text = secrets.Mask(text)
-	}
+	text = m.Catalog.Mask(text)
 	start, _ := query.Find(text)
 	start = max(start, 0)
 	before := format.Line(text[:start] + ".") // the stop keeps a space before the match

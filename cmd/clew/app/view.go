@@ -1,0 +1,60 @@
+package app
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"clew/format"
+	"clew/outline"
+	"clew/reader/catalog"
+	"clew/thread"
+)
+
+// A View is what Outline and Read share: which thread, which of its events, and how much.
+type View struct {
+	Target
+	Events
+	outline.Window
+	Context int // with an address, the events on each side of it
+	Budget  Budget
+}
+
+// page returns the events that a view picks: its window, or what lies around focus if that is not 0.
+func (a *App) page(t *catalog.Thread, v View, focus int) (outline.Page, error) {
+	refs, err := t.Select(v.selection(false))
+	if err != nil {
+		return outline.Page{}, err
+	}
+	if focus > 0 {
+		if err := t.Has(focus); err != nil {
+			return outline.Page{}, err
+		}
+		if at, selected := slices.BinarySearch(refs, focus); !selected {
+			refs = slices.Insert(refs, at, focus)
+		}
+		v.Window = outline.Around(refs, focus, v.Context)
+	}
+	page := v.Page(refs)
+	if t.Len() == 0 {
+		a.Note("The thread has no events.")
+	} else if len(page.Refs) == 0 {
+		hidden := "--thinking, --extra and --abandoned"
+		if !a.Offers("thinking") {
+			hidden = "--kind thinking,extra and --abandoned"
+		}
+		a.Note("No event matches. The thread has %s in all; %s show the hidden ones.", thread.Plural(t.Len(), "event"), hidden)
+	}
+	return page, nil
+}
+
+// threadPage returns a page for printing. next wraps the view of another page in a request.
+func (a *App) threadPage(ctx context.Context, t *catalog.Thread, v View, page outline.Page, next func(View) Request) format.ThreadPage {
+	address := sync.OnceValue(func() string { return a.addressOf(ctx, t) })
+	return format.ThreadPage{
+		Session: t.Session, Subagent: t.Subagent, Page: page,
+		NextPage: func(window outline.Window) string {
+			return a.Continuation(next(View{Target: Target{Session: address()}, Events: v.Events, Window: window, Budget: v.Budget}))
+		},
+	}
+}
