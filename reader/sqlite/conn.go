@@ -4,14 +4,10 @@ import (
 	"context"
 	"database/sql/driver"
 	"os"
-	"reflect"
 	"strings"
-	"time"
 	"unsafe"
 
-	"modernc.org/libc"
 	"modernc.org/sqlite"
-	lib "modernc.org/sqlite/lib"
 
 	"clew/reader"
 )
@@ -19,6 +15,7 @@ import (
 // A conn is one connection, used by one Read at a time.
 type conn struct {
 	raw      driver.Conn
+	handle   uintptr // SQLite's own, or 0 if the driver does not give it away
 	access   access
 	found    files                  // as they were when it was made
 	leftover string                 // the folder of a private copy that could not be removed yet
@@ -42,6 +39,7 @@ func newConn(uri string, how access, found files) (*conn, error) {
 	if c.raw, err = opener.Open(uri); err != nil {
 		return nil, err
 	}
+	c.handle = handleOf(c.raw)
 	if err := c.raw.(sqlite.AuthorizerRegisterer).RegisterAuthorizer(c.authorize); err != nil {
 		c.close()
 		return nil, err
@@ -111,30 +109,4 @@ func (c *conn) control(statement string) error {
 	defer func() { c.trusted = false }()
 	_, err := c.raw.(driver.ExecerContext).ExecContext(context.Background(), statement, nil)
 	return err
-}
-
-// interruptOn ends whatever statement runs once ctx is done, until stop is called. The driver does
-// so only up to a query's first row, and does not export the handle that it takes.
-func (c *conn) interruptOn(ctx context.Context) (stop func()) {
-	stopped, finished := make(chan struct{}), make(chan struct{})
-	cancel := context.AfterFunc(ctx, func() {
-		defer close(finished)
-		tls := libc.NewTLS()
-		defer tls.Close()
-		handle := uintptr(reflect.ValueOf(c.raw).Elem().FieldByName("db").Uint())
-		for { // an interrupt between two statements is forgotten
-			lib.Xsqlite3_interrupt(tls, handle)
-			select {
-			case <-stopped:
-				return
-			case <-time.After(10 * time.Millisecond):
-			}
-		}
-	})
-	return func() {
-		close(stopped)
-		if !cancel() {
-			<-finished
-		}
-	}
 }

@@ -14,13 +14,13 @@ type access uint8
 
 const (
 	locked access = iota
-	frozen
+	immutable
 	live
 	private
 )
 
 func connect(ctx context.Context, found files, copied bool) (*conn, error) {
-	keepLocks()
+	useDescriptorLocks()
 	if copied {
 		return connectCopy(ctx, found)
 	}
@@ -48,7 +48,7 @@ func connectInPlace(ctx context.Context, found files, d *descriptor) (*conn, err
 	if len(header) > versionOffset && header[versionOffset] == 1 && found.wal == nil {
 		return newConn(uri(found.path, "mode=ro"), locked, found)
 	}
-	return newConn(uri(found.path, "mode=ro&immutable=1"), frozen, found)
+	return newConn(uri(found.path, "mode=ro&immutable=1"), immutable, found)
 }
 
 // connectLive joins the connections of a running or killed client. If that client closed between
@@ -59,7 +59,7 @@ func connectLive(ctx context.Context, found files) (*conn, error) {
 		return nil, err
 	}
 	defer unpin()
-	if found, err = look(found.path); err != nil || !found.shared() {
+	if found, err = statFiles(found.path); err != nil || !found.shared() {
 		return nil, errChanged
 	}
 	return started(ctx, uri(found.path, "mode=ro&readonly_shm=1"), live, found)
@@ -111,8 +111,8 @@ func started(ctx context.Context, uri string, how access, found files) (*conn, e
 	return c, nil
 }
 
-// suits reports whether a connection that was made earlier sees the files as they are now.
-func (c *conn) suits(now files) bool {
+// isValidFor reports whether a connection that was made earlier sees the files as they are now.
+func (c *conn) isValidFor(now files) bool {
 	if c.access == live {
 		return now.shared() && os.SameFile(c.found.main, now.main) && os.SameFile(c.found.wal, now.wal)
 	}

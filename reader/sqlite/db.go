@@ -22,11 +22,11 @@ import (
 )
 
 const (
-	patience = 2 * time.Second  // how long a Read tries again
-	grudge   = 30 * time.Second // how long Reads do not wait after one has given up
-	linger   = 500 * time.Millisecond
-	// A private copy is dear to make again, and is in nobody's way.
-	lingerOnCopy = 10 * time.Second
+	busyTimeout = 2 * time.Second  // how long a Read tries again
+	busyBackoff = 30 * time.Second // how long Reads do not wait after one has given up
+	idleTimeout = 500 * time.Millisecond
+	// A private copy is expensive to make again, and is in nobody's way.
+	copyIdleTimeout = 10 * time.Second
 )
 
 // A DB is a database file. Reads that follow each other share connections, which close by
@@ -100,7 +100,7 @@ func (db *DB) attempt(ctx context.Context, read func(*Tx) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	found, err := look(db.path)
+	found, err := statFiles(db.path)
 	if err != nil {
 		return err
 	}
@@ -121,12 +121,12 @@ func (db *DB) attempt(ctx context.Context, read func(*Tx) error) error {
 	}
 	if err == nil {
 		err = c.transact(ctx, read)
-		if c.access == frozen && !found.current() {
+		if c.access == immutable && !found.current() {
 			err = errChanged
 		}
 		db.release(c, err)
 	}
-	if !copied && copyCures(err) {
+	if !copied && needsCopy(err) {
 		db.mu.Lock()
 		defer db.mu.Unlock()
 		db.mustCopy = found.current()
@@ -142,7 +142,7 @@ func (db *DB) take(found files, copied bool) *conn {
 	for len(db.idle) > 0 {
 		c := db.idle[len(db.idle)-1]
 		db.idle = db.idle[:len(db.idle)-1]
-		if (c.access == private) == copied && c.suits(found) {
+		if (c.access == private) == copied && c.isValidFor(found) {
 			return c
 		}
 		c.close()
@@ -156,10 +156,10 @@ func (db *DB) release(c *conn, err error) {
 		c.close()
 		return
 	}
-	defer noteLingering(db)
-	wait := linger
+	defer noteIdle(db)
+	wait := idleTimeout
 	if c.access == private {
-		wait = lingerOnCopy
+		wait = copyIdleTimeout
 	}
 	db.mu.Lock()
 	defer db.mu.Unlock()
@@ -175,10 +175,10 @@ func (db *DB) release(c *conn, err error) {
 func (db *DB) deadline() time.Time {
 	db.mu.Lock()
 	defer db.mu.Unlock()
-	if time.Since(db.gaveUp) < grudge {
+	if time.Since(db.gaveUp) < busyBackoff {
 		return time.Now()
 	}
-	return time.Now().Add(patience)
+	return time.Now().Add(busyTimeout)
 }
 
 func (db *DB) giveUp() {
@@ -189,7 +189,7 @@ func (db *DB) giveUp() {
 
 // failure names the database in an error.
 func (db *DB) failure(err error) error {
-	if _, named := errors.AsType[*fs.PathError](err); named || !isOurs(err) {
+	if _, named := errors.AsType[*fs.PathError](err); named || !isDatabaseError(err) {
 		return err
 	}
 	return &fs.PathError{Op: "read", Path: db.path, Err: err}

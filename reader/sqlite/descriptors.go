@@ -46,7 +46,8 @@ func openDescriptor(path string) (*descriptor, error) {
 func (d *descriptor) release() {
 	descriptors.Lock()
 	defer descriptors.Unlock()
-	if d.users--; d.users == 0 {
+	d.users--
+	if d.users == 0 {
 		_ = d.file.Close()
 		descriptors.open = slices.DeleteFunc(descriptors.open, func(other *descriptor) bool { return other == d })
 	}
@@ -56,20 +57,20 @@ func (d *descriptor) header() ([]byte, error) {
 	return io.ReadAll(io.NewSectionReader(d.file, 0, versionOffset+1))
 }
 
-// lingering is the databases that were read last, the latest at the end. Some clients keep one for
+// recentlyRead is the databases that were read last, the latest at the end. Some clients keep one for
 // each session, and their idle connections would use up the process's descriptors.
-var lingering struct {
+var recentlyRead struct {
 	sync.Mutex
 	dbs []*DB
 }
 
-func noteLingering(db *DB) {
+func noteIdle(db *DB) {
 	const most = 6
-	lingering.Lock()
-	defer lingering.Unlock()
-	lingering.dbs = append(slices.DeleteFunc(lingering.dbs, func(other *DB) bool { return other == db }), db)
-	if len(lingering.dbs) > most {
-		lingering.dbs[0].Close()
-		lingering.dbs = slices.Delete(lingering.dbs, 0, 1)
+	recentlyRead.Lock()
+	defer recentlyRead.Unlock()
+	recentlyRead.dbs = append(slices.DeleteFunc(recentlyRead.dbs, func(other *DB) bool { return other == db }), db)
+	if len(recentlyRead.dbs) > most {
+		recentlyRead.dbs[0].Close()
+		recentlyRead.dbs = slices.Delete(recentlyRead.dbs, 0, 1)
 	}
 }

@@ -41,7 +41,7 @@ func code(err error) int {
 	return 0
 }
 
-func isOurs(err error) bool { return code(err) != 0 || errors.Is(err, ErrBusy) }
+func isDatabaseError(err error) bool { return code(err) != 0 || errors.Is(err, ErrBusy) }
 
 func isTransient(err error) bool {
 	switch code(err) & 0xff {
@@ -52,11 +52,12 @@ func isTransient(err error) bool {
 		errors.Is(err, errChanged) || errors.Is(err, ErrBusy)
 }
 
-// copyCures reports whether reading in place needs a write or a lock that we cannot have.
-func copyCures(err error) bool {
+// needsCopy reports whether reading in place needs a write or a lock that we cannot have.
+func needsCopy(err error) bool {
 	switch code(err) {
 	case lib.SQLITE_CANTOPEN, lib.SQLITE_READONLY_ROLLBACK, lib.SQLITE_READONLY_CANTLOCK,
-		lib.SQLITE_IOERR_LOCK, lib.SQLITE_IOERR_RDLOCK, lib.SQLITE_IOERR_SHMOPEN, lib.SQLITE_IOERR_SHMMAP, lib.SQLITE_IOERR_SHMLOCK:
+		lib.SQLITE_IOERR_LOCK, lib.SQLITE_IOERR_RDLOCK,
+		lib.SQLITE_IOERR_SHMOPEN, lib.SQLITE_IOERR_SHMMAP, lib.SQLITE_IOERR_SHMLOCK:
 		return true
 	}
 	return errors.Is(err, errNoLocks)

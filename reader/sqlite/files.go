@@ -25,7 +25,7 @@ func Is(path string) bool {
 
 // Files returns the files that hold the rows of the database at path: itself and any -wal.
 func Files(path string) []string {
-	if found, err := look(path); err == nil && found.wal != nil {
+	if found, err := statFiles(path); err == nil && found.wal != nil {
 		return []string{path, found.path + "-wal"}
 	}
 	return []string{path}
@@ -46,7 +46,7 @@ type files struct {
 	main, wal, shm, journal fs.FileInfo
 }
 
-func look(path string) (files, error) {
+func statFiles(path string) (files, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return files{}, err
@@ -78,12 +78,13 @@ func (f files) onlyCopyWorks() bool {
 
 // current reports whether nothing has been written since f was taken.
 func (f files) current() bool {
-	now, err := look(f.path)
+	now, err := statFiles(f.path)
 	return err == nil && f.equal(now)
 }
 
 func (f files) equal(g files) bool {
-	return unchanged(f.main, g.main) && unchanged(f.wal, g.wal) && unchanged(f.journal, g.journal) && (f.shm == nil) == (g.shm == nil)
+	sameContent := unchanged(f.main, g.main) && unchanged(f.wal, g.wal) && unchanged(f.journal, g.journal)
+	return sameContent && (f.shm == nil) == (g.shm == nil)
 }
 
 func unchanged(a, b fs.FileInfo) bool {

@@ -9,9 +9,9 @@ import (
 	driver "modernc.org/sqlite"
 )
 
-// keepLocks ties SQLite's locks to its own descriptors, so that they outlast another source's look
+// useDescriptorLocks ties SQLite's locks to its own descriptors, so that they outlast another source's look
 // at the file's head, and pin's.
-var keepLocks = sync.OnceFunc(func() {
+var useDescriptorLocks = sync.OnceFunc(func() {
 	_, _ = driver.OFDLocking(true) // without them, plain locks still work
 })
 

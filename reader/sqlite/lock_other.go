@@ -4,6 +4,6 @@ package sqlite
 
 // Without locks that belong to a descriptor, releasing one of ours would release SQLite's too.
 
-func keepLocks() {}
+func useDescriptorLocks() {}
 
 func pin(string) (unpin func(), err error) { return func() {}, nil }

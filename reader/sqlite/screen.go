@@ -39,7 +39,8 @@ func (s *Screen) RulesOut(ctx context.Context, filter reader.Prefilter, sessions
 	if s.filter != filter {
 		s.filter, s.asked, s.accepted = filter, 0, nil
 	}
-	if s.asked++; s.asked == 4+s.Sessions/32 {
+	s.asked++
+	if s.asked == 4+s.Sessions/32 {
 		s.accepted = s.pass(ctx, filter)
 	}
 	return s.accepted != nil && !slices.ContainsFunc(sessions, func(id string) bool { return s.accepted[id] })
@@ -59,7 +60,8 @@ func (s *Screen) pass(ctx context.Context, filter reader.Prefilter) map[string]b
 			return nil
 		}
 		first, size := ends[0].Int(0), (ends[0].Int(1)-ends[0].Int(0))/int64(parts)+1
-		query := "SELECT DISTINCT session_id FROM " + table + " NOT INDEXED WHERE rowid >= ?1 AND rowid < ?1 + ?2 AND may_match(" + s.Column + ")"
+		query := "SELECT DISTINCT session_id FROM " + table + " NOT INDEXED" +
+			" WHERE rowid >= ?1 AND rowid < ?1 + ?2 AND may_match(" + s.Column + ")"
 		found, failures := make([][]Row, parts), make([]error, parts)
 		parallel.Each(parts, func(i int) {
 			found[i], failures[i] = Read(ctx, s.DB, func(tx *Tx) ([]Row, error) {

@@ -33,7 +33,7 @@ func TestMain(m *testing.M) {
 	part := os.Getenv("CLEW_TEST_CLIENT")
 	if part == "" {
 		if os.Getenv("CLEW_TEST_PLAIN_LOCKS") == "" {
-			keepLocks() // it is too late once a test has built a database
+			useDescriptorLocks() // it is too late once a test has built a database
 		}
 		os.Exit(m.Run())
 	}
@@ -196,7 +196,7 @@ func TestClientThatClosesAfterOurLookGetsNoNewFiles(t *testing.T) {
 	db := scratch(t)
 	sqlitetest.Build(t, db.Path(), inWAL+ledger)
 	_, stop := startClient(t, "stays", db.Path())
-	found, err := look(db.Path())
+	found, err := statFiles(db.Path())
 	readertest.Must(t, err)
 	readertest.Must(t, stop())
 	if _, err := connect(t.Context(), found, false); !errors.Is(err, errChanged) {
