@@ -18,6 +18,9 @@ type Client struct {
 
 	// SharedFiles are the plain names of the files in which it keeps something of every session.
 	SharedFiles []string
+	// AppendOnly says that what it appends to a transcript never takes an event away. The archive
+	// then need not compare the events of a transcript that has only grown.
+	AppendOnly bool
 	// ExpiresBy reports whether it may delete a session by then, if that is not used again.
 	ExpiresBy func(ctx context.Context, session Handle, t time.Time) bool
 	// DeletedSessions returns what it would remember of each session of a root, deleted or not.

@@ -37,6 +37,18 @@ type Rows struct {
 	// Match selects anything if a row of session ?1 passes may_match(). It is needed only where the
 	// tables of Screen do not say that.
 	Match string
+	// Owned names the rows that the archive copies for session ?1.
+	Owned []reader.Table
+}
+
+// OwnedRows implements reader.RowOwner.
+func (s *Session) OwnedRows(ctx context.Context, database string) (owned reader.Rows) {
+	for _, member := range s.inScope(ctx, reader.Scope{Subagents: true}) {
+		if rows, ok := member.Records.(*Rows); ok && rows.DB.Path() == database {
+			owned.IDs, owned.Tables = append(owned.IDs, member.ID), rows.Owned
+		}
+	}
+	return owned
 }
 
 func (r *Rows) files(*Session) []string { return sqlite.Files(r.DB.Path()) }

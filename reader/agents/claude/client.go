@@ -12,6 +12,7 @@ func client() reader.Client {
 			ResumeVerified: true, ForkVerified: true, StartVerified: true,
 		}},
 		CallingSession:  callingSession,
+		AppendOnly:      true,
 		ExpiresBy:       expiresBy,
 		DeletedSessions: deletedSessions,
 		Setup: reader.Setup{

@@ -16,6 +16,7 @@ func client() reader.Client {
 		}},
 		CallingSession: callingSession,
 		SharedFiles:    []string{titlesFile},
+		AppendOnly:     true,
 		Setup: reader.Setup{
 			Instructions: "~/.codex/AGENTS.md",
 			MCP: reader.Snippet{

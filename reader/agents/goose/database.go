@@ -5,6 +5,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"clew/reader"
 	"clew/reader/kit"
 	"clew/reader/sqlite"
 	"clew/thread"
@@ -35,6 +36,12 @@ func listSessions(file *sqlite.DB, tx *sqlite.Tx) (sessions []*kit.Session, err 
 		DB: file, Keys: "SELECT rowid FROM messages WHERE session_id = ?1 ORDER BY rowid", SortBy: "created",
 		Row: []string{message}, JSON: []string{"content", "metadata"},
 		Screen: &sqlite.Screen{DB: file, Tables: []string{"messages"}, Column: "content_json"},
+		Owned: []reader.Table{
+			{Name: "schema_version"},
+			{Name: "sessions", Where: "id = ?1"},
+			{Name: "messages", Where: "session_id = ?1"},
+			{Name: "usage_ledger", Where: "session_id = ?1"},
+		},
 	}
 	format := &kit.Format{Decode: decodeRow, Fix: db.fix, Tools: &toolNames, Describe: db.describe, HeadOnly: true, Task: taskOf}
 
