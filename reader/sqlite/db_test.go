@@ -14,7 +14,6 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"clew/reader/readertest"
 	"clew/reader/sqlite/sqlitetest"
 	"clew/thread"
 )
@@ -34,12 +33,12 @@ func scratch(t *testing.T) *DB {
 func snapshot(t *testing.T, dir string) map[string]string {
 	t.Helper()
 	entries, err := os.ReadDir(dir)
-	readertest.Must(t, err)
+	must(t, err)
 	state := map[string]string{}
 	for _, entry := range entries {
 		content, _ := os.ReadFile(filepath.Join(dir, entry.Name()))
 		info, err := entry.Info()
-		readertest.Must(t, err)
+		must(t, err)
 		state[entry.Name()] = fmt.Sprintf("%x %v", sha256.Sum256(content), info.ModTime())
 	}
 	return state
@@ -48,7 +47,7 @@ func snapshot(t *testing.T, dir string) map[string]string {
 func texts(t *testing.T, db *DB, query string, args ...any) string {
 	t.Helper()
 	rows, err := db.Rows(t.Context(), query, args...)
-	readertest.Must(t, err)
+	must(t, err)
 	var all []string
 	for _, row := range rows {
 		all = append(all, row.Text(0))
@@ -64,20 +63,20 @@ func TestEveryLayoutIsReadAndLeftAlone(t *testing.T) {
 		"killed client":    killed,
 		"copied without -shm": func(t *testing.T, path string) {
 			killed(t, path)
-			readertest.Must(t, os.Remove(path+"-shm"))
+			must(t, os.Remove(path+"-shm"))
 		},
 		"empty -shm": func(t *testing.T, path string) {
 			killed(t, path)
-			readertest.Must(t, os.Truncate(path+"-shm", 0))
+			must(t, os.Truncate(path+"-shm", 0))
 		},
 		"empty -wal alone": func(t *testing.T, path string) {
 			sqlitetest.Build(t, path, inWAL+oldRow+newRow)
-			readertest.Must(t, os.WriteFile(path+"-wal", nil, 0o600))
+			must(t, os.WriteFile(path+"-wal", nil, 0o600))
 		},
 		"empty -wal and -shm": func(t *testing.T, path string) {
 			sqlitetest.Build(t, path, inWAL+oldRow+newRow)
-			readertest.Must(t, os.WriteFile(path+"-wal", nil, 0o600))
-			readertest.Must(t, os.WriteFile(path+"-shm", make([]byte, 32768), 0o600))
+			must(t, os.WriteFile(path+"-wal", nil, 0o600))
+			must(t, os.WriteFile(path+"-shm", make([]byte, 32768), 0o600))
 		},
 		"link to a killed client's": func(t *testing.T, path string) {
 			killed(t, path+".real")
@@ -116,7 +115,7 @@ func TestOddPath(t *testing.T) {
 	sqlitetest.Build(t, db.Path(), oldRow)
 	odd := At(filepath.Join(filepath.Dir(db.Path()), name))
 	defer odd.Close()
-	readertest.Must(t, os.Rename(db.Path(), odd.Path()))
+	must(t, os.Rename(db.Path(), odd.Path()))
 	if got := texts(t, odd, "SELECT text FROM note"); got != "old" || !Is(odd.Path()) {
 		t.Errorf("read %q", got)
 	}
@@ -134,7 +133,7 @@ func TestWhatIsNoDatabaseIsAnErrorAndLeftAlone(t *testing.T) {
 			db, temp := scratch(t), t.TempDir()
 			t.Setenv("TMPDIR", temp)
 			for suffix, text := range content {
-				readertest.Must(t, os.WriteFile(db.Path()+suffix, []byte(text), 0o600))
+				must(t, os.WriteFile(db.Path()+suffix, []byte(text), 0o600))
 			}
 			before := snapshot(t, filepath.Dir(db.Path()))
 			_, err := db.Rows(t.Context(), "SELECT text FROM note")
@@ -205,7 +204,7 @@ func TestFilterLastsForOneRead(t *testing.T) {
 		tx.SetFilter(word("new"))
 		return tx.Rows(query)
 	})
-	readertest.Must(t, err)
+	must(t, err)
 	if got := fmt.Sprint(len(rows), rows[0].Text(0), rows[1].Text(0)); got != "3newrenew" {
 		t.Errorf("filtered: %s", got)
 	}
@@ -223,7 +222,7 @@ func TestReadsShareAConnectionUntilTheFileChanges(t *testing.T) {
 			used[tx.conn] = true
 			return tx.Columns("note")
 		})
-		readertest.Must(t, err)
+		must(t, err)
 	}
 	if len(used) > 2 { // one may have timed out on a stalled machine
 		t.Errorf("%d connections", len(used))
@@ -272,10 +271,17 @@ func TestRowConverts(t *testing.T) {
 		}
 		return tx.Rows("SELECT " + columns.Select("a", "b", "c", "d", "e") + " FROM t")
 	})
-	readertest.Must(t, err)
+	must(t, err)
 	r := rows[0]
 	got := []any{r.Int(0), r.Float(1), r.Text(r.Index("C")), r.Text(3), r.Value(4), r.Text(r.Index("none"))}
 	if diff := cmp.Diff([]any{int64(12), 2.5, "hi", "2026-08-05T10:15:00Z", nil, ""}, got); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
 	}
 }

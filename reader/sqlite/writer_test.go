@@ -16,7 +16,6 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"clew/reader/readertest"
 	"clew/reader/sqlite/sqlitetest"
 	"clew/thread"
 )
@@ -83,14 +82,14 @@ func startClient(t *testing.T, part, path string) (client *exec.Cmd, stop func()
 	client = exec.Command(os.Args[0], path)
 	client.Env, client.Stderr = []string{"CLEW_TEST_CLIENT=" + part}, os.Stderr
 	input, err := client.StdinPipe()
-	readertest.Must(t, err)
+	must(t, err)
 	output, err := client.StdoutPipe()
-	readertest.Must(t, err)
-	readertest.Must(t, client.Start())
+	must(t, err)
+	must(t, client.Start())
 	stop = sync.OnceValue(func() error { return errors.Join(input.Close(), client.Wait()) })
 	t.Cleanup(func() { _ = stop() })
 	_, err = bufio.NewReader(output).ReadString('\n')
-	readertest.Must(t, err)
+	must(t, err)
 	return client, stop
 }
 
@@ -135,7 +134,7 @@ func TestReadsBesideAWritingProcess(t *testing.T) {
 				})
 			}
 			readers.Wait()
-			readertest.Must(t, stop())
+			must(t, stop())
 		})
 	}
 }
@@ -172,16 +171,16 @@ func TestLockedDatabaseIsBusyAndWaitedForOnce(t *testing.T) {
 	if attempts[0] <= 2 || attempts[1] > 2 {
 		t.Errorf("attempts: %v", attempts)
 	}
-	readertest.Must(t, stop())
+	must(t, stop())
 	_, err := wholeState(t.Context(), db)
-	readertest.Must(t, err)
+	must(t, err)
 }
 
 func TestHotJournalIsRolledBackInACopy(t *testing.T) {
 	db := scratch(t)
 	sqlitetest.Build(t, db.Path(), ledger+transfer)
 	client, stop := startClient(t, "locks", db.Path())
-	readertest.Must(t, client.Process.Kill())
+	must(t, client.Process.Kill())
 	_ = stop()
 	before := snapshot(t, filepath.Dir(db.Path()))
 	if n, err := wholeState(t.Context(), db); n != 2 || err != nil || !db.mustCopy {
@@ -197,8 +196,8 @@ func TestClientThatClosesAfterOurLookGetsNoNewFiles(t *testing.T) {
 	sqlitetest.Build(t, db.Path(), inWAL+ledger)
 	_, stop := startClient(t, "stays", db.Path())
 	found, err := statFiles(db.Path())
-	readertest.Must(t, err)
-	readertest.Must(t, stop())
+	must(t, err)
+	must(t, stop())
 	if _, err := connect(t.Context(), found, false); !errors.Is(err, errChanged) {
 		t.Errorf("error: %v", err)
 	}

@@ -9,8 +9,6 @@ import (
 	"testing"
 
 	_ "modernc.org/sqlite" // the driver
-
-	"clew/reader/readertest"
 )
 
 // Build runs a script on the database at path, which is created with its folder if need be, and
@@ -19,8 +17,8 @@ func Build(t testing.TB, path, script string, args ...any) {
 	t.Helper()
 	db := open(t, path)
 	_, err := db.Exec(script, args...)
-	readertest.Must(t, err)
-	readertest.Must(t, db.Close())
+	must(t, err)
+	must(t, db.Close())
 }
 
 // BuildWAL leaves at path what a killed client does: the rows of the first script in the database,
@@ -31,15 +29,15 @@ func BuildWAL(t testing.TB, path, settled, pending string) {
 	db := open(t, running)
 	for _, script := range []string{"PRAGMA journal_mode=WAL", settled, "PRAGMA wal_checkpoint(TRUNCATE); PRAGMA wal_autocheckpoint=0", pending} {
 		_, err := db.Exec(script)
-		readertest.Must(t, err)
+		must(t, err)
 	}
-	readertest.Must(t, os.MkdirAll(filepath.Dir(path), 0o700))
+	must(t, os.MkdirAll(filepath.Dir(path), 0o700))
 	for _, suffix := range []string{"", "-wal", "-shm"} {
 		content, err := os.ReadFile(running + suffix)
-		readertest.Must(t, err)
-		readertest.Must(t, os.WriteFile(path+suffix, content, 0o600))
+		must(t, err)
+		must(t, os.WriteFile(path+suffix, content, 0o600))
 	}
-	readertest.Must(t, db.Close())
+	must(t, db.Close())
 }
 
 // Quote returns text as an SQL literal.
@@ -47,9 +45,16 @@ func Quote(text string) string { return "'" + strings.ReplaceAll(text, "'", "''"
 
 func open(t testing.TB, path string) *sql.DB {
 	t.Helper()
-	readertest.Must(t, os.MkdirAll(filepath.Dir(path), 0o700))
+	must(t, os.MkdirAll(filepath.Dir(path), 0o700))
 	db, err := sql.Open("sqlite", path+"?_pragma=synchronous(off)")
-	readertest.Must(t, err)
+	must(t, err)
 	db.SetMaxOpenConns(1)
 	return db
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
 }
