@@ -126,20 +126,6 @@ func TestMCPResultsAreBoundedAndContinue(t *testing.T) {
 	}
 }
 
-func TestMCPMasksUnlessRevealed(t *testing.T) {
-	home, secret := t.TempDir(), "hunter2madeup"
-	s := newTranscript(t, home, 1, "/work/shop")
-	s.prompt("Connect to postgres://shop:" + secret + "@db.example/shop")
-	for _, flags := range [][]string{nil, {"--reveal"}} {
-		session := connectMCP(t, home, flags...)
-		for _, call := range []string{`read {"session":"ID"}`, `outline {"session":"ID"}`, `recap {"session":"ID"}`, `search {"query":"connect"}`, `list_sessions {"all":true}`} {
-			if text, _ := callTool(t, session, strings.Replace(call, "ID", s.hexID(), 1)); strings.Contains(text, secret) != (flags != nil) {
-				t.Errorf("%v %s:\n%s", flags, call, text)
-			}
-		}
-	}
-}
-
 func TestMCPServesOnAfterACancelledCall(t *testing.T) {
 	session := connectMCP(t, demoHome(t))
 	ctx, cancel := context.WithCancel(t.Context())

@@ -24,7 +24,7 @@ type Frontend struct {
 type Speller interface {
 	// Continuation spells a request that prints more of a result, with the same options.
 	Continuation(Request) string
-	// Suggestion spells a request for something else on the same stores.
+	// Suggestion spells a request for something else on the same stores, or "" if the reader cannot run it.
 	Suggestion(Request) string
 	// Offers reports whether the reader can set an option of the running request, such as "deleted".
 	Offers(option string) bool

@@ -10,7 +10,6 @@ import (
 	"errors"
 	"io"
 	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -94,8 +93,7 @@ func (s *server) addResources() {
 func (s *server) readResource(
 	ctx context.Context, request *mcp.ReadResourceRequest, name string, arguments map[string]any,
 ) (*mcp.ReadResourceResult, error) {
-	t := &tools[slices.IndexFunc(tools, func(t tool) bool { return t.name == name })]
-	text, err := t.newCall().run(ctx, s.optionsFor(request.Session, request.Params.Meta), arguments)
+	text, err := toolNamed(name).newCall().run(ctx, s.optionsFor(request.Session, request.Params.Meta), arguments)
 	if err != nil {
 		return nil, err
 	}

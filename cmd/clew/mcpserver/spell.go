@@ -20,7 +20,7 @@ func (c *call) Suggestion(request app.Request) string { return spell(request, ow
 // Offers implements app.Speller.
 func (c *call) Offers(option string) bool { return c.parameter(option) != nil }
 
-// spell words a request as a call of its tool, or says that it has none.
+// spell words a request as a call of its tool, or returns "" if it has none.
 func spell(request app.Request, own ownArguments) string {
 	for i := range tools {
 		next := tools[i].newCall()
@@ -31,7 +31,7 @@ func spell(request app.Request, own ownArguments) string {
 			return next.String()
 		}
 	}
-	return "(no tool does this)"
+	return ""
 }
 
 // mention matches what a note may say in the command line's terms: a command, or an option and the

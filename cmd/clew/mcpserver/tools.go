@@ -1,6 +1,8 @@
 package mcpserver
 
 import (
+	"slices"
+
 	"clew/cmd/clew/app"
 	"clew/search"
 )
@@ -20,6 +22,11 @@ func (t *tool) newCall() *call {
 	c := &call{tool: t}
 	c.request = t.define(c)
 	return c
+}
+
+// toolNamed returns a tool that is known to exist.
+func toolNamed(name string) *tool {
+	return &tools[slices.IndexFunc(tools, func(t tool) bool { return t.name == name })]
 }
 
 var tools = []tool{{
