@@ -36,6 +36,7 @@ type Tool struct {
 
 	Subject    string   // what the call is about, where Command and Files do not say: a pattern, a URL, a task, a question
 	Command    string   // the shell commands that it ran, one after another on separate lines
+	Dir        string   // where Command starts, if the call names a directory
 	Files      []FileOp // the operations that it attempted; they took place unless Result is an error
 	Todos      []TodoItem
 	Plan       string

@@ -23,7 +23,7 @@ func Cause(output string) string { return causeOf(readLines(output)) }
 func causeOf(lines []line) string {
 	message, test := explain(lines)
 	if test == "" || strings.Contains(message, test) {
-		return thread.OneLine(message, CauseLength)
+		return thread.OneLine(strings.Trim(message, "= "), CauseLength)
 	}
 	test = " (in " + thread.OneLine(test, titleLength) + ")"
 	return thread.OneLine(message, CauseLength-utf8.RuneCountInString(test)) + test
@@ -38,9 +38,13 @@ func explain(lines []line) (message, test string) {
 		return message, test
 	}
 	at := mostTelling(lines)
-	if lines[at].sign < suspect {
-		if source := markedSource(lines); source != "" {
-			return source, ""
+	best := lines[at]
+	if source := markedSource(lines); source != "" && best.sign < suspect {
+		return source, ""
+	}
+	if best.sign <= suspect && (best.sign == findings || strings.Contains(best.text, "warnings")) {
+		if first := slices.IndexFunc(lines, func(l line) bool { return l.sign == warning }); first >= 0 {
+			at = first
 		}
 	}
 	return withDetail(lines, at), ""
@@ -48,25 +52,49 @@ func explain(lines []line) (message, test string) {
 
 // explainTest looks near the names of failed tests, since what passing tests log may look as bad.
 func explainTest(lines []line) (message, test string) {
-	for at, l := range lines {
-		if l.sign != title {
-			continue
-		}
-		end := at + 1
-		for end < min(len(lines), at+testReach) && lines[end].sign != title && lines[end].sign != testsFailed {
-			end++
-		}
-		if best := firstOfBest(lines[at+1:end], located); best >= 0 {
-			return withDetail(lines, at+1+best), testName(l.text)
-		}
-		if strings.HasPrefix(l.text, "--- FAIL") && at > 0 && lines[at-1].sign == located {
-			return lines[at-1].text, testName(l.text) // a verbose run prints the name last
-		}
-		if isDigit(l.text[0]) && end > at+1 {
-			return joined(lines[at+1 : min(end, at+4)]), testName(l.text)
+	for _, least := range [...]sign{located, suspect} {
+		for at, l := range lines {
+			if l.sign != title {
+				continue
+			}
+			if message = reportOfTest(lines, at, least); message != "" {
+				return message, testName(l.text)
+			}
 		}
 	}
 	return "", ""
+}
+
+// reportOfTest returns what is said of the test that a line names, if that is at least some sign.
+func reportOfTest(lines []line, at int, least sign) string {
+	end := at + 1
+	for end < min(len(lines), at+testReach) && lines[end].sign != title && lines[end].sign != testsFailed {
+		end++
+	}
+	if strings.HasPrefix(lines[at].text, "--- FAIL") && at > 0 && (end == at+1 || strings.HasPrefix(lines[at+1].text, "=== ")) {
+		start := at // a verbose run prints the name last
+		for start > 0 && !hasPrefix(lines[start-1].text, "=== ", "--- ") {
+			start--
+		}
+		if start == 0 && lines[at-1].sign != located {
+			return ""
+		}
+		at, end = start-1, at
+	}
+	best := firstOfBest(lines[at+1:end], least)
+	if best < 0 {
+		if at >= 0 && isDigit(lines[at].text[0]) {
+			return joined(lines[at+1 : min(end, at+4)])
+		}
+		return ""
+	}
+	// What a test logs has the form of its failure, which comes last unless its words tell.
+	best += at + 1
+	for lines[best].sign == located && best+1 < end && lines[best+1].sign == located &&
+		!contains(lines[best].text, "want", "expect", "got ", "should") {
+		best++
+	}
+	return withDetail(lines[:end], best)
 }
 
 // firstOfBest returns the index of the first line with the greatest sign, or -1 if that is below least.
@@ -123,20 +151,20 @@ func mostTelling(lines []line) int {
 // withDetail returns a line with those after it that complete it: what a colon announces, the
 // values of a comparison, the place of a finding.
 func withDetail(lines []line, at int) string {
-	const short, mostLines = 60, 5
+	const mostLines = 5
 	first := lines[at]
-	text := shortenPath(strings.TrimPrefix(first.text, "E   "))
-	_, message, _ := cutLocation(first.text)
-	incomplete := first.sign == suspect || message != "" && !strings.Contains(message, " ") ||
-		len(text) < short && first.sign == assertion || hasPrefix(text, "[ERROR] COMPILATION")
+	text := shortenPath(strings.TrimRight(strings.TrimPrefix(first.text, "E   "), "━ "))
+	_, message, _ := cutLocation(text)
+	onlyHeading := first.sign == suspect || first.sign == title || hasPrefix(first.text, "Assertion with", "Failure/Error") ||
+		strings.HasSuffix(first.text, "━") || message != "" && !strings.Contains(message, " ")
 	for _, next := range lines[at+1 : min(len(lines), at+mostLines)] {
 		switch {
 		case strings.HasPrefix(next.text, "--> "):
 			return text + " at " + shortenPath(next.text[len("--> "):])
-		case next.sign == noise && !strings.HasSuffix(text, ":"), next.sign >= testsPassed && next.sign <= findings, next.sign == title:
+		case next.sign == noise && !strings.HasSuffix(text, ":"), next.sign > noise && next.sign <= stepFailed, next.sign == title:
 			return text
-		case incomplete, hasSuffix(text, ":", ","),
-			hasPrefix(next.text, "Expected", "Received", "expected", "left:", "right:", "got:", "want:", "Actual", "actual"):
+		case onlyHeading, hasSuffix(text, ":", ",", "|-"), strings.HasPrefix(first.text, "E ") && strings.HasPrefix(next.text, "E "),
+			hasPrefix(next.text, "Expected", "Received", "expected", "left:", "right:", "got:", "want:", "Actual", "actual", "symbol:"):
 			text += " " + shortenPath(strings.TrimPrefix(next.text, "E   "))
 		default:
 			return text
@@ -182,10 +210,13 @@ func testName(text string) string {
 	if _, digits := leadingNumber(text); digits > 0 {
 		text = strings.TrimPrefix(text[digits+len(") "):], "test ")
 	}
-	for _, mark := range [...]string{"--- FAIL: ", "FAILED ", "FAIL: ", "FAIL ", "not ok ", "● ", "✕ ", "(fail) ", "---- ", "[ERROR] "} {
+	if strings.HasPrefix(text, "not ok ") {
+		_, text, _ = strings.Cut(text, "- ")
+	}
+	for _, mark := range [...]string{"--- FAIL: ", "FAILED ", "FAIL: ", "FAIL ", "● ", "✕ ", "(fail) ", "---- ", "[ERROR] "} {
 		text = strings.TrimPrefix(text, mark)
 	}
-	for _, tail := range [...]string{" stdout ----", " (", " [", " -- Time", " ... "} {
+	for _, tail := range [...]string{" stdout ----", " (", " [", " -- Time", "  Time", " ... ", " FAILED"} {
 		text, _, _ = strings.Cut(text, tail)
 	}
 	for _, separator := range [...]string{" > ", " › ", "::"} {

@@ -30,7 +30,7 @@ func commitsOf(steps []step, output string, verdicts []verdict) []Commit {
 			if subject := messageOf(s); subject != "" {
 				commits[len(commits)-1].Subject = subject
 			}
-		case s.name == "git commit" && (isQuiet(s) || s.Piped && strings.Contains(output, " changed, ") || s.Piped && strings.Contains(output, " mode 100")):
+		case s.name == "git commit" && (isQuiet(s) || s.Piped && showsCommit(output)):
 			subject := messageOf(s)
 			commits = append(commits, Commit{Hash: loggedHash(output, subject), Subject: subject})
 		}
@@ -47,6 +47,11 @@ func mayCommit(s step) bool {
 }
 
 func isQuiet(s *step) bool { return s.hasOption("-q --quiet -qm -qam -aqm") || len(s.Writes) > 0 }
+
+// showsCommit reports whether an output has git's report of a commit, or the end of one.
+func showsCommit(output string) bool {
+	return len(printedCommits(output)) > 0 || contains(output, " changed, ", " create mode 1", " delete mode 1") && !strings.Contains(output, " | ")
+}
 
 // printedCommits reads the lines in which git announces a commit: "[main (root-commit) 1a2b3c4] Subject".
 func printedCommits(output string) (commits []Commit) {

@@ -17,74 +17,89 @@ func evidenceOf(lines []line) (e evidence) {
 	return e
 }
 
+func (e *evidence) testsRan() bool { return e[testsPassed] || e[testsFailed] || e[title] }
+
 // byOutput judges a step whose exit code is not known.
 func (t *trial) byOutput(i int) verdict {
 	s := &t.steps[i]
 	switch {
 	case s.Background || s.Captured || t.unseen:
 		return undecided
-	case s.name == "git commit" && len(printedCommits(t.output)) > 0:
+	case s.name == "git commit" && showsCommit(t.output):
 		return succeeded
-	case len(s.kinds) > 0:
+	case s.isCheck():
 		return t.checkByOutput(i)
 	case s.Decides:
 		return undecided
-	case s.role != working:
-		if !t.failed && i == t.firstActive() && len(t.lines) == 1 && t.lines[0].sign == unstarted {
-			return broke
-		}
-		return succeeded
-	}
-	if t.sharesWith(i, func(other *step) bool { return other.shows() || len(other.kinds) > 0 }) || s.shows() {
-		return succeeded
-	}
-	e := evidenceOf(t.parts[i])
-	if e[unstarted] || e[stepFailed] || e[complaint] || s.indirect && (e[testsFailed] || e[findings]) || endsInError(t.parts[i]) {
+	case s.role == working && t.workFailed(i), s.role != preparing && t.neverStarted(i):
 		return broke
 	}
 	return succeeded
 }
 
-func (t *trial) firstActive() int {
-	return slices.IndexFunc(t.steps, func(s step) bool { return s.role != preparing })
+// neverStarted reports whether all that a script printed is the shell's complaint about its first step.
+func (t *trial) neverStarted(i int) bool {
+	first := slices.IndexFunc(t.steps, func(s step) bool { return s.role != preparing })
+	return i == first && !t.failed && len(t.lines) == 1 && t.lines[0].sign == unstarted
 }
 
-// endsInError reports whether a short output has a diagnostic, and no sign that the program went on.
+// workFailed judges a step that is no check. Programs log errors and go on, so it asks for more than one such line.
+func (t *trial) workFailed(i int) bool {
+	s, lines := &t.steps[i], t.parts[i]
+	e := evidenceOf(lines)
+	if s.isGit() {
+		if t.sharesWith(i, func(other *step) bool { return other.role != preparing && other.From == shell.None && !other.isGit() }) {
+			return false
+		}
+		isFatal := func(l line) bool { return hasPrefix(l.text, "fatal: ", "CONFLICT (", "error: failed to push") }
+		refused := s.name == "git commit" && !isQuiet(s) && firstOfBest(lines, complaint) >= 0
+		return refused || slices.ContainsFunc(lines, isFatal) && !t.sharesWith(i, func(other *step) bool { return other.Decides && t.failed })
+	}
+	if s.shows() || t.sharesWith(i, func(other *step) bool { return other.shows() || other.isCheck() }) {
+		return false
+	}
+	return e[unstarted] || e[stepFailed] || e[complaint] || s.indirect && (e[testsFailed] || e[findings]) || endsInError(lines)
+}
+
+// endsInError reports whether an output has a diagnostic, and little sign that the program went on.
 func endsInError(lines []line) bool {
-	const short = 12
+	const advice = 5 // lines that may follow an error which is all that was printed
 	at := slices.IndexFunc(lines, func(l line) bool { return l.sign == diagnostic || strings.HasPrefix(l.text, "panic: ") })
-	if at < 0 || slices.ContainsFunc(lines[at:], func(l line) bool { return strings.Contains(l.text, " -> ") || l.sign == clean }) {
+	if at < 0 {
 		return false
 	}
 	after := 0
 	for _, l := range lines[at+1:] {
+		if l.sign == clean || l.sign == testsPassed {
+			return false
+		}
 		if l.sign == plain {
 			after++
 		}
 	}
-	return after < 2 || at < 2 && after < short/2
+	return after < 2 || at < 2 && after <= advice
 }
 
 func (t *trial) checkByOutput(i int) verdict {
 	s := &t.steps[i]
 	e := evidenceOf(t.parts[i])
+	suspected := s.Decides && t.failed
 	if s.is(Test) {
 		switch {
 		case e[testsFailed] || e[title] && !e[testsPassed]:
-			return t.ownFailure(i)
-		case e[testsPassed] && !t.endsInComplaint(i) && (!s.Decides || !t.failed || t.hasSuccessor(i)):
+			return t.failure(i)
+		case e[testsPassed] && !t.endsInComplaint(i) && (!suspected || t.hasSuccessor(i)):
 			return succeeded
 		}
 	}
 	switch {
-	case t.hasOwnFailure(i, e):
-		return t.ownFailure(i)
-	case s.Decides && t.failed:
-		if t.hasSuccessor(i) && (e[clean] && !e[findings] && !e[diagnostic] || !s.is(Test) && (e[testsFailed] || e[testsPassed])) {
-			return succeeded
-		}
+	case t.showsFailure(i, &e):
+		return t.failure(i)
+	case suspected && t.hasSuccessor(i) && (e[clean] || e.testsRan() && !s.is(Test)):
+		return succeeded
+	case suspected:
 		return undecided
-	case e[clean]:
+	case e[clean] && (!s.is(Test) || !e.testsRan() && s.family == "jvm"):
 		return succeeded
 	case s.is(Test), t.isFiltered(i):
 		return undecided
@@ -92,9 +107,10 @@ func (t *trial) checkByOutput(i int) verdict {
 	return succeeded // a build or a linter says nothing when all is well
 }
 
-// ownFailure is broke, unless another run of the same tool shares the output and is the likelier one.
-func (t *trial) ownFailure(i int) verdict {
-	if t.sharesWith(i, func(other *step) bool { return other.name == t.steps[i].name && other.Decides && t.failed }) && !t.steps[i].Decides {
+// failure is broke, unless the same lines are better explained by another run of the same tool.
+func (t *trial) failure(i int) verdict {
+	s := &t.steps[i]
+	if !s.Decides && t.failed && t.sharesWith(i, func(other *step) bool { return other.name == s.name && other.Decides }) {
 		return undecided
 	}
 	return broke
@@ -106,55 +122,88 @@ func (t *trial) hasSuccessor(i int) bool {
 
 func (t *trial) endsInComplaint(i int) bool {
 	lines := t.parts[i]
-	return lines[len(lines)-1].sign == complaint && !t.sharesWith(i, func(other *step) bool { return len(other.kinds) > 0 })
+	return lines[len(lines)-1].sign == complaint && !t.sharesWith(i, (*step).isCheck)
 }
 
-// hasOwnFailure reports whether the output has signs of failure that no other check fits better.
-func (t *trial) hasOwnFailure(i int, e evidence) bool {
-	s := &t.steps[i]
-	shown := t.sharesWith(i, (*step).shows) && len(s.Writes) == 0
-	fits := func(kind Kind) bool {
-		return s.is(kind) || !t.sharesWith(i, func(other *step) bool { return other.is(kind) })
-	}
-	if e[unstarted] && (t.isNamed(i) || !t.sharesWith(i, func(other *step) bool { return other.role == working })) {
+// showsFailure reports whether the output has signs of failure that no other check fits better.
+func (t *trial) showsFailure(i int, e *evidence) bool {
+	s, lines := &t.steps[i], t.parts[i]
+	besideWork := t.sharesWith(i, func(other *step) bool { return other.role == working })
+	if e[unstarted] && (t.isNamed(i) || !besideWork && !t.namesAnother(i)) {
 		return true
 	}
-	if (e[testsFailed] || e[title] || e[testsPassed]) && !fits(Test) {
-		// What tests print proves nothing about another check, so only the lines before theirs count.
-		end := slices.IndexFunc(t.parts[i], func(l line) bool {
-			return l.sign == title || l.sign == testsFailed || l.sign == testsPassed || hasPrefix(l.text, "=== RUN", "====", "RUN ")
-		})
-		e = evidenceOf(t.parts[i][:end])
-		if s.Decides || t.hasSuccessor(i) {
-			return false
-		}
-		e[diagnostic] = e[diagnostic] && slices.ContainsFunc(t.parts[i][:end], isCompilerError)
+	if s.listsFiles() {
+		return slices.ContainsFunc(lines, isFileName)
 	}
-	switch {
-	case e[finding] && !shown || e[findings] && !e[diagnostic]:
-		if fits(Lint) && (!s.is(Test) || fits(Build)) && (!e[clean] || e[findings]) {
+	// Beside what tests log or a probe prints, only a line in a tool's exact form counts.
+	mixed := e.testsRan() || len(s.Writes) == 0 && t.sharesWith(i, (*step).shows)
+	alone := !t.sharesWith(i, (*step).isCheck)
+	if alone && e[clean] && !e[findings] && !e[complaint] {
+		return false
+	}
+	explained := false
+	for _, l := range lines {
+		kinds := authorsOf(l)
+		if kinds == nil || mixed && !hasColumn(l.text) && l.sign != finding {
+			continue
+		}
+		if explained = true; t.isLikeliestOf(i, kinds) {
 			return true
 		}
-		return e[diagnostic] && s.is(Build) && slices.ContainsFunc(t.parts[i], isCompilerError)
-	case e[clean] && !e[findings] && !e[complaint] && !t.sharesWith(i, func(other *step) bool { return len(other.kinds) > 0 }):
-		return false
-	case e[diagnostic] && (!shown || slices.ContainsFunc(t.parts[i], isCompilerError)), e[located] && !shown && !s.is(Test), e[complaint]:
-		return fits(Build) && (!s.is(Test) || fits(Lint)) || s.family == "go" && s.is(Lint) && t.followsSuccess(i)
 	}
-	return s.is(Test) && e[assertion] || s.name == "gofmt" && s.hasOption("-l") && slices.ContainsFunc(t.parts[i], isGoFile)
+	switch {
+	case explained:
+		return false
+	case e[findings]:
+		return t.isLikeliestOf(i, []Kind{Lint, Build, Test})
+	case mixed, !e[complaint] && !s.is(Test) && t.sharesWith(i, func(other *step) bool { return other.After == i && other.runs() }):
+		return false
+	}
+	return (e[diagnostic] || e[complaint] || e[assertion]) && t.isLikeliestOf(i, []Kind{Build, Test, Lint})
 }
 
-// followsSuccess reports whether the checks before a step are known to have passed.
-func (t *trial) followsSuccess(i int) bool {
-	return !slices.Contains(t.verdicts[:i], broke) && !slices.Contains(t.verdicts[:i], undecided)
+func (t *trial) namesAnother(i int) bool {
+	for j := range t.steps {
+		if j != i && t.isNamed(j) {
+			return true
+		}
+	}
+	return false
 }
 
-func isCompilerError(l line) bool {
-	_, _, ok := cutLocation(l.text)
-	return l.sign == diagnostic && (ok || strings.HasPrefix(l.text, "error["))
+// authorsOf returns the kinds of check that print a line of this form, the likeliest first.
+func authorsOf(l line) []Kind {
+	_, message, hasPlace := cutLocation(l.text)
+	switch {
+	case l.sign == finding:
+		return []Kind{Lint, Build, Test}
+	case l.sign == diagnostic && (hasPlace || hasPrefix(l.text, "error[", "[ERROR] /")):
+		return []Kind{Build, Lint, Test}
+	case l.sign != located:
+		return nil
+	case contains(message, "undefined", "not used", "cannot ", "syntax error", "missing ", "mismatched", " arguments", "no matching",
+		"no required", "redeclared", "invalid ", "unknown field", "not in std") && !strings.HasSuffix(message, ")"):
+		return []Kind{Build, Lint, Test}
+	}
+	return []Kind{Lint, Build}
 }
 
-func isGoFile(l line) bool { return strings.HasSuffix(l.text, ".go") && !strings.Contains(l.text, " ") }
+// isLikeliestOf reports whether a step is of the first of some kinds that any step with its output has.
+func (t *trial) isLikeliestOf(i int, kinds []Kind) bool {
+	for _, kind := range kinds {
+		if t.steps[i].is(kind) {
+			return true
+		}
+		if t.sharesWith(i, func(other *step) bool { return other.is(kind) }) {
+			return false
+		}
+	}
+	return false
+}
+
+func isFileName(l line) bool {
+	return l.sign == plain && !strings.Contains(l.text, " ") && strings.HasSuffix(l.text, ".go")
+}
 
 // isFiltered reports whether what a step printed may be missing from the output for another reason
 // than that there was nothing: it went to a file, or was cut off before the end.
@@ -168,91 +217,9 @@ func (t *trial) isFiltered(i int) bool {
 			limit, _ := leadingNumber(strings.TrimLeft(next.args[len(next.args)-1], "-n"))
 			return limit > 0 && strings.Count(t.output, "\n")+1 >= limit
 		}
-		if shell.Among("grep rg egrep wc", next.name) && !next.hasOption("-v") {
-			return !contains(strings.ToLower(strings.Join(next.args, " ")), "error")
+		if next.name == "wc" || shell.Among("grep rg egrep", next.name) && !next.hasOption("-v") {
+			return next.hasOption("-c") || !strings.Contains(strings.ToLower(strings.Join(next.args, " ")), "error")
 		}
 	}
 	return false
-}
-
-// checks sums up the verdicts on the steps by kind, with those that a job or a task reports.
-func (t *trial) checks() (checks []Check) {
-	for i := range t.steps {
-		s := &t.steps[i]
-		if t.verdicts[i] == unreached || s.role != working {
-			continue
-		}
-		status := [...]Status{undecided: Unknown, succeeded: Passed, broke: Failed}[t.verdicts[i]]
-		for _, kind := range s.kinds {
-			checks = addCheck(checks, kind, status)
-		}
-		if len(s.kinds) == 0 && t.parts != nil && !s.shows() && !hasCheck(t.steps) {
-			checks = reportedChecks(checks, t.parts[i], s.indirect, status)
-		}
-	}
-	return checks
-}
-
-// reportedChecks adds the checks that a command ran, as far as its output names them.
-func reportedChecks(checks []Check, lines []line, isTask bool, status Status) []Check {
-	var started Kind // by the last command that a task runner echoed
-	for _, l := range lines {
-		switch {
-		case l.sign == stepPassed || l.sign == stepFailed:
-			_, name, _ := strings.Cut(l.text, " - ")
-			if kind, _ := kindOfName(name); kind != "" {
-				checks = addCheck(checks, kind, [...]Status{stepPassed: Passed, stepFailed: Failed}[l.sign])
-			}
-		case !isTask:
-		case l.sign == testsPassed && l.text != "OK":
-			checks = addCheck(checks, Test, Passed)
-		case l.sign == testsFailed:
-			checks = addCheck(checks, Test, Failed)
-		case l.sign == plain:
-			if kind := kindOfEcho(l.text); kind != "" {
-				if started != "" {
-					checks = addCheck(checks, started, Passed)
-				}
-				started = kind
-			}
-		}
-	}
-	if started != "" {
-		checks = addCheck(checks, started, status)
-	}
-	return checks
-}
-
-// kindOfEcho returns what a line checks if it is a command, as task runners print them.
-func kindOfEcho(text string) Kind {
-	words := strings.Fields(strings.TrimLeft(text, ">$+ "))
-	if len(words) == 0 || slices.Contains(words, "&&") || toolsByName()[shell.Program(shell.Unwrap(words)[0])] == nil && words[0] != "ruff" {
-		return ""
-	}
-	if s := newStep(shell.Command{Args: words, From: shell.None}); len(s.kinds) > 0 {
-		return s.kinds[0]
-	}
-	return ""
-}
-
-// addCheck lets a failure outweigh a pass, and a pass outweigh ignorance.
-func addCheck(checks []Check, kind Kind, status Status) []Check {
-	at := slices.IndexFunc(checks, func(c Check) bool { return c.Kind == kind })
-	if at < 0 {
-		return append(checks, Check{kind, status})
-	}
-	if status == Failed || checks[at].Status == Unknown {
-		checks[at].Status = status
-	}
-	return checks
-}
-
-// pendingChecks returns the checks of a command that has not ended.
-func pendingChecks(steps []step) (checks []Check) {
-	for i := range steps {
-		for _, kind := range steps[i].kinds {
-			checks = addCheck(checks, kind, Unknown)
-		}
-	}
-	return checks
 }

@@ -14,9 +14,8 @@ const (
 
 // Options narrows the work. The zero value judges every call of turns that were not rewound.
 type Options struct {
-	After     int  // leave out the calls up to this ref
-	Last      int  // if not 0, judge only the latest calls, this many
-	Abandoned bool // include the turns that were rewound
+	After int // leave out the calls up to this ref
+	Last  int // if not 0, judge only the latest calls, this many
 	// Until, if not nil, is asked after each event that was looked at, and ends the work with true.
 	Until func(ref int, sofar *Report) bool
 }
@@ -25,17 +24,12 @@ type Options struct {
 func Of(t *thread.Thread, options Options) (*Report, error) {
 	f := newFollower()
 	for ref := options.firstRef(t); ref <= t.Len(); ref++ {
-		if entry := t.Entry(ref); entry.Abandoned && !options.Abandoned || !f.wants(entry) {
+		if entry := t.Entry(ref); entry.Abandoned || !f.wants(entry) {
 			continue
 		}
-		event, err := t.Load(ref, thread.Plain)
-		if err == nil && needsWholeOutput(&event) {
-			event, err = t.Load(ref, thread.Spilled)
-		}
-		if err != nil {
+		if err := f.load(t, ref); err != nil {
 			return nil, err
 		}
-		f.take(&event)
 		if options.Until != nil && options.Until(ref, f.report) {
 			break
 		}
@@ -43,11 +37,59 @@ func Of(t *thread.Thread, options Options) (*Report, error) {
 	return f.report, nil
 }
 
+// OfCall judges one loaded call, and follows it to its end if it outlived its result. It does not
+// look for a fix. It returns nil for an event that is neither a command nor background work.
+func OfCall(t *thread.Thread, e *thread.Event) (*Call, error) {
+	if e.Tool == nil {
+		return nil, nil
+	}
+	f := newFollower()
+	if !needsWholeOutput(e) {
+		f.take(e)
+	} else if err := f.load(t, e.Ref); err != nil {
+		return nil, err
+	}
+	if len(f.report.Calls) == 0 {
+		return nil, nil
+	}
+	const reach = 2000 // events; work that has not ended by then is taken to be running
+	for ref := e.Ref + 1; len(f.jobs) > 0 && f.report.Calls[0].EndRef == 0 && ref <= min(t.Len(), e.Ref+reach); ref++ {
+		if entry := t.Entry(ref); entry.Abandoned == e.Abandoned && f.wants(entry) {
+			if err := f.load(t, ref); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return &f.report.Calls[0], nil
+}
+
+// Starter returns the ref of the call that started the work which a poll or a kill is about, or 0.
+func Starter(t *thread.Thread, e *thread.Event) (int, error) {
+	if e.Tool == nil || e.Tool.Followup == nil || e.Tool.Followup.Task == "" {
+		return 0, nil
+	}
+	const reach = 2000
+	task := e.Tool.Followup.Task
+	for ref := e.Ref - 1; ref > max(0, e.Ref-reach); ref-- {
+		if action := t.Entry(ref).Action; action != thread.Shell && action != thread.Spawn {
+			continue
+		}
+		call, err := t.Load(ref, thread.Plain)
+		if err != nil {
+			return 0, err
+		}
+		if call.Tool.Followup == nil && (call.Task == task || call.Subagent == task) {
+			return ref, nil
+		}
+	}
+	return 0, nil
+}
+
 // OfEvent judges one shell call by its own result, which tells neither of a later end nor of a fix.
 func OfEvent(e *thread.Event) Call {
 	call := newCall(e)
 	if ending, over := endingOf(e); over {
-		judge(&call, parseSteps(e.Tool.Command), ending)
+		judge(&call, parseSteps(e.Tool.Command, e.Tool.Dir), ending)
 	}
 	return call
 }
@@ -71,7 +113,7 @@ func needsWholeOutput(e *thread.Event) bool {
 	if e.Tool == nil || e.Tool.Result == nil || !e.Tool.Result.Preview || e.Tool.Action != thread.Shell {
 		return false
 	}
-	return e.Failed() || hasCheck(parseSteps(e.Tool.Command))
+	return e.Failed() || len(pendingChecks(parseSteps(e.Tool.Command, ""))) > 0
 }
 
 // A follower takes the events of a thread in order.
@@ -80,7 +122,7 @@ type follower struct {
 	jobs   map[string]*job // by the ids of the task and of the subagent
 	// unrelated holds the names of the tools that turned out not to follow up on a job.
 	unrelated map[string]bool
-	parsed    map[string][]step
+	parsed    map[script][]step
 	resolver  resolver
 }
 
@@ -96,7 +138,7 @@ type job struct {
 func newFollower() *follower {
 	return &follower{
 		report: &Report{partOf: map[int]int{}}, jobs: map[string]*job{},
-		unrelated: map[string]bool{}, parsed: map[string][]step{},
+		unrelated: map[string]bool{}, parsed: map[script][]step{},
 	}
 }
 
@@ -107,8 +149,18 @@ func (f *follower) wants(e *thread.Entry) bool {
 	case e.Kind != thread.ToolCall:
 		return false
 	}
-	return e.Action == thread.Shell || e.Action == thread.Spawn ||
-		e.Action == thread.Other && len(f.jobs) > 0 && !f.unrelated[e.Name]
+	return e.Action == thread.Shell || e.Action == thread.Spawn || e.Action == thread.Other && !f.unrelated[e.Name]
+}
+
+func (f *follower) load(t *thread.Thread, ref int) error {
+	event, err := t.Load(ref, thread.Plain)
+	if err == nil && needsWholeOutput(&event) {
+		event, err = t.Load(ref, thread.Spilled)
+	}
+	if err == nil {
+		f.take(&event)
+	}
+	return err
 }
 
 func (f *follower) take(e *thread.Event) {
@@ -119,17 +171,17 @@ func (f *follower) take(e *thread.Event) {
 		f.takeFollowup(e)
 	case tool.Action == thread.Shell && tool.Command != "":
 		f.takeCommand(e)
-	case tool.Action == thread.Spawn && tool.Background && !e.Failed():
+	case tool.Background && !e.Failed():
 		f.report.Calls = append(f.report.Calls, newCall(e))
 		f.start(e, nil)
-	case tool.Action == thread.Other:
+	case tool.Action == thread.Other && e.Subagent == "":
 		f.unrelated[e.Name] = true
 	}
 }
 
 func newCall(e *thread.Event) Call {
-	call := Call{Ref: e.Ref, Time: e.Time, Status: Unknown, Spawn: e.Tool.Action == thread.Spawn, Subagent: e.Subagent}
-	command := strings.TrimSpace(cmp.Or(e.Tool.Command, e.Tool.Subject))
+	call := Call{Ref: e.Ref, Time: e.Time, Status: Unknown, Spawn: e.Tool.Action != thread.Shell, Subagent: e.Subagent}
+	command := strings.TrimSpace(cmp.Or(e.Tool.Command, e.Tool.Subject, e.Name))
 	if len(command) > maxCommand {
 		command = strings.ToValidUTF8(command[:maxCommand], "") + "…"
 	}
@@ -153,27 +205,48 @@ func endingOf(call *thread.Event) (e ending, over bool) {
 
 func (f *follower) takeCommand(e *thread.Event) {
 	f.report.Calls = append(f.report.Calls, newCall(e))
-	steps := f.steps(e.Tool.Command)
+	steps := f.steps(script{e.Tool.Command, e.Tool.Dir})
 	if ending, over := endingOf(e); over {
 		f.finish(len(f.report.Calls)-1, steps, ending)
+		if !ending.failed {
+			f.takeKills(e.Ref, steps)
+		}
 	} else if e.Tool.Result != nil {
 		f.start(e, steps)
 	}
 }
 
-// steps parses a command, and remembers the short ones, which are those that come again.
-func (f *follower) steps(command string) []step {
+// A script is a command line with the directory that it starts in.
+type script struct{ text, dir string }
+
+// steps parses a script, and remembers the short ones, which are those that come again.
+func (f *follower) steps(s script) []step {
 	const longest, most = 400, 2000
-	steps, known := f.parsed[command]
+	steps, known := f.parsed[s]
 	if known {
 		return steps
 	}
-	command = strings.Clone(command)
-	steps = parseSteps(command)
-	if len(command) <= longest && len(f.parsed) < most {
-		f.parsed[command] = steps
+	s = script{strings.Clone(s.text), strings.Clone(s.dir)}
+	steps = parseSteps(s.text, s.dir)
+	if len(s.text) <= longest && len(f.parsed) < most {
+		f.parsed[s] = steps
 	}
 	return steps
+}
+
+// takeKills ends the commands that a script killed by name.
+func (f *follower) takeKills(ref int, steps []step) {
+	for i := range steps {
+		s := &steps[i]
+		if s.name != "pkill" && s.name != "killall" || len(s.args) == 0 || s.args[len(s.args)-1] == "" {
+			continue
+		}
+		for _, j := range f.jobs {
+			if !j.over && j.steps != nil && strings.Contains(f.report.Calls[j.index].Command, s.args[len(s.args)-1]) {
+				f.end(j, ref, thread.TaskStopped, 0)
+			}
+		}
+	}
 }
 
 func (f *follower) start(e *thread.Event, steps []step) {
@@ -252,9 +325,15 @@ func (f *follower) end(j *job, ref int, state thread.TaskState, exitCode int) {
 	call.EndRef = ref
 	f.finish(j.index, j.steps, ending{
 		output: j.output, exitCode: exitCode, unseen: !j.polled,
-		failed: state == thread.TaskFailed || exitCode != 0, stopped: state == thread.TaskStopped,
+		failed: state == thread.TaskFailed || exitCode != 0, stopped: state == thread.TaskStopped || isSignal(exitCode),
 	})
 	j.over, j.output = true, ""
+}
+
+// isSignal reports whether an exit code is that of a process which was interrupted or killed.
+func isSignal(exitCode int) bool {
+	const signalled = 128
+	return exitCode == signalled+2 || exitCode == signalled+9 || exitCode == signalled+15 || exitCode == signalled+16
 }
 
 func (f *follower) finish(index int, steps []step, e ending) {

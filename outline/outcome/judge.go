@@ -37,6 +37,7 @@ type trial struct {
 // judge fills in the outcome of a call, and returns the verdict on each of its steps.
 func judge(call *Call, steps []step, e ending) []verdict {
 	call.Status, call.ExitCode, call.Checks = Passed, e.exitCode, nil
+	call.Probe = len(steps) > 0 && !slices.ContainsFunc(steps, func(s step) bool { return s.role == working && !s.shows() })
 	if e.stopped {
 		call.Status = Stopped
 		call.Commits = commitsOf(steps, e.output, nil)
@@ -47,6 +48,7 @@ func judge(call *Call, steps []step, e ending) []verdict {
 	}
 	t := trial{ending: e, steps: steps, verdicts: make([]verdict, len(steps))}
 	if e.failed || t.mayHideFailure() {
+		t.lines = readLines(t.output)
 		t.weigh()
 	} else {
 		t.passAll()
@@ -58,29 +60,39 @@ func judge(call *Call, steps []step, e ending) []verdict {
 		return t.verdicts
 	}
 	call.Status, call.Hidden, call.Harmless = Failed, !e.failed, e.failed && t.isHarmless()
-	if first >= 0 && !call.Harmless {
-		call.Cause = causeOf(t.parts[first])
-	}
-	if call.Cause == "" && (!call.Harmless || t.lastSign() >= suspect) {
-		call.Cause = causeOf(t.lines)
-	}
+	call.Cause = t.cause(first, call.Harmless)
 	return t.verdicts
+}
+
+// cause explains the first step that failed, if one is known.
+func (t *trial) cause(first int, harmless bool) string {
+	switch {
+	case harmless && t.lastSign() >= suspect:
+		return causeOf(t.lines[len(t.lines)-1:]) // what comes before is what the probes found
+	case harmless:
+		return ""
+	case first >= 0 && len(t.parts[first]) > 0:
+		return causeOf(t.parts[first])
+	}
+	return causeOf(t.lines)
 }
 
 // mayHideFailure reports whether the output of a script that exited 0 is worth reading.
 func (t *trial) mayHideFailure() bool {
 	for i := range t.steps {
 		switch s := &t.steps[i]; {
-		case len(s.kinds) > 0 && !s.Decides, s.indirect && len(s.kinds) == 0:
+		case s.role != working:
+		case !s.Decides, s.indirect && !s.isCheck(), s.listsFiles():
 			return true
-		case s.is(Test) && contains(tail(t.output), "fail", "FAIL"):
-			return true
-		case s.role == working && (!s.Decides || strings.Contains(t.output, "Failure - ") || strings.Contains(t.output, "Success - ")):
+		case s.is(Test) && contains(tail(t.output), "fail", "FAIL"), strings.Contains(t.output, "Success - "):
 			return true
 		}
 	}
-	first, _, _ := strings.Cut(strings.TrimPrefix(t.output, "Process exited with code 0\n"), "\n")
-	return len(t.steps) > 1 && isShellComplaint(first)
+	if len(t.steps) < 2 || len(t.output) > maxLine {
+		return false
+	}
+	lines := readLines(t.output)
+	return len(lines) == 1 && lines[0].sign == unstarted
 }
 
 // tail returns the end of an output, where its tally is.
@@ -95,7 +107,6 @@ func (t *trial) passAll() {
 }
 
 func (t *trial) weigh() {
-	t.lines = readLines(t.output)
 	t.divide()
 	for i := range t.steps {
 		if s := &t.steps[i]; s.Decides && !t.failed && s.Unless == shell.None {
@@ -184,15 +195,11 @@ func (t *trial) readEchoes() {
 			for strings.Contains(variable, "PIPE") && t.steps[about].From != shell.None {
 				about = t.steps[about].From
 			}
-			if digits > 0 && code == 0 {
-				t.prove(about)
-			} else if digits > 0 && t.steps[about].role == working && t.steps[about].After == shell.None {
-				t.verdicts[about] = broke
-			} else if digits > 0 && len(t.steps[about].kinds) > 0 {
-				t.verdicts[about] = broke
+			if digits > 0 {
+				t.takeExitCode(about, code)
 			}
 		case shown && s.Unless != shell.None:
-			if len(t.steps[s.Unless].kinds) > 0 {
+			if t.steps[s.Unless].isCheck() {
 				t.verdicts[s.Unless] = broke
 			}
 		case shown:
@@ -201,27 +208,46 @@ func (t *trial) readEchoes() {
 	}
 }
 
+// takeExitCode notes the status that a script printed for a step, or for the chain that ends in it.
+func (t *trial) takeExitCode(i, code int) {
+	if code == 0 {
+		t.prove(i)
+		return
+	}
+	var chain []int
+	for ; i != shell.None && t.verdicts[i] == undecided; i = t.steps[i].After {
+		chain = slices.Insert(chain, 0, i)
+	}
+	if len(chain) == 0 {
+		return
+	}
+	at := slices.IndexFunc(chain, func(i int) bool { return t.steps[i].isCheck() && t.checkByOutput(i) == broke })
+	culprit := t.likeliest(chain)
+	if at >= 0 {
+		culprit = chain[at]
+	}
+	// A program of the session's own may be run just to see its code.
+	if s := &t.steps[culprit]; s.isCheck() || s.indirect || s.isGit() && s.role == working {
+		t.verdicts[culprit] = broke
+		t.settleChain(culprit)
+	}
+}
+
 // reportsFailure reports whether a step that exited 0 says in so many words that it failed.
 func (t *trial) reportsFailure(i int) bool {
 	s := &t.steps[i]
+	if s.listsFiles() {
+		return slices.ContainsFunc(t.parts[i], isFileName) && !t.sharesWith(i, (*step).shows)
+	}
 	for _, l := range slices.Backward(t.parts[i]) {
 		switch {
-		case l.sign == stepFailed && s.role == working:
+		case l.sign == stepFailed && s.role == working && !s.shows():
 			return true
-		case s.is(Test) && (l.sign == testsFailed || l.sign == testsPassed):
+		case s.is(Test) && s.Decides && (l.sign == testsFailed || l.sign == testsPassed):
 			return l.sign == testsFailed && !t.sharesWith(i, func(other *step) bool { return other.is(Test) || other.shows() })
 		}
 	}
 	return false
-}
-
-// shows reports whether a step prints text that is not its own, such as a file or a log.
-func (s *step) shows() bool {
-	if s.From != shell.None || s.Captured {
-		return false
-	}
-	return s.role == probing || strings.HasPrefix(s.name, "gh ") || shell.Among("curl journalctl clew", s.name) ||
-		strings.HasPrefix(s.name, "clew ") || hasSuffix(s.name, " logs", " log", " show") || s.hasOption("logs")
 }
 
 // sharesWith reports whether some other step that fits may have printed the same lines.
@@ -298,20 +324,23 @@ func (t *trial) likeliest(suspects []int) int {
 	if t.steps[last].role == probing && firstOfBest(t.parts[last], diagnostic) < 0 && t.exitCode <= 2 && t.lastSign() < complaint {
 		return last
 	}
-	for _, fits := range [...]func(*step) bool{
-		func(s *step) bool { return len(s.kinds) > 0 },
-		func(s *step) bool {
-			return s.name == "git commit" && !hasPrefix(joined(t.lines), "fatal: pathspec", "The following paths")
-		},
-	} {
-		if at := slices.IndexFunc(suspects, func(i int) bool { return fits(&t.steps[i]) }); at >= 0 {
-			return suspects[at]
-		}
+	first := func(fits func(*step) bool) int {
+		return slices.IndexFunc(suspects, func(i int) bool { return fits(&t.steps[i]) })
+	}
+	if at := first(func(s *step) bool { return s.is(Test) }); at >= 0 {
+		return suspects[at] // it would have printed a tally
+	}
+	notStaged := len(t.lines) > 0 && hasPrefix(t.lines[0].text, "fatal: pathspec", "The following paths")
+	if at := first(func(s *step) bool { return s.name == "git commit" && !notStaged || s.name == "git add" && notStaged }); at >= 0 {
+		return suspects[at]
 	}
 	for _, i := range slices.Backward(suspects) {
-		if t.steps[i].role == working {
+		if t.steps[i].runs() {
 			return i
 		}
+	}
+	if at := first((*step).isCheck); at >= 0 {
+		return suspects[at]
 	}
 	return last
 }
@@ -335,6 +364,9 @@ func (t *trial) isHarmless() bool {
 	misused := func(l line) bool {
 		return l.sign == unstarted || hasPrefix(l.text, "usage:", "Usage:", "jq: error") ||
 			l.sign >= suspect && contains(l.text, "regex parse error", "invalid option", "illegal option", "unrecognized ", "syntax error")
+	}
+	if len(t.steps) > 0 && t.steps[len(t.steps)-1].hasOption("--version version -V") {
+		return true // it asks whether a program is there
 	}
 	const last = 8 // earlier lines may be what a probe found
 	return len(t.steps) > 0 && t.exitCode != 127 && !slices.ContainsFunc(t.lines[max(0, len(t.lines)-last):], misused)

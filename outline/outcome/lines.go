@@ -42,6 +42,11 @@ func readLines(output string) []line {
 			}
 		}
 	}
+	for i := 1; i < len(lines); i++ {
+		if lines[i-1].sign == finding && hasPrefix(lines[i].text, "! ", "⚠ ", "i ", "ℹ ") {
+			lines[i-1].sign = warning // its severity is on the line after its heading
+		}
+	}
 	return lines
 }
 
@@ -72,7 +77,7 @@ func withoutPrefix(text string) string {
 		if _, after, closed := strings.Cut(text, "] "); closed && hasPrefix(strings.TrimLeft(after, " "), "|", "❌", "✅") {
 			text = strings.TrimPrefix(strings.TrimLeft(after, " "), "|")
 		}
-	case first == "┃" || first == "│":
+	case first == "┃" || first == "│" || first == "╰─▶" || first == "├─▶":
 		text = rest
 	case text[0] == '#' && isNumber(first[1:]):
 		if seconds, after, _ := strings.Cut(rest, " "); isNumber(strings.Replace(seconds, ".", "", 1)) {
@@ -80,6 +85,8 @@ func withoutPrefix(text string) string {
 		}
 	case strings.Count(first, ":") > 1 && hasSuffix(first, ":build:", ":test:", ":lint:", ":typecheck:", ":check:"):
 		text = rest
+	case strings.Contains(first, "/") && hasPrefix(rest, "build: ", "test: ", "lint: ", "typecheck: "):
+		_, text, _ = strings.Cut(rest, " ")
 	}
 	return strings.TrimSpace(text)
 }

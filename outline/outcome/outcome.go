@@ -53,6 +53,7 @@ type Call struct {
 	Time     time.Time
 	Command  string // of a subagent, its task; cut if it is very long
 	Spawn    bool   // it started a subagent or a workflow
+	Probe    bool   // it only looks things up
 	Subagent string // the id of that subagent, if known
 
 	Status   Status

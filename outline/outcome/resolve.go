@@ -30,7 +30,7 @@ type goal struct {
 
 // key is equal for two steps if one can stand for the other.
 func (s *step) key() string {
-	if len(s.kinds) > 0 {
+	if s.isCheck() {
 		return string(s.kinds[0])
 	}
 	if runner, verb, _ := strings.Cut(s.name, " "); s.family == "js" && shell.Among("install i ci add", cmp.Or(verb, "i")) {
@@ -45,7 +45,7 @@ func (r *resolver) take(calls []Call, index int, steps []step, verdicts []verdic
 	call := &calls[index]
 	if len(r.open) > 0 {
 		for i, v := range verdicts {
-			if v == succeeded && (call.Status == Passed || call.Harmless || len(steps[i].kinds) > 0 || len(call.Commits) > 0) {
+			if v == succeeded && (call.Status == Passed || call.Harmless || steps[i].isCheck() || len(call.Commits) > 0) {
 				r.settle(calls, index, &steps[i])
 			}
 		}
@@ -91,7 +91,7 @@ func (r *resolver) add(index int, s *step) {
 		}
 	}
 	g := &goal{step: s, calls: []int{index}}
-	if len(s.kinds) > 0 {
+	if s.isCheck() {
 		g.scope = scopeOf(s)
 	} else {
 		g.words = wordsOf(s)
@@ -112,7 +112,7 @@ func (r *resolver) settle(calls []Call, index int, s *step) {
 			continue
 		}
 		success := goal{step: s}
-		if len(s.kinds) > 0 {
+		if s.isCheck() {
 			success.scope = scopeOf(s)
 		} else {
 			success.words = wordsOf(s)
@@ -141,8 +141,8 @@ const compiled = "go rust jvm swift dotnet"
 
 // covers reports whether the success of g shows that of a failed goal with the same key.
 func (g *goal) covers(failed *goal) bool {
-	if len(failed.kinds) == 0 {
-		return shell.Among("commit push pull fetch", strings.TrimPrefix(g.name, "git ")) || resembles(g.words, failed.words)
+	if !failed.isCheck() {
+		return shell.Among("add commit push pull fetch", strings.TrimPrefix(g.name, "git ")) || g.resembles(failed)
 	}
 	if g.family != failed.family && g.family != "" && failed.family != "" || !samePlace(g.scope.dir, failed.scope.dir) {
 		return false
@@ -167,6 +167,9 @@ func (g *goal) covers(failed *goal) bool {
 func isWiderTask(wide, narrow string) bool {
 	_, wide, _ = strings.Cut(wide, " ")
 	words := nameWords(narrow)
+	if slices.Contains(words, "e2e") != strings.Contains(wide, "e2e") {
+		return false // such tests are left out of the usual run
+	}
 	for _, word := range nameWords(wide) {
 		if !slices.Contains(words, word) && !shell.Among("all run ci clean fix coverage", word) {
 			return false
@@ -292,15 +295,15 @@ func wordsOf(s *step) []string {
 }
 
 // resembles reports whether a later command has most of the words of one that failed.
-func resembles(later, failed []string) bool {
+func (g *goal) resembles(failed *goal) bool {
 	shared := 0
-	for _, word := range failed {
-		if _, found := slices.BinarySearch(later, word); found {
+	for _, word := range failed.words {
+		if _, found := slices.BinarySearch(g.words, word); found {
 			shared++
 		}
 	}
-	if len(failed) > 20 { // a script, which is rewritten more freely
-		return 2*shared >= len(failed)
+	if shell.Among(interpreters, failed.name) { // a script in the command line is rewritten more freely
+		return 2*shared >= len(failed.words)
 	}
-	return 4*shared >= 3*len(failed)
+	return 4*shared >= 3*len(failed.words)
 }

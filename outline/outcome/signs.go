@@ -10,15 +10,16 @@ import (
 type sign uint8
 
 const (
-	plain       sign = iota
-	noise            // a warning, a hint, a passing test, a stack frame, a rule
-	testsPassed      // a tally of tests with no failure
-	clean            // a tally of no findings, or a word of success
-	stepPassed       // a job's report on one of its steps
-	excerpt          // a line of source code
-	complaint        // a runner says again that something failed
-	testsFailed      // a tally of tests with failures
-	findings         // a tally of errors or problems
+	plain sign = iota
+	noise      // a hint, a passing test, a stack frame, a rule
+	warning
+	testsPassed // a tally of tests with no failure
+	clean       // a tally of no findings, or a word of success
+	stepPassed  // a job's report on one of its steps
+	excerpt     // a line of source code
+	complaint   // a runner says again that something failed
+	testsFailed // a tally of tests with failures
+	findings    // a tally of errors or problems
 	stepFailed
 	suspect    // it has words of failure, in no known form
 	title      // it names a test that failed
@@ -51,9 +52,13 @@ func byOpening(text string) sign {
 		text == "PASS", text == "OK":
 		return testsPassed
 	case hasPrefix(text, "✓", "✔", "√", "PASS", "--- PASS", "--- SKIP", "=== RUN", "=== PAUSE", "=== CONT", "=== NAME", "ok ",
-		"at ", "File \"", "hint:", "help:", "note:", "info:", "= ", "warning", "Warning", "WARN", "[WARN", "[warn", "npm warn",
-		"npm WARN", "npm notice", "⚠", "remote: Resolving", "stderr |", "stdout |", "?   \t", "console."):
+		"at ", "File \"", "hint:", "help:", "note:", "info:", "= ", "WARN", "[WARN", "npm warn", "npm WARN", "npm notice",
+		"stderr |", "stdout |", "?   \t", "console.", "stack backtrace", "stacktrace:", "goroutine ", "# Subtest", "(pass)"):
 		return noise
+	case hasPrefix(text, "[warn] Code style issues", "ESLint found too many warnings"):
+		return findings
+	case hasPrefix(text, "warning", "Warning", "[warn]", "⚠"):
+		return warning
 	case hasPrefix(text, "All checks passed", "Success: no issues", "BUILD SUCCESS", "[INFO] BUILD SUCCESS", "Build complete",
 		"Build succeeded", "** BUILD SUCCEEDED", "Finished `", "All matched files use", "No issues found"):
 		return clean
@@ -61,7 +66,8 @@ func byOpening(text string) sign {
 		return stepPassed
 	case strings.HasPrefix(text, "❌") && strings.Contains(text, "Failure - "):
 		return stepFailed
-	case text == "FAIL", hasPrefix(text, "FAIL\t", "FAILED (", "test result: FAILED", "** TEST FAILED", "FAILURES!", "Failed!"):
+	case text == "FAIL", hasPrefix(text, "FAIL\t", "FAILED (", "test result: FAILED", "** TEST FAILED", "FAILURES!", "Failed!",
+		"No tests found", "No test files found"), strings.HasPrefix(strings.TrimLeft(text, "= "), "no tests ran"):
 		return testsFailed
 	case isTitle(text):
 		return title
@@ -74,14 +80,16 @@ func byOpening(text string) sign {
 		"FAILURE: Build failed", "BUILD FAILED", "Build FAILED", "** BUILD FAILED", "[INFO] BUILD FAILURE", "Failed to compile",
 		"exit status ", "Traceback (most", "Error: Job ", "Error: Process completed", "ERROR: failed to solve", "husky - ",
 		"collect2: ", "ninja: build stopped", "Halting VM with exit status", "== Compilation error", "error during build",
+		"ERR_PNPM_RECURSIVE_RUN", "[ERROR] COMPILATION", "ERROR  run failed", "ERROR: command finished", "Error: Command failed",
 		"Command failed", "error: fatalError", "error: emit-module"),
 		hasPrefix(text, "make", "gmake") && strings.Contains(text, ": *** [") && strings.Contains(text, "] Error"):
 		return complaint
 	case hasPrefix(text, "** (", "✘ [ERROR]", "[ERROR] ", "ERR_", "CONFLICT (", "! [re", "fatal:", "FATAL", "error:", "error[",
 		"Error:", "ERROR:", "ERROR ", "Error [", "npm ERR!", "npm error", "E: ", "Fatal error", "PHP Fatal", "Exception in thread",
-		"Segmentation fault", "Type error:", "e: ", "Caused by: ", "fatal error", "error TS", "Uncaught "):
+		"Segmentation fault", "Type error:", "e: ", "Caused by: ", "fatal error", "error TS", "Uncaught ",
+		"Command timed out", "command timed out", "vet: ", "Module not found: "):
 		return diagnostic
-	case hasPrefix(text, "Would reformat", "would reformat", "Diff in "), isMarkedFinding(text):
+	case hasPrefix(text, "Would reformat", "would reformat", "Diff in ", "unformatted: "), isMarkedFinding(text):
 		return finding
 	case isExcerpt(text):
 		return excerpt
@@ -106,7 +114,8 @@ func isTitle(text string) bool {
 	return hasPrefix(text, "--- FAIL", "FAIL ", "FAIL: ", "FAILED ", "not ok ", "✕ ", "(fail) ", "rspec ./") ||
 		strings.HasPrefix(text, "● ") && !hasPrefix(text, "● Console", "● Validation", "● Deprecation") ||
 		strings.HasPrefix(text, "---- ") && strings.HasSuffix(text, " stdout ----") ||
-		hasSuffix(text, " ... FAILED", " ... FAIL", "<<< FAILURE!", "<<< ERROR!", "() FAILED", " [FAIL]")
+		hasSuffix(text, " ... FAILED", " ... FAIL", "<<< FAILURE!", "<<< ERROR!", " [FAIL]") ||
+		strings.HasSuffix(text, " FAILED") && strings.Contains(text, " > ") && text[0] != '>'
 }
 
 // isMarkedFinding reports whether a line opens with a rule's code or a linter's mark: "F401 unused
@@ -127,93 +136,6 @@ func isExcerpt(text string) bool {
 	_, digits := leadingNumber(text)
 	rest := strings.TrimLeft(text[digits:], " ")
 	return hasPrefix(rest, "|", "│") || digits > 0 && strings.HasPrefix(rest, "\t")
-}
-
-// tally classifies a line that counts tests or findings: "2 failed, 5 passed", "Failures: 0".
-func tally(text string) sign {
-	const longest = 160
-	if len(text) > longest || !strings.ContainsAny(text, "0123456789") ||
-		!contains(text, "ail", "ass", "rror", "roblem", "issue", "offense", "diagnostic", "violation", "found ", "reformatted") {
-		return plain
-	}
-	counts := countsOf(strings.ToLower(text))
-	switch {
-	case counts.others > counts.known+4:
-		return plain // a sentence that holds a number
-	case counts.failed > 0 || counts.errors > 0 && counts.ofTests:
-		return testsFailed
-	case counts.ofTests:
-		return testsPassed
-	case counts.errors > 0 && !strings.Contains(text, " 0 remaining"), counts.problems > 0 && !counts.ofErrors:
-		return findings
-	case counts.ofErrors || counts.ofProblems:
-		return clean
-	}
-	return plain
-}
-
-// counts is what a tally says. The flags tell that something was counted, even as 0.
-type counts struct {
-	failed, errors, problems      int
-	ofTests, ofErrors, ofProblems bool
-	known, others                 int // words that are part of a count, and words that are not
-}
-
-func countsOf(lower string) (c counts) {
-	if strings.Contains(lower, "error:") || strings.Contains(lower, "warning:") {
-		return c
-	}
-	for clause := range strings.FieldsFuncSeq(lower, func(r rune) bool { return strings.ContainsRune(",;|()", r) }) {
-		words := strings.Fields(clause)
-		for i := range words {
-			words[i] = strings.TrimRight(words[i], ".!")
-		}
-		before := c.known
-		for i, word := range words {
-			if !isNumber(word) {
-				continue
-			}
-			number, _ := leadingNumber(word)
-			labelled := i > 0 && i == len(words)-1 && (strings.HasSuffix(words[i-1], ":") || i == 2 && shell.Among("# ℹ", words[0]))
-			if labelled {
-				c.add(words[i-1], number)
-			} else if i <= 2 || isNumber(words[i-2]) || words[i-1] == "with" {
-				c.addNamed(words[i+1:], number, i > 0 && words[i-1] == "found" || c.ofProblems)
-			}
-		}
-		c.others += len(words) - 2*(c.known-before)
-	}
-	return c
-}
-
-// addNamed takes a number by the words that follow it. After "found", the noun may come late.
-func (c *counts) addNamed(words []string, number int, found bool) {
-	switch {
-	case len(words) == 0:
-	case len(words) > 1 && shell.Among("test tests spec specs", words[0]) && c.add(words[1], number):
-	case c.add(words[0], number):
-	case found && shell.Among("issue issues suggestion suggestions opportunity opportunities", words[len(words)-1]),
-		words[len(words)-1] == "reformatted" && len(words) > 2:
-		c.add("problems", number)
-		c.others -= len(words)
-	}
-}
-
-func (c *counts) add(noun string, number int) bool {
-	switch strings.TrimSuffix(strings.TrimSuffix(noun, ":"), "(s") {
-	case "failed", "failure", "failures", "failing", "fail":
-		c.failed, c.ofTests = c.failed+number, true
-	case "passed", "passing", "pass":
-		c.ofTests = true
-	case "error", "errors":
-		c.errors, c.ofErrors = c.errors+number, true
-	case "problem", "problems", "issue", "issues", "offense", "offenses", "diagnostic", "diagnostics", "violation", "violations":
-		c.problems, c.ofProblems = c.problems+number, true
-	default:
-		return false
-	}
-	c.known++
-	return true
 }
 
 // cutLocation parts a line that opens with FILE:LINE[:COLUMN], FILE(LINE,COLUMN) or LINE:COLUMN.
@@ -238,15 +160,27 @@ func cutLocation(text string) (file, message string, ok bool) {
 	return file, message, strings.Contains(strings.TrimLeft(file, "./"), ".") && !isDigit(file[len(file)-1]) || strings.HasSuffix(file, "akefile")
 }
 
+// hasColumn reports whether a line opens with a place that names a column, as compilers give and logs do not.
+func hasColumn(text string) bool {
+	file, message, ok := cutLocation(text)
+	return ok && len(strings.FieldsFunc(text[len(file):len(text)-len(message)], func(r rune) bool { return r < '0' || r > '9' })) > 1
+}
+
+// isFunction reports whether a message is only the name in a stack frame, as "Shop.total/2".
+func isFunction(message string) bool {
+	return !strings.Contains(message, " ") && strings.Contains(message, "/") && isDigit(message[len(message)-1])
+}
+
 func byLocation(text, lower string) sign {
 	file, message, ok := cutLocation(text)
 	switch {
 	case !ok:
 		return plain
-	case message == "", hasPrefix(message, "warning", "Warning", "note", "in ", "+0x", "#(", "(test)", "information"),
-		strings.Contains(lower, "warning: "):
+	case hasPrefix(message, "warning", "Warning") || strings.Contains(lower, "warning: "):
+		return warning
+	case message == "", hasPrefix(message, "note", "in ", "+0x", "#(", "(test)", "information"), isFunction(message):
 		return noise
-	case file == "", isMarkedFinding(message), strings.HasPrefix(message, "lint/"):
+	case file == "", isMarkedFinding(message), hasPrefix(message, "lint/", "assist/", "C: ", "W: "):
 		return finding
 	case hasPrefix(message, "error", "fatal", "Error", "ERROR"):
 		return diagnostic
@@ -256,13 +190,16 @@ func byLocation(text, lower string) sign {
 
 func byWords(text, lower string) sign {
 	switch {
-	case contains(text, " PASSED", " ... ok", " SKIPPED", "Warning: ", " warning: ", "[warning]", "[info]", "[debug]", "[INFO]"):
+	case hasPrefix(text, "====", "⎯⎯", "!!!!"),
+		contains(text, " PASSED", " ... ok", " SKIPPED", "Warning: ", " warning: ", "[warning]", "[info]", "[debug]", "[INFO]"):
 		return noise
+	case contains(text, " format ━━", " organizeImports ━━"):
+		return finding
 	case isShellComplaint(text):
 		return unstarted
 	case strings.Contains(text, " panicked at "):
 		return assertion
-	case namesException(text), contains(text, ": error: ", ": error ", ": fatal error: ", "undefined reference to", ": *** "):
+	case namesException(text), contains(text, ": error: ", ": error ", ": Error: ", ": fatal error: ", "undefined reference to", ": *** "):
 		return diagnostic
 	case contains(lower, "no such ", "not found", "denied", "refused", "timed out", "cannot ", "can't ", "could not ", "couldn't ",
 		"unable to ", "undefined", "expected", "conflict", "invalid", "unknown ", "unrecognized", "missing ", "no module named",

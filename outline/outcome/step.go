@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"clew/thread"
 	"clew/thread/shell"
 )
 
@@ -34,14 +35,31 @@ func (s *step) hasOption(list string) bool {
 	return slices.ContainsFunc(s.args, func(arg string) bool { return shell.Among(list, arg) })
 }
 
-func hasCheck(steps []step) bool {
-	return slices.ContainsFunc(steps, func(s step) bool { return len(s.kinds) > 0 })
+func (s *step) isCheck() bool { return len(s.kinds) > 0 }
+
+// runs reports whether a step does work that is no check.
+func (s *step) runs() bool { return s.role == working && !s.isCheck() }
+
+func (s *step) isGit() bool { return strings.HasPrefix(s.name, "git ") }
+
+// listsFiles reports whether a step is a check that names what is wrong, and exits 0 all the same.
+func (s *step) listsFiles() bool { return s.family == "go" && s.is(Lint) && s.hasOption("-l") }
+
+// shows reports whether a step prints text that is not its own, such as a file or a log.
+func (s *step) shows() bool {
+	if s.From != shell.None || s.Captured {
+		return false
+	}
+	program, verb, _ := strings.Cut(s.name, " ")
+	return s.role == probing || shell.Among(viewers, program) || shell.Among("logs log show", verb) || s.hasOption("logs")
 }
 
-func parseSteps(script string) []step {
+// parseSteps returns the steps of a script that starts in dir, which may be empty.
+func parseSteps(script, dir string) []step {
 	commands, _ := shell.Parse(script)
 	steps := make([]step, len(commands))
 	for i, command := range commands {
+		command.Dir = thread.Resolve(command.Dir, dir)
 		steps[i] = newStep(command)
 	}
 	return steps
@@ -57,21 +75,28 @@ func newStep(command shell.Command) step {
 	if shell.Among(setup, s.name) {
 		return s
 	}
-	switch s.role = working; {
+	s.role = working
+	switch {
 	case shell.Among(probes, s.name):
-		if (s.name != "sed" || !s.hasOption("-i")) && (len(s.Writes) == 0 || s.Writes[0] == "/dev/null" || s.From != shell.None) {
+		if !s.changesFiles() {
 			s.role = probing
 		}
 	case s.name == "git":
 		s.readGit()
-	case s.hasOption("--version --help"):
-	default:
+	case len(s.args) == 1 && shell.Among("--version version -V", s.args[0]), len(s.args) > 0 && shell.Among(lookups, s.name+":"+s.args[0]):
+		s.role = probing
+	case !s.hasOption("--version --help"):
 		s.readTool(words[0])
 	}
-	if s.Background || s.hasOption("--collect-only --co --list --listTests --watch --init --showConfig --print-config") {
+	if s.Background || s.hasOption(onlyListing) {
 		s.kinds = nil
 	}
 	return s
+}
+
+// changesFiles reports whether a program that is mostly a probe is used to write, as in "cat > notes".
+func (s *step) changesFiles() bool {
+	return s.name == "sed" && s.hasOption("-i") || len(s.Writes) > 0 && s.Writes[0] != "/dev/null" && s.From == shell.None
 }
 
 func isOption(arg string) bool { return strings.HasPrefix(arg, "-") || strings.HasPrefix(arg, "+") }
@@ -79,13 +104,16 @@ func isOption(arg string) bool { return strings.HasPrefix(arg, "-") || strings.H
 // placeOptions take a value that says in which part of a repository a tool works.
 const placeOptions = "-C --dir --cwd --prefix --filter -F -w --workspace -pl --directory --project"
 
+// leadingOptions take a value, and may come before a subcommand or a task.
+const leadingOptions = "-c -f -scheme -project -workspace -destination -configuration -sdk"
+
 // nextOperand returns the index of the first of args that is no option, nor the value of one.
 func nextOperand(args []string) int {
 	for i := 0; i < len(args); i++ {
 		switch {
-		case shell.Among(placeOptions, args[i]), shell.Among("-c -f -j -scheme -project -workspace -destination -configuration -sdk", args[i]):
+		case shell.Among(placeOptions, args[i]), shell.Among(leadingOptions, args[i]):
 			i++
-		case !isOption(args[i]) && !strings.Contains(args[i], "="):
+		case !isOption(args[i]) && !strings.Contains(args[i], "=") && !isNumber(args[i]):
 			return i
 		}
 	}
@@ -105,7 +133,8 @@ func (s *step) readGit() {
 	}
 	verb := s.args[at]
 	s.name, s.args = "git "+verb, s.args[at+1:]
-	if shell.Among(gitProbes, verb) || shell.Among("branch remote tag", verb) && (nextOperand(s.args) < 0 || s.hasOption("get-url --list")) {
+	lists := shell.Among("branch remote tag stash worktree", verb) && (s.hasOption("get-url list --list") || verb != "stash" && nextOperand(s.args) < 0)
+	if lists || shell.Among(gitProbes, verb) && !s.hasOption("--check") {
 		s.role = probing
 	}
 }
@@ -126,7 +155,7 @@ func (s *step) readTool(program string) {
 		s.readTasks()
 	case s.adopt(known):
 	case shell.Among(interpreters, s.name):
-		if at >= 0 && !s.hasOption("-c -e -p -r -") && path.Ext(s.args[at])+s.args[at] != s.args[at] || at >= 0 && s.args[at] == "artisan" {
+		if at >= 0 && (s.args[at] == "artisan" || path.Ext(s.args[at]) != "" && !s.hasOption("-c -e -p -r -")) {
 			program, s.args = s.args[at], s.args[at+1:]
 			s.name = shell.Program(program)
 			s.readTool(program)
@@ -189,7 +218,7 @@ func (s *step) readTasks() {
 		return
 	}
 	task := s.args[at]
-	if known := toolsByName()[task]; known != nil && known[0].family == s.family && s.family == "js" {
+	if s.family == "js" && task != runner && familyOf(task) == s.family {
 		s.name, s.args = task, slices.Delete(slices.Clone(s.args), at, at+1) // "pnpm vitest"
 		s.readTool(task)
 		return

@@ -21,6 +21,9 @@ type tool struct {
 // checking are the options that make a formatter report in place of rewriting.
 const checking = "--check --check-only --check-formatted --diff --dry-run --verify-no-changes --list-different -l -d -c"
 
+// onlyListing are the options with which a check's program checks nothing, or never ends.
+const onlyListing = "--collect-only --co --markers --fixtures --list -list --listTests --watch --init --showConfig --print-config"
+
 var tools = [...]tool{
 	{names: "go", family: "go", tasks: true},
 	{names: "gotestsum ginkgo", family: "go", kind: Test},
@@ -78,6 +81,8 @@ var tools = [...]tool{
 	{names: "php", family: "php", kind: Build, needs: "-l"},
 	{names: "ruby", family: "ruby", kind: Build, needs: "-c"},
 	{names: "shellcheck", family: "shell", kind: Lint},
+	{names: "docker:build docker-compose:build podman:build", family: "container", kind: Build},
+	{names: "terraform:validate tofu:validate", family: "terraform", kind: Build},
 	{names: "pre-commit:run prek:run", kind: Lint},
 	{names: "make gmake just task mise bazel zig stack cabal meson dune mage", tasks: true},
 }
@@ -94,6 +99,10 @@ const (
 	// gitProbes are the subcommands of git that only look.
 	gitProbes = "status diff log show grep blame rev-parse ls-files ls-tree ls-remote check-ignore merge-base config " +
 		"show-ref cat-file describe reflog rev-list"
+	// lookups are the probes among the subcommands of other programs.
+	lookups = "npm:ls npm:list npm:view npm:outdated pnpm:ls pnpm:list pnpm:why pip:show pip:list pip3:show brew:list docker:ps"
+	// viewers print text that they fetch.
+	viewers = "gh curl journalctl clew"
 	// interpreters run the script that is their first operand.
 	interpreters = "python node tsx ts-node ruby php perl bash sh zsh pwsh"
 )
@@ -107,6 +116,20 @@ var toolsByName = sync.OnceValue(func() map[string][]*tool {
 	}
 	return byName
 })
+
+// familyOf returns the family of a program, with any subcommand, or "".
+func familyOf(program string) string {
+	for i := range tools {
+		if shell.Among(tools[i].names, program) || strings.Contains(" "+tools[i].names, " "+program+":") {
+			return tools[i].family
+		}
+	}
+	return ""
+}
+
+func isKnownProgram(program string) bool {
+	return program != "" && (familyOf(program) != "" || shell.Among("npx uv python", program))
+}
 
 // kindOfName tells from its words what a task, a script or a step of a job checks. A name such as
 // "ci" says that it checks, and not what.

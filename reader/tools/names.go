@@ -79,6 +79,7 @@ var (
 	editListKeys    = []string{"edits", "replacements", "ReplacementChunks"}
 	patchKeys       = []string{"patchText", "patch", "input"}
 	commandKeys     = []string{"command", "cmd", "CommandLine"}
+	dirKeys         = []string{"workdir", "cwd", "Cwd", "working_directory", "dir_path"}
 	patternKeys     = []string{"pattern", "query", "glob_pattern", "Query", "Pattern", "globPattern", "search_term"}
 	searchPlaceKeys = []string{"path", "dir_path", "target_directory", "SearchPath", "SearchDirectory", "DirectoryPath"}
 	taskKeys        = []string{"description", "task_name", "prompt", "message"}

@@ -29,7 +29,7 @@ func As(action thread.Action, name, callID, input string) *thread.Tool {
 	case thread.Edit:
 		tool.Files = editOps(name, args)
 	case thread.Shell:
-		tool.Command = CommandLine(first(args, commandKeys))
+		tool.Command, tool.Dir = CommandLine(first(args, commandKeys)), text(args, dirKeys)
 		if args.Type == gjson.String {
 			tool.Command = args.Str
 		}
