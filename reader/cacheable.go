@@ -38,3 +38,10 @@ type Skeleton struct {
 	// Sealed says that whatever text appended records bring to the thread stands in those records.
 	Sealed bool
 }
+
+// A Digester is a Handle whose files hold other sessions too, as a database does.
+type Digester interface {
+	// Digest returns a hash of all that the session's threads are made of, or 0 if it cannot. It
+	// tells the cache that a change to those files was another session's.
+	Digest(ctx context.Context) uint64
+}

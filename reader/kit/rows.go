@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strconv"
 
@@ -92,6 +93,7 @@ type rowReader struct {
 	*Rows
 	ctx     context.Context // for fetch
 	session *Session
+	digest  io.Writer // if set, is given each row that is scanned
 }
 
 var (
@@ -193,6 +195,9 @@ func (r *rowReader) scan(ctx context.Context, options reader.Options) ([]Item, [
 		damaged, err = r.each(tx, false, func(row record) bool {
 			if r.SortBy != "" {
 				order[row.at] = row.value.Get(r.SortBy).Peek().Float()
+			}
+			if r.digest != nil {
+				_, _ = r.digest.Write(row.value.Written())
 			}
 			return c.add(row)
 		})

@@ -144,7 +144,8 @@ func isCurrent(ctx context.Context, s *row, f *catalog.Session) bool {
 
 // write closes f and adds sessions to it, on all cores. It commits batch by batch, so that an
 // interrupted build keeps most of its work.
-func (u *update) write(ctx context.Context, f *file, sessions []*catalog.Session, drop map[uint64]bool) error {
+func (u *update) write(ctx context.Context, f *file, stale []*catalog.Session, drop map[uint64]bool) error {
+	sessions := u.restamp(ctx, f, stale)
 	f.close()
 	disk, err := os.OpenFile(u.Path, os.O_RDWR, 0)
 	if err != nil {
@@ -174,7 +175,7 @@ func (u *update) write(ctx context.Context, f *file, sessions []*catalog.Session
 	if len(batch) > 0 {
 		w.addBatch(batch)
 	}
-	if len(batch)+len(drop) > 0 {
+	if len(batch)+len(drop) > 0 || len(sessions) < len(stale) {
 		_ = w.commit()
 	}
 	return errors.Join(w.err, ctx.Err())

@@ -81,7 +81,7 @@ func (c *Cache) Status(ctx context.Context) (Status, error) {
 		case unlisted != nil:
 		case err != nil || f.byName[nameOf(found)] == nil:
 			status.Missing++
-		case isCurrent(ctx, f.byName[nameOf(found)], found):
+		case isCurrent(ctx, f.byName[nameOf(found)], found) || hasSameContent(ctx, f.byName[nameOf(found)], found):
 			status.Current++
 		default:
 			status.Changed++

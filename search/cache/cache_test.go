@@ -169,3 +169,34 @@ func TestPostingsComeBackAsTheyWere(t *testing.T) {
 		}
 	})
 }
+
+func TestADatabaseSessionIsStaleOnlyIfItsOwnRowsChanged(t *testing.T) {
+	w, _ := smallWorld(t)
+	w.sql(`UPDATE messages SET content_json = '[{"type":"text","text":"quince"}]' WHERE id = 1`)
+	w.build()
+	sessions := w.status().Current
+	w.sql(`UPDATE messages SET content_json = replace(content_json, 'quince', 'medlar')`)
+	if current := w.status().Current; current != sessions-1 {
+		t.Errorf("%d of %d sessions are current after an edit of one", current, sessions)
+	}
+	w.build()
+	f, err := mapFile(w.path(), w.cache(reader.Ignore).program())
+	w.check(err)
+	defer f.close()
+	segments := map[int]bool{}
+	for _, found := range w.cache(reader.Ignore).Catalog.All(t.Context()) {
+		row := f.byName[nameOf(found)]
+		if !isCurrent(t.Context(), row, found) {
+			t.Errorf("%s has old stamps after a build", found.Location.ID)
+		}
+		if found.Source.Name() == "goose" {
+			segments[row.segment] = true
+		}
+	}
+	if len(segments) != 2 {
+		t.Error("the session that did not change was read in again")
+	}
+	if hits := w.agrees(everywhere("medlar"), asItIs, nil); hits != 1 {
+		t.Errorf("%d hits in the edited row", hits)
+	}
+}

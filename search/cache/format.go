@@ -47,7 +47,7 @@ import (
 
 const (
 	magic      = "clew-cache\n\x00"
-	version    = 1
+	version    = 2
 	headerSize = len(magic) + 4 + 8 + 20 + 4
 )
 
@@ -124,6 +124,7 @@ type row struct {
 	name       uint64
 	transcript uint64         // the hash of its stamp
 	others     [scopes]uint64 // the hash of the list of files, and of the others' stamps
+	digest     uint64         // see reader.Digester
 	memo       []byte
 
 	segment, first int
@@ -146,6 +147,7 @@ func (t *root) encode() []byte {
 		s := &t.rows[i]
 		w.Hash(s.name)
 		w.Hash(s.transcript)
+		w.Hash(s.digest)
 		for _, digest := range s.others {
 			w.Hash(digest)
 		}
@@ -169,7 +171,7 @@ func decodeRoot(data []byte) (t root, err error) {
 	t.rows = make([]row, r.Count())
 	for i := range t.rows {
 		s := &t.rows[i]
-		s.name, s.transcript = r.Hash(), r.Hash()
+		s.name, s.transcript, s.digest = r.Hash(), r.Hash(), r.Hash()
 		for scope := range s.others {
 			s.others[scope] = r.Hash()
 		}

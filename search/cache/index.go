@@ -64,6 +64,7 @@ func index(ctx context.Context, f *catalog.Session, moment time.Time, c *cutters
 	if err := x.stamp(ctx, moment); err != nil {
 		return nil, err
 	}
+	digest := digestOf(ctx, f)
 	if _, err = f.Describe(ctx); err == nil {
 		err = x.addThreads(ctx)
 	} else if errors.Is(err, reader.ErrNoSession) {
@@ -71,6 +72,10 @@ func index(ctx context.Context, f *catalog.Session, moment time.Time, c *cutters
 	}
 	if err != nil {
 		return nil, err
+	}
+	// Rows that changed while they were read, and may change back, have no digest.
+	if digest != 0 && isCurrent(ctx, &x.row, f) {
+		x.digest = digest
 	}
 	x.head = x.blobs.add(x.about.encode())
 	x.region = x.blobs.Bytes()
