@@ -105,8 +105,8 @@ func (f Fields) Of(e *thread.Entry) Fields {
 	return f & has
 }
 
-// covers reports whether an event has to be loaded to know that it has no text to search.
-func (t *target) covers(e *thread.Entry) bool {
+// Covers reports whether an event has to be loaded to know that it has no text to search.
+func (t *target) Covers(e *thread.Entry) bool {
 	if t.fields.Of(e) == 0 {
 		return false
 	}
@@ -114,15 +114,16 @@ func (t *target) covers(e *thread.Entry) bool {
 	return admitted || !sure
 }
 
-func (t *target) detail() thread.Detail {
+// Detail returns what an event has to be loaded with.
+func (t *target) Detail() thread.Detail {
 	if t.fields&Tools != 0 {
 		return thread.Spilled
 	}
 	return thread.Plain
 }
 
-// texts yields what is searched of a covered event, each text with whether the person wrote it.
-func (t *target) texts(e *thread.Event) iter.Seq2[string, bool] {
+// Texts yields what is searched of a covered event, each text with whether the person wrote it.
+func (t *target) Texts(e *thread.Event) iter.Seq2[string, bool] {
 	return func(yield func(string, bool) bool) {
 		if t.selection.Admits(e) {
 			t.fields.Texts(e, t.selection.Role)(yield)

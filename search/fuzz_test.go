@@ -3,6 +3,8 @@ package search
 import (
 	"encoding/json"
 	"testing"
+
+	"clew/search/rank"
 	"unicode/utf8"
 
 	"clew/search/prefilter"
@@ -13,8 +15,8 @@ func FuzzQuery(f *testing.F) {
 	f.Add(`"retry budget" ten* 予算`, "retry budget of a tenant <予算>", false, false)
 	f.Add("K\\é", "\u212a\\É", false, false)
 	f.Fuzz(func(t *testing.T, pattern, text string, regex, exact bool) {
-		for _, term := range parseTerms(pattern) {
-			for start, end := range term.places(prefilter.FoldString(text)) {
+		for _, term := range rank.ParseTerms(pattern) {
+			for start, end := range term.Places(prefilter.FoldString(text)) {
 				if start >= end {
 					t.Fatalf("a term of %q is at %d to %d", pattern, start, end)
 				}
@@ -28,7 +30,7 @@ func FuzzQuery(f *testing.F) {
 		if start < 0 {
 			return
 		}
-		snippetAt(text, start, end).Clip(20)
+		SnippetAt(text, start, end).Clip(20)
 		raw, _ := json.Marshal(text)
 		if filter := prefilter.New(query.phrases); filter != nil && utf8.ValidString(text) && filter.Index(raw) < 0 {
 			t.Fatalf("%q matches %q, which the filter rules out", pattern, text)

@@ -45,7 +45,7 @@ func (s *Search) searchSession(ctx context.Context, f *catalog.Session) (threads
 		enough = min(cmp.Or(enough, limit), limit)
 	}
 	found := 0
-	s.eachThread(ctx, f, s.candidates(ctx, f), func(c Candidate, open *catalog.Thread, ownTurn int) {
+	s.EachThread(ctx, f, func(c Candidate, open *catalog.Thread, ownTurn int) {
 		t := &threadHits{search: s, candidate: c, open: open, end: ownTurn}
 		t.template = Hit{Owner: f, Session: open.Session, Subagent: c.Subagent, Warnings: open.Warnings}
 		t.collect(ctx, &found, enough)
@@ -64,7 +64,7 @@ func (t *threadHits) collect(ctx context.Context, found *int, enough int) {
 			t.messages = append(t.messages, ref)
 		}
 		switch {
-		case entry.CannotMatch || !s.covers(entry):
+		case entry.CannotMatch || !s.Covers(entry):
 		case ref >= t.end:
 			if t.load(ctx, ref, true) != nil {
 				t.ownTurn++
@@ -92,7 +92,7 @@ func (t *threadHits) collect(ctx context.Context, found *int, enough int) {
 func (t *threadHits) test(ctx context.Context, m *match) bool {
 	hit := t.load(ctx, m.ref, true)
 	if hit != nil {
-		m.tested, m.identity = true, t.search.identity(&hit.Event)
+		m.tested, m.identity = true, t.search.Identity(&hit.Event)
 		t.hold(hit)
 	}
 	return hit != nil
@@ -109,7 +109,7 @@ func (t *threadHits) load(ctx context.Context, ref int, mustMatch bool) *Hit {
 		t.open, err = t.candidate.Open(ctx)
 	}
 	if err == nil {
-		event, err = t.open.Load(ref, t.search.detail())
+		event, err = t.open.Load(ref, t.search.Detail())
 	}
 	if err != nil {
 		t.failed = true
@@ -119,11 +119,11 @@ func (t *threadHits) load(ctx context.Context, ref int, mustMatch bool) *Hit {
 	if !mustMatch {
 		return &Hit{Event: event}
 	}
-	for text := range t.search.texts(&event) {
+	for text := range t.search.Texts(&event) {
 		if start, end := t.search.query.Find(text); start >= 0 && t.search.options.RefsOnly {
 			return &Hit{Event: event}
 		} else if start >= 0 {
-			return &Hit{Event: event, Snippet: snippetAt(text, start, end)}
+			return &Hit{Event: event, Snippet: SnippetAt(text, start, end)}
 		}
 	}
 	return nil

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"regexp"
 	"regexp/syntax"
-	"unicode/utf8"
 
 	"clew/search/prefilter"
 )
@@ -34,7 +33,7 @@ func Compile(text string, how Syntax) (*Query, error) {
 	}
 	q := &Query{Text: text, Syntax: how}
 	if !how.Regex {
-		q.find, q.phrases = newLiteral(text, how.CaseSensitive).find, []string{prefilter.FoldString(text)}
+		q.find, q.phrases = prefilter.NewLiteral(text, how.CaseSensitive).Find, []string{prefilter.FoldString(text)}
 		return q, nil
 	}
 	flags, prefix := syntax.Perl&^syntax.OneLine, "(?m)"
@@ -78,45 +77,4 @@ func requiredOf(phrases []string) Required {
 		required[i] = prefilter.Words(phrase)
 	}
 	return required
-}
-
-// A literal finds a fixed text.
-type literal struct {
-	runes  []rune
-	exact  bool
-	starts [256]bool // the bytes that a match can begin with
-}
-
-func newLiteral(text string, exact bool) *literal {
-	if !exact {
-		text = prefilter.FoldString(text)
-	}
-	l := &literal{runes: []rune(text), exact: exact}
-	for _, r := range prefilter.Cases(l.runes[0]) {
-		l.starts[string(r)[0]] = true
-	}
-	return l
-}
-
-func (l *literal) find(text string) (start, end int) {
-	for start := range len(text) {
-		if l.starts[text[start]] {
-			if length := l.lengthAt(text[start:]); length > 0 {
-				return start, start + length
-			}
-		}
-	}
-	return -1, -1
-}
-
-// lengthAt returns the length of the match that text begins with, or 0.
-func (l *literal) lengthAt(text string) (length int) {
-	for _, want := range l.runes {
-		r, size := utf8.DecodeRuneInString(text[length:])
-		if size == 0 || r != want && (l.exact || prefilter.Fold(r) != want) {
-			return 0
-		}
-		length += size
-	}
-	return length
 }

@@ -113,7 +113,7 @@ func TestSnippets(t *testing.T) {
 		{long + "fox " + long, 18, "…word [fox] word wor…"},
 	} {
 		start := strings.Index(row.text, "fox")
-		s := snippetAt(row.text, start, start+3).Clip(row.clip)
+		s := SnippetAt(row.text, start, start+3).Clip(row.clip)
 		if got := s.Before + "[" + s.Match + "]" + s.After; got != row.want {
 			t.Errorf("got %q, want %q", got, row.want)
 		}

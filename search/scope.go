@@ -42,8 +42,8 @@ type Scope struct {
 // Fields returns the fields that are searched.
 func (s *Scope) Fields() Fields { return newTarget(s.In, s.Selection).fields }
 
-// A scan is what plain and ranked searches share: the way from a catalog to the events to test.
-type scan struct {
+// A Scan is what plain and ranked searches share: the way from a catalog to the events to test.
+type Scan struct {
 	Scope
 	target
 	catalog *catalog.Catalog
@@ -51,8 +51,9 @@ type scan struct {
 	seed    maphash.Seed
 }
 
-func newScan(catalog *catalog.Catalog, scope Scope, phrases []string) *scan {
-	s := &scan{Scope: scope, target: newTarget(scope.In, scope.Selection), catalog: catalog, seed: maphash.MakeSeed()}
+// NewScan prepares to look for texts that hold one of the folded phrases. An empty one rules nothing out.
+func NewScan(catalog *catalog.Catalog, scope Scope, phrases []string) *Scan {
+	s := &Scan{Scope: scope, target: newTarget(scope.In, scope.Selection), catalog: catalog, seed: maphash.MakeSeed()}
 	s.want = Request{Required: requiredOf(phrases), Fields: s.fields, Subagents: s.Subagents || s.Subagent != "", Tuning: s.Tuning}
 	if s.Candidates == nil || s.Plain {
 		s.Candidates = RawSource{}
@@ -73,8 +74,8 @@ func Screen(phrases []string) reader.Prefilter {
 	return nil
 }
 
-// eachSession runs work on the sessions that the scope may admit, and yields what it keeps, newest first.
-func eachSession[T any](ctx context.Context, s *scan, work func(context.Context, *catalog.Session) (T, bool)) iter.Seq2[*catalog.Session, T] {
+// EachSession runs work on the sessions that the scope may admit, and yields what it keeps, newest first.
+func EachSession[T any](ctx context.Context, s *Scan, work func(context.Context, *catalog.Session) (T, bool)) iter.Seq2[*catalog.Session, T] {
 	found := []*catalog.Session{s.Session}
 	if s.Session == nil {
 		found = s.catalog.Candidates(ctx, s.Filter)
@@ -93,7 +94,7 @@ func eachSession[T any](ctx context.Context, s *scan, work func(context.Context,
 
 // candidates returns the threads of a session that are in scope and may match, making the cheaper
 // of the two tests first.
-func (s *scan) candidates(ctx context.Context, f *catalog.Session) []Candidate {
+func (s *Scan) candidates(ctx context.Context, f *catalog.Session) []Candidate {
 	if s.Session == nil && s.Filter.Narrows() {
 		if session, err := f.Describe(ctx); err != nil || !s.Filter.AdmitsDescription(session) {
 			return nil
@@ -108,20 +109,20 @@ func (s *scan) candidates(ctx context.Context, f *catalog.Session) []Candidate {
 	return candidates
 }
 
-func (s *scan) admits(ctx context.Context, f *catalog.Session) bool {
+func (s *Scan) admits(ctx context.Context, f *catalog.Session) bool {
 	return s.Session != nil || s.Filter.Admits(ctx, f)
 }
 
-func (s *scan) isCaller(f *catalog.Session) bool {
+func (s *Scan) isCaller(f *catalog.Session) bool {
 	return s.Caller != nil && s.Caller.Location.ID == f.Location.ID && s.Caller.Source.Name() == f.Source.Name()
 }
 
-// eachThread opens the candidates in turn. With each it passes the first ref that belongs to the
-// caller's current turn, which is past the end for any other session.
-func (s *scan) eachThread(ctx context.Context, f *catalog.Session, candidates []Candidate, visit func(c Candidate, open *catalog.Thread, ownTurn int)) {
+// EachThread opens a session's candidates in turn. With each it passes the first ref that belongs to
+// the caller's current turn, which is past the end for any other session.
+func (s *Scan) EachThread(ctx context.Context, f *catalog.Session, visit func(c Candidate, open *catalog.Thread, ownTurn int)) {
 	calling := s.isCaller(f)
 	var turnBegan int64
-	for _, c := range candidates {
+	for _, c := range s.candidates(ctx, f) {
 		open, err := c.Open(ctx)
 		if err != nil {
 			f.Warn(err)
@@ -175,9 +176,9 @@ func currentTurnTime(ctx context.Context, f *catalog.Session) int64 {
 	return math.MaxInt64
 }
 
-// identity is equal for the copies of an event in forks, and 0 for one that cannot be told again.
+// Identity is equal for the copies of an event in forks, and 0 for one that cannot be told again.
 // One record may hold several events, so its id is not enough.
-func (s *scan) identity(e *thread.Event) uint64 {
+func (s *Scan) Identity(e *thread.Event) uint64 {
 	id := cmp.Or(e.Birth, e.UUID)
 	if id == "" {
 		return 0

@@ -60,7 +60,7 @@ type Search struct {
 	// Err says, once the hits have ended, why they are not all that was asked for.
 	Err error
 
-	*scan
+	*Scan
 	query   *Query
 	options Options
 	held    atomic.Int64 // bytes of the events that wait to be yielded
@@ -73,7 +73,7 @@ type Search struct {
 // New prepares a search.
 func New(catalog *catalog.Catalog, query *Query, options Options) *Search {
 	return &Search{
-		scan: newScan(catalog, options.Scope, query.phrases), query: query, options: options,
+		Scan: NewScan(catalog, options.Scope, query.phrases), query: query, options: options,
 		shown: map[uint64]struct{}{}, skipping: options.After.Session != "",
 	}
 }
@@ -82,18 +82,19 @@ func New(catalog *catalog.Catalog, query *Query, options Options) *Search {
 // events in order. Work stops when the consumer does.
 func (s *Search) Hits(ctx context.Context) iter.Seq[*Hit] {
 	return func(yield func(*Hit) bool) {
-		for _, threads := range eachSession(ctx, s.scan, s.searchSession) {
+		for _, threads := range EachSession(ctx, s.Scan, s.searchSession) {
 			if !s.yieldSession(ctx, threads, yield) {
 				break
 			}
 		}
 		if s.Err = ctx.Err(); s.Err == nil && s.skipping {
-			s.Err = cannotContinue(s.options.After)
+			s.Err = CannotContinue(s.options.After)
 		}
 	}
 }
 
-func cannotContinue(after thread.Address) error {
+// CannotContinue is the error of a search that never came to the place that it was to follow.
+func CannotContinue(after thread.Address) error {
 	return catalog.NotFound("This search has no hit in the thread of %s, so it cannot continue after it. Run it without --after.", after)
 }
 

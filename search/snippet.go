@@ -39,8 +39,8 @@ func (s Snippet) Clip(n int) Snippet {
 	return s
 }
 
-// snippetAt returns the snippet for text[start:end].
-func snippetAt(text string, start, end int) Snippet {
+// SnippetAt returns the snippet for text[start:end].
+func SnippetAt(text string, start, end int) Snippet {
 	from := start
 	for range snippetLead {
 		_, size := utf8.DecodeLastRuneInString(text[:from])
@@ -83,7 +83,7 @@ func (s Snippet) Masked(mask func(string) string, mark string) Snippet {
 			at = strings.Index(masked, mark)
 		}
 	}
-	return snippetAt(masked, at, at+len(match))
+	return SnippetAt(masked, at, at+len(match))
 }
 
 // squeeze is thread.OneLine, but keeps a space at an end that had any.

@@ -10,6 +10,7 @@ import (
 	"clew/reader"
 	"clew/reader/catalog"
 	"clew/reader/parallel"
+	"clew/search/rank"
 	"clew/thread"
 )
 
@@ -35,13 +36,8 @@ type Result struct {
 	Forks int // the other sessions of its family that match, and that it stands for
 }
 
-// A Score says how well a turn fits: Total is (Text + Title) × Recency.
-type Score struct {
-	Total   float64
-	Text    float64 // the turn's BM25
-	Title   float64 // what the session's title adds to that
-	Recency float64 // 1 for the newest turn that matches
-}
+// A Score says how well a turn fits.
+type Score = rank.Score
 
 // A Ranking is the outcome of a ranked search.
 type Ranking struct {
@@ -55,66 +51,73 @@ type Ranking struct {
 // All statistics come from the threads that hold a term, and ages count from the newest turn that
 // does, so the ranking depends neither on the candidate source nor on the clock.
 func Rank(ctx context.Context, catalog *catalog.Catalog, query string, options RankOptions) (Ranking, error) {
-	r := &ranking{terms: parseTerms(query), halfLife: cmp.Or(options.HalfLife, DefaultHalfLife)}
+	r := &ranking{terms: rank.ParseTerms(query)}
 	if len(r.terms) == 0 {
 		return Ranking{}, ErrEmptyQuery
 	}
 	var phrases []string
 	for _, term := range r.terms {
-		phrases = append(phrases, term.text)
+		phrases = append(phrases, term.Text)
 	}
-	r.scan = newScan(catalog, options.Scope, phrases)
+	r.Scan, r.counter = NewScan(catalog, options.Scope, phrases), rank.NewCounter(r.terms)
+	r.want.sentence = isSentence(phrases)
 
 	var outcome Ranking
 	var sessions []*sessionTurns
-	for _, s := range eachSession(ctx, r.scan, r.readSession) {
-		if outcome.OwnTurn += s.ownTurn; len(s.turns) > 0 {
-			sessions = append(sessions, s)
+	var counts []*rank.Session
+	for _, s := range EachSession(ctx, r.Scan, r.readSession) {
+		outcome.OwnTurn += s.ownTurn
+		if len(s.Turns) > 0 {
+			sessions, counts = append(sessions, s), append(counts, &s.Session)
 		}
 	}
-	r.weighTerms(sessions)
-	best := r.bestOfFamilies(sessions)
+	scorer := rank.NewScorer(counts, len(r.terms), cmp.Or(options.HalfLife, DefaultHalfLife))
+	r.rarity = scorer.Rarity
+	best := scorer.Winners()
 	if after := options.After.Session; after != "" {
-		i := slices.IndexFunc(best, func(s scored) bool { return s.session.HexID == after })
+		i := slices.IndexFunc(best, func(w rank.Winner) bool { return counts[w.Session].HexID == after })
 		if i < 0 {
-			return outcome, cmp.Or(ctx.Err(), cannotContinue(options.After))
+			return outcome, cmp.Or(ctx.Err(), CannotContinue(options.After))
 		}
 		best = best[i+1:]
 	}
 	best = best[:min(len(best), cmp.Or(options.Limit, DefaultRankLimit))]
 	results := make([]Result, len(best))
 	parallel.Each(len(best), func(i int) {
-		hit, err := r.bestHit(ctx, best[i].sessionTurns, best[i].turn)
+		s := sessions[best[i].Session]
+		hit, err := r.bestHit(ctx, s, &s.places[best[i].Turn])
 		if err != nil {
-			best[i].found.Warn(err)
+			s.owner.Warn(err)
 		}
-		results[i] = Result{hit, best[i].score, best[i].forks}
+		results[i] = Result{hit, best[i].Score, best[i].Forks}
 	})
 	outcome.Results = slices.DeleteFunc(results, func(result Result) bool { return !result.Match })
 	return outcome, ctx.Err()
 }
 
-type ranking struct {
-	*scan
-	terms    []term
-	halfLife time.Duration
+// isSentence reports whether some of several phrases are so short that nearly any text holds one.
+func isSentence(phrases []string) bool {
+	return len(phrases) > 2 && slices.ContainsFunc(phrases, func(phrase string) bool { return len(phrase) <= 3 })
+}
 
-	rarity     []float64 // each term's inverse document frequency
-	meanLength float64
-	newest     time.Time
+type ranking struct {
+	*Scan
+	terms   []rank.Term
+	counter *rank.Counter
+	rarity  []float64 // of each term, once all sessions are read
 }
 
 // bestHit loads the event of a turn that holds the rarest terms. For a session that only its title
 // speaks for, it is the first message.
-func (r *ranking) bestHit(ctx context.Context, s *sessionTurns, t *turn) (Hit, error) {
+func (r *ranking) bestHit(ctx context.Context, s *sessionTurns, t *turnPlace) (Hit, error) {
 	var open *catalog.Thread
 	var ref int
 	var err error
 	if t.thread != nil {
 		open, err = t.thread.Open(ctx)
 		ref = int(slices.MaxFunc(t.events, func(a, b termEvent) int { return cmp.Compare(r.worth(a), r.worth(b)) }).ref)
-	} else if open, err = s.found.OpenUnmasked(ctx, nil, reader.Options{}); err == nil {
-		ref = 1 + slices.IndexFunc(open.Entries, func(e thread.Entry) bool { return e.Kind == thread.Message && r.covers(&e) })
+	} else if open, err = s.owner.OpenUnmasked(ctx, nil, reader.Options{}); err == nil {
+		ref = 1 + slices.IndexFunc(open.Entries, func(e thread.Entry) bool { return e.Kind == thread.Message && r.Covers(&e) })
 	}
 	if err != nil {
 		return Hit{}, err
@@ -123,9 +126,9 @@ func (r *ranking) bestHit(ctx context.Context, s *sessionTurns, t *turn) (Hit, e
 	if ref == 0 {
 		return Hit{}, nil
 	}
-	event, err := open.Load(ref, r.detail())
+	event, err := open.Load(ref, r.Detail())
 	return Hit{
-		Owner: s.found, Session: s.session, Subagent: open.Subagent,
+		Owner: s.owner, Session: s.Session.Session, Subagent: open.Subagent,
 		Event: event, Snippet: r.snippet(&event), Match: err == nil, Warnings: open.Warnings,
 	}, err
 }
@@ -134,17 +137,17 @@ func (r *ranking) worth(e termEvent) (worth float64) {
 	for term, rarity := range r.rarity {
 		worth += rarity * float64(e.terms>>term&1)
 	}
-	return worth * math.Sqrt(float64(weightOf(e.byUser)))
+	return worth * math.Sqrt(float64(rank.WeightOf(e.byUser)))
 }
 
 // snippet shows the first place of the rarest term that an event holds.
 func (r *ranking) snippet(e *thread.Event) Snippet {
 	snippet, rarest := snippetOf(e), 0.0
-	for text := range r.texts(e) {
+	for text := range r.Texts(e) {
 		for i := range r.terms {
-			for start, end := range r.terms[i].places(text) {
+			for start, end := range r.terms[i].Places(text) {
 				if r.rarity[i] > rarest {
-					snippet, rarest = snippetAt(text, start, end), r.rarity[i]
+					snippet, rarest = SnippetAt(text, start, end), r.rarity[i]
 				}
 				break
 			}
