@@ -5,12 +5,15 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"clew/outline/budget"
@@ -61,7 +64,7 @@ func TestMCPTools(t *testing.T) {
 		failed     bool
 	}{
 		{`list_sources {}`, `claude-code`, false},
-		{`list_sessions {"all":true,"limit":1,"skip":1}`, `(?s)^Hex ID.*\ne5469a01380a74 [^\n]*\n… 2 more lines omitted; .* skip=2\n$`, false},
+		{`list_sessions {"all":true,"limit":1,"skip":1}`, `(?s)^Hex ID.*\ne5469a01380a74 [^\n]*\n… 2 more lines omitted\n… continue with: list_sessions {"all":true,"limit":1,"skip":2}\n$`, false},
 		{`list_sessions {"all":true,"query":"outage"}`, `\n0a9dca87d08c50 `, false},
 		{`search {"query":"retry budget","all":true,"limit":1}`, `^c085cb640b26d0#1 [^\n]*\n$`, false},
 		{`search {"query":"budget retry","all":true,"rank":true}`, `0a9dca87d08c50#8 `, false},
@@ -74,6 +77,22 @@ func TestMCPTools(t *testing.T) {
 		{`recap {"session":"c085cb640b26d0"}`, `Keep the public API`, false},
 		{`list_files {"session":"c085cb640b26d0"}`, `refund/worker.go`, false},
 		{`blame {"path":"/home/dev/code/payments/refund/worker.go"}`, `c085cb640b26d0`, false},
+		{`restore {"path":"/home/dev/code/payments/gateway/budget.go"}`, `(?s)^package gateway\n.*tenths.*\nExact as recorded`, false},
+		{`restore {"path":"/home/dev/code/payments/gateway/budget.go","at":"c085cb640b26d0#5"}`, `tokens float64`, false},
+		{`restore {"path":"/home/dev/code/payments/gateway/budget.go","output":"x"}`, `Unknown parameter "output"`, true},
+		{`outline {"session":"c085cb640b26d0#9","context":1}`, `\n#8 [^\n]*\n#9 [^\n]*\n#10 [^\n]*\n… `, false},
+		{`search {"query":"Ten times","all":true,"context":1}`, `(?m)^c085cb640b26d0#\d+ .* assistant- `, false},
+		{`read {"session":"c085cb640b26d0","entry":"#9","context":null,"kind":null}`, `^<tool entry="9"`, false},
+		{`outline {"session":"c085cb640b26d0","kind":"message, notice","last":"1","errors":"false"}`, `omitted\n#22 `, false},
+		{`outline {"session":"c085cb640b26d0","kind":"[\"message\"]","first":1.0,"last":0}`, `\n#1 user[^\n]*\n… `, false},
+		{`search {"query":"RETRY BUDGET","all":true,"caseSensitive":true}`, `^No match.* without case_sensitive=true`, false},
+		{`outline {"role":"model"}`, "^Error: `role` must be one of user, assistant, both", true},
+		{`outline {"last":1.5}`, "^Error: `last` must be a positive integer", true},
+		{`outline {"errors":"yes"}`, "^Error: `errors` must be true or false", true},
+		{`outline {"session":["a"]}`, "^Error: `session` must be of the type string", true},
+		{`outline {"sesion":"a"}`, `Did you mean session\?`, true},
+		{`outline [1]`, `must be a JSON object`, true},
+		{`search {"query":null}`, "^Error: `query` is required", true},
 		{`resume_command {"session":"c085cb640b26d0"}`, `claude --resume 6b4013ef-`, false},
 		{`tags {"session":"c085cb640b26d0","tags":["a","b"]}`, `^a\nb\n$`, false},
 		{`tags {"session":"c085cb640b26d0","tags":["a"],"remove":true}`, `^b\n$`, false},
@@ -89,6 +108,10 @@ func TestMCPTools(t *testing.T) {
 			t.Errorf("%s: %v, %v", uri, result, err)
 		}
 	}
+	_, err := session.ReadResource(t.Context(), &mcp.ReadResourceParams{URI: "clew://session/nonesuch"})
+	if refusal, ok := errors.AsType[*jsonrpc.Error](err); !ok || refusal.Code != jsonrpc.CodeInvalidParams {
+		t.Errorf("an unknown session gives %#v", err)
+	}
 	for tool, err := range session.Tools(t.Context(), nil) {
 		if err != nil || tool.Annotations.ReadOnlyHint == (tool.Name == "tags") {
 			t.Errorf("%+v, %v", tool, err)
@@ -102,12 +125,19 @@ func TestMCPResultsAreBoundedAndContinue(t *testing.T) {
 	for i := range 40 {
 		s.prompt(fmt.Sprintf("marker%d. %s", i, strings.Repeat("some more words ", 60)))
 	}
+	var notes strings.Builder
+	for i := range 40 {
+		fmt.Fprintf(&notes, "marker%d. and some more words\n", i)
+	}
+	s.call("Write", object{"file_path": "/work/shop/notes", "content": notes.String()})("", false)
 	session := connectMCP(t, home)
 	next := regexp.MustCompile(`… continue with: (.*)`)
 	for call, tokens := range map[string]int{
-		`read {"session":"` + s.hexID() + `"}`:                 5000,
-		`outline {"session":"` + s.hexID() + `","tokens":900}`: 900,
-		`search {"query":"marker","all":true,"tokens":900}`:    900,
+		`read {"session":"` + s.hexID() + `"}`:                            5000,
+		`outline {"session":"` + s.hexID() + `","tokens":900}`:            900,
+		`search {"query":"marker","all":true,"tokens":900}`:               900,
+		`search {"query":"marker2","all":true,"context":20,"tokens":900}`: 900,
+		`restore {"path":"/work/shop/notes","tokens":300}`:                300,
 	} {
 		seen, pages := map[string]bool{}, 0
 		for ; call != ""; pages++ {
@@ -138,16 +168,76 @@ func TestMCPServesOnAfterACancelledCall(t *testing.T) {
 	}
 }
 
-func TestMCPAnswersPipedRequestsWithProtocolOnly(t *testing.T) {
-	var stdout strings.Builder
-	proc := processIn(demoHome(t), "mcp")
-	proc.Stdout, proc.Stdin = &stdout, strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"t","version":"1"}}}
+// TestMCPDefinitionsAreSmallAndPlain holds them to what clients send with every request, and to what
+// the strictest API takes.
+func TestMCPDefinitionsAreSmallAndPlain(t *testing.T) {
+	listed, err := connectMCP(t, t.TempDir()).ListTools(t.Context(), nil)
+	succeed(t, err)
+	definitions, err := json.Marshal(listed.Tools)
+	succeed(t, err)
+	tokens := budget.Estimate(string(definitions))
+	t.Logf("%d tokens", tokens)
+	if tokens > 4300 {
+		t.Errorf("the definitions take %d tokens, over 4,300", tokens)
+	}
+	if refused := regexp.MustCompile(`"type":\[|additionalProperties|"(any|one|all)Of"|\$ref`).Find(definitions); refused != nil {
+		t.Errorf("a schema has %s", refused)
+	}
+	if !strings.Contains(string(definitions), `"role":{"enum":["user","assistant","both"]`) {
+		t.Error("role is no enum")
+	}
+}
+
+// TestMCPNamesNoFlag matters to clients that refuse a shell flag which they have seen in a result.
+func TestMCPNamesNoFlag(t *testing.T) {
+	home, _, names := plantedHome(t)
+	calls := slices.AppendSeq([]string{
+		`recap {}`, `outline {"session":"nonesuch"}`, `outline {"session":"ID","after":900}`,
+		`outline {"session":"ID","first":1,"last":1}`, `outline {"session":"ID","subagent":"1"}`,
+		`read {"session":"ID","offset":"5"}`, `read {"session":"ID#1","entry":2}`, `read {"session":"ID#1","offset":"9000"}`,
+		`search {"query":"a|b nonesuch","case_sensitive":true,"role":"user"}`, `search {"query":"(","regex":true}`,
+		`search {"query":"nonesuch","session":"ID"}`, `search {"query":"a","all":true,"after":"0123456789abcd#1"}`,
+		`list_sessions {"query":"nonesuch"}`, `list_sessions {"all":true,"project":"shop"}`, `list_sessions {"since":"soon"}`,
+		`blame {"path":"/nonesuch"}`, `restore {"path":"/nonesuch"}`, `restore {"path":"FILE","at":"ID#1"}`,
+		`restore {"path":"FILE","list":true}`, `tags {"session":""}`,
+	}, maps.Keys(plantedCalls))
+	flag := regexp.MustCompile("(^|[ (`])--[a-z]|`clew (read|outline|search|sessions|files|doctor)")
+	for _, session := range []*mcp.ClientSession{connectMCP(t, home), connectMCP(t, t.TempDir())} {
+		for _, call := range calls {
+			text, _ := callTool(t, session, names.Replace(call))
+			if flag.MatchString(text) && !strings.HasPrefix(text, "cd ") { // resume_command's is the client's own
+				t.Errorf("%s:\n%s", call, text)
+			}
+		}
+	}
+}
+
+func TestMCPAnswersPipedRequestsAfterAnyLine(t *testing.T) {
+	const greeting = "\uFEFF" + `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"t","version":"1"}}}
 {"jsonrpc":"2.0","method":"notifications/initialized"}
-{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"list_sessions","arguments":{}}}
-`)
-	status := run(t.Context(), proc)
-	lines := strings.Split(strings.TrimSpace(stdout.String()), "\n")
-	if status != 0 || len(lines) != 2 || !json.Valid([]byte(lines[0])) || !strings.Contains(lines[1], "c085cb640b26d0") {
-		t.Errorf("status %d:\n%s", status, stdout.String())
+`
+	const request = `{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"list_sessions"}}`
+	home := demoHome(t)
+	for line, want := range map[string]string{
+		"\r":                        "",
+		"{bad json":                 `"id":null,"error":{"code":-32700`,
+		`{"jsonrpc":"2.0","id":`:    `"id":null,"error":{"code":-32700`,
+		"\xff\x00":                  `"id":null,"error":{"code":-32700`,
+		`{"id":3} trailing`:         `"id":null,"error":{"code":-32700`,
+		strings.Repeat("[", 17<<20): `"id":null,"error":{"code":-32700`,
+		"42":                        `"id":null,"error":{"code":-32600`,
+		"[]":                        `"id":null,"error":{"code":-32600`,
+		`{"id":3,"method":"ping"}`:  `"id":null,"error":{"code":-32600`,
+		"{\n \"jsonrpc\":\"2.0\",\n \"id\":3,\"method\":\"ping\"\n}": `"id":3,"result":{}`,
+	} {
+		var stdout strings.Builder
+		proc := processIn(home, "mcp")
+		proc.Stdout, proc.Stdin = &stdout, strings.NewReader(greeting+line+"\n"+request)
+		status, got := run(t.Context(), proc), stdout.String()
+		replies := strings.Split(strings.TrimSpace(got), "\n")
+		notJSON := slices.ContainsFunc(replies, func(reply string) bool { return !json.Valid([]byte(reply)) })
+		if status != 0 || notJSON || len(replies) != 2+min(len(want), 1) || !strings.Contains(got, want) || !strings.Contains(got, demoSession) {
+			t.Errorf("after %.40q: status %d:\n%s", line, status, got)
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"testing"
 
 	"clew/cmd/clew/cli"
+	"clew/format"
 )
 
 // What a release offered is kept in testdata/released/VERSION, and every later one must still offer
@@ -142,46 +144,60 @@ func TestReleasedFlagsAreKept(t *testing.T) {
 	})
 }
 
-func TestReleasedMCPToolsAreKept(t *testing.T) {
-	type schema struct {
-		Properties map[string]struct {
-			Type any `json:"type"`
-		} `json:"properties"`
-		Required []string `json:"required,omitempty"`
-	}
-	inputs := object{}
-	for tool, err := range connectMCP(t, t.TempDir()).Tools(t.Context(), nil) {
-		if err != nil {
-			t.Fatal(err)
-		}
+// TestReleasedMCPCallsAreAccepted makes a call with each released parameter, in each type that it had.
+func TestReleasedMCPCallsAreAccepted(t *testing.T) {
+	session, inputs := connectMCP(t, demoHome(t)), object{}
+	for tool, err := range session.Tools(t.Context(), nil) {
+		succeed(t, err)
 		inputs[tool.Name] = tool.InputSchema
 	}
-	current, _ := json.MarshalIndent(inputs, "", "  ")
-	offers := func(file string) (parameters, required []string) {
-		var tools map[string]schema
-		if err := json.Unmarshal([]byte(file), &tools); err != nil {
-			t.Fatal(err)
+	current, err := json.MarshalIndent(inputs, "", "  ")
+	succeed(t, err)
+	eachRelease(t, "mcp-tools.json", string(current)+"\n", func(file string) {
+		var released map[string]struct {
+			Properties map[string]struct{ Type any }
+			Required   []string
 		}
-		for name, tool := range tools {
-			for parameter, property := range tool.Properties {
-				if parameters = append(parameters, fmt.Sprint(name, " ", parameter, " ", property.Type)); slices.Contains(tool.Required, parameter) {
-					required = append(required, name+" "+parameter)
+		succeed(t, json.Unmarshal([]byte(file), &released))
+		for tool, schema := range released {
+			for name, property := range schema.Properties {
+				if inputs[tool].(object)["properties"].(object)[name] == nil {
+					t.Errorf("%s no longer offers %s", tool, name)
+				}
+				for _, kind := range strings.Fields(strings.Trim(fmt.Sprint(property.Type), "[]")) {
+					arguments := object{}
+					if schema.Properties["session"].Type != nil && tool != "search" {
+						arguments["session"] = demoSession
+					}
+					if name == "offset" || name == "context" && tool == "read" {
+						arguments["entry"] = 1
+					}
+					for _, required := range schema.Required {
+						arguments[required] = sampleArgument(required, "string")
+					}
+					arguments[name] = sampleArgument(name, kind)
+					call := tool + " " + format.Compact(arguments)
+					if text, failed := callTool(t, session, call); failed {
+						t.Errorf("%s: %s", call, text)
+					}
 				}
 			}
 		}
-		return parameters, required
-	}
-	parameters, required := offers(string(current))
-	eachRelease(t, "mcp-tools.json", string(current)+"\n", func(file string) {
-		oldParameters, oldRequired := offers(file)
-		assertKept(t, "MCP", oldParameters, parameters)
-		for _, parameter := range required {
-			tool, _, _ := strings.Cut(parameter, " ")
-			if !slices.Contains(oldRequired, parameter) && slices.ContainsFunc(oldParameters, func(p string) bool { return strings.HasPrefix(p, tool+" ") }) {
-				t.Errorf("%s has become required", parameter)
-			}
-		}
 	})
+}
+
+// sampleArgument returns a value of a parameter that makes sense in the demo home.
+func sampleArgument(name, kind string) any {
+	text := cmp.Or(map[string]string{
+		"session": demoSession, "subagent": "a3f9", "project": "payments", "source": "claude-code", "since": "30d",
+		"until": "2027-01-01", "role": "user", "kind": "message", "in": "all", "offset": "1", "after": demoSession + "#1",
+		"at": demoSession, "path": "/home/dev/code/payments/gateway/budget.go",
+	}[name], "retry")
+	number := 1
+	if name == "tokens" {
+		number = 400
+	}
+	return object{"string": text, "array": []string{text}, "integer": number, "boolean": true}[kind]
 }
 
 func TestReleasedFilesOpen(t *testing.T) {

@@ -94,6 +94,7 @@ var plantedCalls = map[string]bool{
 	`list_sessions {"all":true}`:            true,
 	`list_files {"session":"ID"}`:           true,
 	`blame {"path":"FILE"}`:                 true,
+	`restore {"path":"FILE"}`:               true,
 	`list_sources {}`:                       false,
 	`resume_command {"session":"ID"}`:       false,
 	`tags {"session":"ID"}`:                 false,

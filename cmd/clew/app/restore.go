@@ -125,6 +125,9 @@ func (a *App) maskFile(file *history.File) {
 	}
 	file.Text = masked
 	last := file.Last()
-	doubt := history.Doubt{Address: last.Address, Reason: "credentials in it are masked; --no-redact shows them"}
+	doubt := history.Doubt{Address: last.Address, Reason: "credentials in it are masked"}
+	if a.Offers("redact") {
+		doubt.Reason += "; --no-redact shows them"
+	}
 	last.Doubts = append(last.Doubts, doubt)
 }

@@ -112,6 +112,7 @@ type List struct {
 // Set implements Value. It adds the words between the commas of a text.
 func (l List) Set(text string) error {
 	for word := range strings.SplitSeq(text, ",") {
+		word = strings.TrimSpace(word)
 		if err := (Text{&word, l.Choices}).Set(word); err != nil {
 			return err
 		}

@@ -3,12 +3,12 @@ package mcpserver
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"clew/cmd/clew/app"
+	"clew/format"
 	"clew/outline/budget"
 	"clew/thread"
 	"clew/thread/secrets"
@@ -23,17 +23,20 @@ const (
 	width = 160
 )
 
+// isFailure reports whether a call has failed. Finding nothing is not failing.
+func isFailure(status app.Status) bool { return status != app.Done && status != app.NothingFound }
+
 // run takes a call's arguments and runs its request, on the stores as they are now. It returns the
-// output, followed by as much of the notes as fits.
-func (c *call) run(ctx context.Context, options app.Options, arguments map[string]any) (string, error) {
-	err := c.take(arguments)
+// output followed by as much of the notes as fits, or after a failure the notes alone.
+func (c *call) run(ctx context.Context, options app.Options, given arguments) (string, app.Status) {
+	err := c.take(given)
 	tokens := cmp.Or(c.own.tokens, defaultTokens)
 	if tokens < budget.Least {
-		return "", fmt.Errorf("tokens must be at least %d", budget.Least)
+		tokens = budget.Least
+		err = app.Usagef("--tokens must be at least %d.", budget.Least)
 	}
-	room := max(tokens-tokens/notesShare, budget.Least)
 	if c.budget != nil {
-		*c.budget = app.Budget{Tokens: room, Given: true}
+		*c.budget = app.Budget{Tokens: max(tokens-tokens/notesShare, budget.Least), Given: true}
 	}
 	var output, written strings.Builder
 	options.Sources = c.own.sources
@@ -42,26 +45,29 @@ func (c *call) run(ctx context.Context, options app.Options, arguments map[strin
 		err = a.Do(ctx, c.request)
 	}
 	status := a.Finish(err)
-	notes := c.reword(written.String())
+	text, notes := output.String(), c.reword(written.String())
 	if !options.Reveal {
 		notes = secrets.Mask(notes)
 	}
-	if ctx.Err() != nil || status != app.Done && status != app.NothingFound {
-		return "", cmp.Or(ctx.Err(), errors.New(within(notes, tokens)))
+	if isFailure(status) {
+		return within(notes, tokens), status
 	}
-	text := output.String()
 	if c.budget == nil {
-		text = c.page(text, room)
+		// A note may say how far the lines can be trusted, so it is given room first.
+		text = c.page(format.Clean(text), tokens-budget.Cost(within(notes, tokens/3))-2)
 	}
 	if notes := within(notes, tokens-budget.Cost(text)-1); notes != "" {
 		text = strings.TrimPrefix(text+"\n"+notes, "\n")
 	}
-	return cmp.Or(text, "(none)"), nil
+	return cmp.Or(text, "(none)"), status
 }
 
 // page returns the lines of a listing that the call asks for and the budget holds.
 func (c *call) page(output string, tokens int) string {
 	lines := slices.Collect(strings.Lines(output))
+	for i := 0; c.printsNotes && i < len(lines); i++ {
+		lines[i] = c.rewordLine(lines[i])
+	}
 	headerLines := min(c.headerLines, len(lines))
 	header, rows := strings.Join(lines[:headerLines], ""), lines[headerLines:]
 	skip := min(max(c.own.skip, 0), len(rows))
@@ -74,7 +80,8 @@ func (c *call) page(output string, tokens int) string {
 		if n == len(rows) {
 			return ""
 		}
-		return fmt.Sprintf("… %s omitted; continue with the same call and skip=%d\n", thread.Plural(len(rows)-n, "more line"), skip+n)
+		c.own.skip = skip + n
+		return fmt.Sprintf("… %s omitted\n… continue with: %s\n", thread.Plural(len(rows)-n, "more line"), c)
 	}
 	shown := func(n int) string { return header + strings.Join(rows[:n], "") }
 	fits := func(n int) bool { return budget.Cost(shown(n)+more(n)) <= tokens }
@@ -82,7 +89,8 @@ func (c *call) page(output string, tokens int) string {
 	if fits(n) {
 		return shown(n) + more(n)
 	}
-	return within(shown(n), tokens-budget.Cost(more(n))-1) + "\n" + more(n)
+	end := "\n… the rest of this line needs more tokens\n" + more(n)
+	return within(shown(n), tokens-budget.Cost(end)) + end
 }
 
 // within returns as much of the start of a text as a budget holds.

@@ -1,8 +1,7 @@
 package mcpserver
 
 import (
-	"fmt"
-	"slices"
+	"errors"
 	"strconv"
 	"strings"
 
@@ -42,11 +41,21 @@ func (c *call) add(p *parameter) *parameter {
 	return p
 }
 
-// parameter returns the one with a name, or nil.
+// parameter returns the one with a name, or nil. The name's words may be joined in any way.
 func (c *call) parameter(name string) *parameter {
-	name = strings.ReplaceAll(name, "-", "_")
-	if at := slices.IndexFunc(c.parameters, func(p *parameter) bool { return p.name == name }); at >= 0 {
-		return c.parameters[at]
+	letters := func(name string) string { return strings.ReplaceAll(strings.ReplaceAll(name, "-", ""), "_", "") }
+	for _, p := range c.parameters {
+		if strings.EqualFold(letters(p.name), letters(name)) {
+			return p
+		}
+	}
+	return nil
+}
+
+// complaint replaces an error of package strconv by one that a model can act on.
+func complaint(err error, text string) error {
+	if err != nil {
+		return errors.New(text)
 	}
 	return nil
 }
@@ -72,18 +81,12 @@ func (c *call) text(text *string, name, description string, choices ...string) *
 
 // phrase adds a string that becomes the one word of a request.
 func (c *call) phrase(words *[]string, name, description string) *parameter {
-	p := c.list(words, name, description)
-	p.kind = "string"
-	p.set = appendTo(words)
-	p.get = func() any { return unlessZero(strings.Join(*words, " ")) }
-	return p
-}
-
-func appendTo(words *[]string) func(string) error {
-	return func(word string) error {
-		*words = append(*words, word)
+	set := func(text string) error {
+		*words = []string{text}
 		return nil
 	}
+	get := func() any { return unlessZero(strings.Join(*words, " ")) }
+	return c.add(&parameter{name: name, description: description, kind: "string", set: set, get: get})
 }
 
 func (c *call) list(words *[]string, name, description string, choices ...string) *parameter {
@@ -108,7 +111,7 @@ func (c *call) count(n *int, name, description string) *parameter {
 func (c *call) integer(n *int, name, description string) *parameter {
 	set := func(text string) (err error) {
 		*n, err = strconv.Atoi(text)
-		return err
+		return complaint(err, "must be an integer")
 	}
 	get := func() any { return unlessZero(*n) }
 	return c.add(&parameter{name: name, description: description, kind: "integer", set: set, get: get})
@@ -117,7 +120,7 @@ func (c *call) integer(n *int, name, description string) *parameter {
 func (c *call) boolean(on *bool, name, description string) *parameter {
 	set := func(text string) (err error) {
 		*on, err = strconv.ParseBool(text)
-		return err
+		return complaint(err, "must be true or false")
 	}
 	get := func() any { return unlessZero(*on) }
 	return c.add(&parameter{name: name, description: description, kind: "boolean", set: set, get: get})
@@ -125,23 +128,30 @@ func (c *call) boolean(on *bool, name, description string) *parameter {
 
 // toggle is boolean for a switch.
 func (c *call) toggle(s *app.Switch, name, description string) {
-	p := c.boolean(new(bool), name, description)
+	var on bool
+	p := c.boolean(&on, name, description)
+	parse := p.set
 	p.set = func(text string) error {
-		on, err := strconv.ParseBool(text)
+		err := parse(text)
 		*s = app.SwitchOf(on)
 		return err
 	}
 	p.get = func() any { return unlessZero(*s == app.On) }
 }
 
-// schema returns the JSON Schema of the arguments.
+// schema returns the JSON Schema of the arguments, in the part of it that every model's API takes:
+// one type for each, and no additionalProperties. take accepts more.
 func (c *call) schema() *jsonschema.Schema {
-	nothing := &jsonschema.Schema{Not: &jsonschema.Schema{}}
-	schema := &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{}, AdditionalProperties: nothing}
+	schema := &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{}}
 	for _, p := range c.parameters {
 		property := &jsonschema.Schema{Type: p.kind, Description: p.description}
+		element := property
 		if p.kind == "array" {
-			property.Type, property.Types, property.Items = "", []string{"null", "array"}, &jsonschema.Schema{Type: "string"}
+			element = &jsonschema.Schema{Type: "string"}
+			property.Items = element
+		}
+		for _, choice := range p.choices {
+			element.Enum = append(element.Enum, choice)
 		}
 		schema.Properties[p.name] = property
 		schema.PropertyOrder = append(schema.PropertyOrder, p.name)
@@ -150,29 +160,6 @@ func (c *call) schema() *jsonschema.Schema {
 		}
 	}
 	return schema
-}
-
-// take sets the parameters from a call's arguments. A zero is the same as no argument.
-func (c *call) take(arguments map[string]any) error {
-	for _, p := range c.parameters {
-		values, isList := arguments[p.name].([]any)
-		if !isList {
-			values = []any{arguments[p.name]}
-		}
-		for _, value := range values {
-			if !isList && slices.Contains([]any{nil, "", 0.0, false}, value) {
-				continue
-			}
-			text := fmt.Sprint(value)
-			if number, isNumber := value.(float64); isNumber {
-				text = strconv.FormatFloat(number, 'f', -1, 64)
-			}
-			if err := p.set(text); err != nil {
-				return app.BadValue(p.name, text, err)
-			}
-		}
-	}
-	return nil
 }
 
 // String returns the call as results spell it: the tool's name, a space and the arguments.

@@ -35,34 +35,40 @@ func spell(request app.Request, own ownArguments) string {
 }
 
 // mention matches what a note may say in the command line's terms: a command, or an option and the
-// word after it. It matches a quoted text too, so that nothing within that is taken for either.
+// word after it. It matches a quoted text and a path too, so that nothing within is taken for either.
 var mention = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("`clew ([^`]+)`" + `|"(?:[^"\\]|\\.)*"|\B--([a-z][a-z_-]*)( [a-z,]*[a-z])?`)
+	return regexp.MustCompile("`clew ([^`]+)`" + `|"(?:[^"\\]|\\.)*"|/[^\s.;]+|\B--([a-z][a-z_-]*)( [a-z,]*[a-z])?`)
 })
 
-// reword puts the notes of a call in the tools' terms. Advice that no tool can follow is left out.
+// reword puts the notes of a call in the tools' terms.
 func (c *call) reword(notes string) string {
 	var out strings.Builder
 	for line := range strings.Lines(notes) {
-		if strings.HasPrefix(line, " ") { // an item of a list, such as a title
-			out.WriteString(line)
-			continue
+		// The items of a list are recorded text, such as titles.
+		if isItem := strings.HasPrefix(line, " ") && !strings.HasPrefix(line, "  and "); !isItem {
+			line = c.rewordLine(line)
 		}
-		var kept []string
-		for i, clause := range clauses(strings.TrimSuffix(line, "\n")) {
-			reworded, usable := c.rewordClause(clause)
-			tellsWhatIsWrong := i == 0 && (strings.HasPrefix(line, "Error: ") || strings.HasPrefix(line, "Warning: "))
-			if usable || tellsWhatIsWrong {
-				kept = append(kept, reworded)
-			} else if last := len(kept) - 1; last >= 0 {
-				kept[last] = strings.TrimRight(kept[last], ".;") + "."
-			}
-		}
-		if len(kept) > 0 {
-			out.WriteString(strings.Join(kept, " ") + "\n")
-		}
+		out.WriteString(line)
 	}
 	return out.String()
+}
+
+// rewordLine leaves out advice that no tool can follow, which may be the whole line.
+func (c *call) rewordLine(line string) string {
+	var kept []string
+	for i, clause := range clauses(strings.TrimSuffix(line, "\n")) {
+		reworded, usable := c.rewordClause(clause)
+		tellsWhatIsWrong := i == 0 && (strings.HasPrefix(line, "Error: ") || strings.HasPrefix(line, "Warning: "))
+		if usable || tellsWhatIsWrong {
+			kept = append(kept, reworded)
+		} else if last := len(kept) - 1; last >= 0 {
+			kept[last] = strings.TrimRight(kept[last], ".;") + "."
+		}
+	}
+	if len(kept) == 0 {
+		return ""
+	}
+	return strings.Join(kept, " ") + "\n"
 }
 
 // clauses splits a line at the spaces after its full stops and semicolons, outside of quotes.
@@ -96,7 +102,7 @@ func (c *call) rewordClause(clause string) (reworded string, usable bool) {
 		case p == nil:
 			usable = false
 			return "`" + option + "`" + after
-		case p.kind == "boolean":
+		case p.kind == "boolean" && !strings.HasPrefix(after, " must"):
 			return p.name + "=true" + after
 		case p.kind == "array" && slices.Contains(p.choices, words[0]):
 			return p.name + "=" + format.Compact(words)

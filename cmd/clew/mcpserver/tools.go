@@ -13,6 +13,7 @@ type tool struct {
 	command           string // by which notes refer to it
 	headerLines       int    // at the top of each page of a listing
 	writes            bool
+	printsNotes       bool // its output is clew's own words, and is reworded as notes are
 	// define binds the tool's parameters to a new request, and returns its address. The parameters
 	// that the command takes as arguments come first.
 	define func(*call) app.Request
@@ -31,8 +32,7 @@ func toolNamed(name string) *tool {
 
 var tools = []tool{{
 	name: "recap", command: "recap",
-	description: "Get a brief to carry on from after losing context: the user's requests word for word, the plan, " +
-		"the files changed, the failures and the last replies, each with its ref. Start here to resume a session.",
+	description: "Start here after losing context: where the work stands, the user's words, plan, files and failures, with refs.",
 	define: func(c *call) app.Request {
 		r := new(app.Recap)
 		c.thread(&r.Target)
@@ -41,8 +41,7 @@ var tools = []tool{{
 	},
 }, {
 	name: "outline", command: "outline",
-	description: "List a session's events, one numbered row each: prompts, replies, commands, files and failures. " +
-		"Use it with last=40 to see what happened, and to find the refs to read.",
+	description: "List a session's events, one row with a ref each. Use last=40 to see what just happened.",
 	define: func(c *call) app.Request {
 		r := new(app.Outline)
 		c.thread(&r.Target)
@@ -51,54 +50,51 @@ var tools = []tool{{
 	},
 }, {
 	name: "read", command: "read",
-	description: "Read events in full: one entry (a call comes with its input and result), an entry with its " +
-		"neighbours, or a range. Takes the refs and addresses that outline, search and recap give.",
+	description: "Read events in full: one by its ref or address, with a call's input and result, or a range.",
 	define: func(c *call) app.Request {
 		r := new(app.Read)
 		c.thread(&r.Target)
-		c.count(&r.Entry, "entry", "The ref of one event")
-		c.count(&r.Context, "context", "With entry or an address: also this many events on each side")
-		c.value(&r.Offset, "offset", "Of one event, only these characters: N or N-M")
-		c.boolean(&r.Results, "results", "In a range, give each call its input and result")
+		c.count(&r.Entry, "entry", "one event's ref")
+		c.value(&r.Offset, "offset", "its characters, from-to")
+		c.boolean(&r.Results, "results", "calls in full")
 		c.view(&r.View)
 		return r
 	},
 }, {
 	name: "search", command: "search",
-	description: "Find what was said or run in past sessions of any agent. Each hit is a line with an address to read. " +
-		"Matches a literal; set rank when only some of the words are known, and all to look beyond the current project.",
+	description: "Find what was said or run in this project's sessions, of any agent. Each hit has an address to read.",
 	define: func(c *call) app.Request {
 		r := new(app.Search)
-		c.phrase(&r.Words, "query", "A literal, in any case. With rank: words in any order").required = true
-		c.boolean(&r.Rank, "rank", "Rank sessions by the words, for when the exact phrase is unknown")
-		c.boolean(&r.Regex, "regex", "The query is an RE2 regular expression")
-		c.boolean(&r.CaseSensitive, "case_sensitive", "Tell upper from lower case")
-		c.list(&r.In, "in", "Of messages, commands, tools, thinking, compactions, notices, all. Default: messages and commands", search.FieldNames...)
-		c.value(&r.Session, "session", "Search only this session")
-		c.boolean(&r.Subagents, "subagents", "Search subagents' threads too")
+		c.phrase(&r.Words, "query", "a literal phrase").required = true
+		c.boolean(&r.Rank, "rank", "words in any order, best sessions first")
+		c.boolean(&r.Regex, "regex", "")
+		c.boolean(&r.CaseSensitive, "case_sensitive", "")
+		c.list(&r.In, "in", "default: messages, commands", search.FieldNames...)
+		c.value(&r.Session, "session", "only this one")
+		c.boolean(&r.Subagents, "subagents", "")
 		c.filters(&r.Filters)
 		c.events(&r.Events)
-		c.count(&r.Limit, "limit", "Most hits")
-		c.value(&r.After, "after", "Continue after the hit at this address")
+		c.count(&r.Context, "context", "messages on each side")
+		c.count(&r.Limit, "limit", "")
+		c.value(&r.After, "after", "a hit's address")
 		c.tokens(&r.Budget)
 		return r
 	},
 }, {
 	name: "list_sessions", command: "sessions", headerLines: 2,
-	description: "List sessions, newest first, with their Hex ID and title. " +
-		"Filters by project, agent, time, branch, tag, file or title; to look inside sessions use search.",
+	description: "List this project's sessions, newest first, with id and title.",
 	define: func(c *call) app.Request {
 		r := new(app.Sessions)
-		c.phrase(&r.Words, "query", "Words to match against titles")
+		c.phrase(&r.Words, "query", "words of the title")
 		c.filters(&r.Filters)
-		c.text(&r.File, "file", "Only sessions that touched this file")
-		c.integer(&c.own.limit, "limit", "Most sessions in the result: 20 by default")
+		c.text(&r.File, "file", "that they touched")
+		c.integer(&c.own.limit, "limit", "")
 		c.listing()
 		return r
 	},
 }, {
 	name: "list_files", command: "files",
-	description: "List the files that one session read, edited, wrote or deleted, with the ref of each operation.",
+	description: "List the files that a session read or changed, with refs.",
 	define: func(c *call) app.Request {
 		r := new(app.Files)
 		c.session(&r.Target)
@@ -107,24 +103,34 @@ var tools = []tool{{
 	},
 }, {
 	name: "blame", command: "blame",
-	description: "List the sessions that touched one file, newest first, each with the prompt that led to it. " +
-		"Use it to learn why a file is as it is.",
+	description: "Learn why a file is as it is: the sessions that touched it, and their prompts.",
 	define: func(c *call) app.Request {
 		r := new(app.Blame)
-		c.text(&r.Path, "path", "The file: absolute, or relative to the server's directory").required = true
+		c.text(&r.Path, "path", "").required = true
 		c.listing()
 		return r
 	},
 }, {
-	name: "list_sources", command: "doctor",
-	description: "List the agents whose transcripts can be read, where each is stored and how many sessions it has.",
+	name: "restore", command: "restore",
+	description: "Get a file's text as it stood, rebuilt from recorded writes and edits. Writes nothing.",
+	define: func(c *call) app.Request {
+		r := new(app.Restore)
+		c.text(&r.Path, "path", "").required = true
+		c.text(&r.At, "at", "an address; default: the latest")
+		c.boolean(&r.List, "list", "its versions")
+		c.listing()
+		return r
+	},
+}, {
+	name: "list_sources", command: "doctor", printsNotes: true,
+	description: "List the agents whose sessions can be read.",
 	define: func(c *call) app.Request {
 		c.listing()
 		return new(app.Doctor)
 	},
 }, {
 	name: "resume_command", command: "resume",
-	description: "Get the shell command with which the user can reopen a session in its own agent. It is only printed, never run.",
+	description: "Get the shell command that reopens a session. It is not run.",
 	define: func(c *call) app.Request {
 		r := new(app.Resume)
 		c.session(&r.Target)
@@ -132,12 +138,12 @@ var tools = []tool{{
 	},
 }, {
 	name: "tags", command: "tag", writes: true,
-	description: "Read, add or remove a session's tags. They are kept in clew's own file, never in the agent's.",
+	description: "Read, add or remove a session's tags.",
 	define: func(c *call) app.Request {
 		r := new(app.Tag)
-		c.value(&r.Session, "session", "Hex ID, native ID or title").required = true
-		c.list(&r.Tags, "tags", "Tags to add or remove. Leave out to read them").set = appendTo(&r.Tags)
-		c.boolean(&r.Remove, "remove", "Remove the tags, or all of them if none is given")
+		c.value(&r.Session, "session", "").required = true
+		c.list(&r.Tags, "tags", "")
+		c.boolean(&r.Remove, "remove", "these, or with none all")
 		return r
 	},
 }}
