@@ -24,16 +24,10 @@ type Request struct {
 	Fields    Fields
 	Subagents bool
 	Tuning    jsonl.Tuning
-
-	sentence bool // Filter may rule out a session, but is not worth running on each of its records
 }
 
 // Options returns the way to open a thread for the search.
 func (w *Request) Options() reader.Options {
-	// Some word of a sentence stands in nearly every message, and each costs a pass over all the other records.
-	if w.sentence {
-		return reader.Options{Spilled: w.Fields&Tools != 0, Tuning: w.Tuning}
-	}
 	return reader.Options{Filter: w.Filter, Spilled: w.Fields&Tools != 0, Tuning: w.Tuning}
 }
 

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"time"
+	"unicode/utf8"
 
 	"clew/reader"
 	"clew/reader/catalog"
@@ -60,7 +61,9 @@ func Rank(ctx context.Context, catalog *catalog.Catalog, query string, options R
 		phrases = append(phrases, term.Text)
 	}
 	r.Scan, r.counter = NewScan(catalog, options.Scope, phrases), rank.NewCounter(r.terms)
-	r.want.sentence = isSentence(phrases)
+	if isSentence(phrases) {
+		r.want.Filter = nil // each phrase would cost a pass over the store, and rule nearly nothing out
+	}
 
 	var outcome Ranking
 	var sessions []*sessionTurns
@@ -95,9 +98,12 @@ func Rank(ctx context.Context, catalog *catalog.Catalog, query string, options R
 	return outcome, ctx.Err()
 }
 
-// isSentence reports whether some of several phrases are so short that nearly any text holds one.
+// isSentence reports whether one of several phrases is so common, as a part of other words too,
+// that nearly any text holds it.
 func isSentence(phrases []string) bool {
-	return len(phrases) > 2 && slices.ContainsFunc(phrases, func(phrase string) bool { return len(phrase) <= 3 })
+	return len(phrases) > 2 && slices.ContainsFunc(phrases, func(phrase string) bool {
+		return utf8.RuneCountInString(phrase) == len(phrase) && len(phrase) <= 2 || phrase == "the" || phrase == "and"
+	})
 }
 
 type ranking struct {

@@ -84,7 +84,7 @@ func (r *ranking) readThread(ctx context.Context, s *sessionTurns, c *Candidate,
 		if entry.CannotMatch || !r.Covers(entry) {
 			continue
 		}
-		event, err := t.Load(ref, r.Detail())
+		event, err := t.Load(ref, r.DetailToCount(entry))
 		if err != nil {
 			return err
 		}

@@ -74,6 +74,15 @@ func Screen(phrases []string) reader.Prefilter {
 	return nil
 }
 
+// DetailToCount is Detail for an event whose texts are only counted, and not shown. A command's
+// output is most of its bytes, and needs no decoding unless the person may speak in it.
+func (s *Scan) DetailToCount(e *thread.Entry) thread.Detail {
+	if !s.Plain && s.fields&Tools == 0 && e.Action == thread.Shell && !e.MaySpeak() {
+		return thread.CallOnly
+	}
+	return s.Detail()
+}
+
 // EachSession runs work on the sessions that the scope may admit, and yields what it keeps, newest first.
 func EachSession[T any](ctx context.Context, s *Scan, work func(context.Context, *catalog.Session) (T, bool)) iter.Seq2[*catalog.Session, T] {
 	found := []*catalog.Session{s.Session}

@@ -27,6 +27,7 @@ const (
 	Plain       Detail = 0
 	Spilled     Detail = 1 << iota // the whole of a result that the client moved to a file of its own
 	FileContent                    // the content fields of each FileOp
+	CallOnly                       // less than Plain: a reader may leave out a call's result, and all that only it tells
 )
 
 // A Loader decodes the events of one thread. Loading in rising order of ref is never slower than

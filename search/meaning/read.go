@@ -55,7 +55,9 @@ func (r *run) readSession(ctx context.Context, owner *catalog.Session) (*session
 	return s, s.description != nil
 }
 
-func (r *run) readThread(ctx context.Context, m *matcher, s *session, c *search.Candidate, t *thread.Thread, ownTurn int) error {
+func (r *run) readThread(
+	ctx context.Context, m *matcher, s *session, c *search.Candidate, t *thread.Thread, ownTurn int,
+) error {
 	newTurn := true
 	for ref := 1; ref <= t.Len() && ctx.Err() == nil; ref++ {
 		entry := t.Entry(ref)
@@ -63,7 +65,7 @@ func (r *run) readThread(ctx context.Context, m *matcher, s *session, c *search.
 		if !r.scan.Covers(entry) {
 			continue
 		}
-		event, err := t.Load(ref, r.scan.Detail())
+		event, err := t.Load(ref, r.scan.DetailToCount(entry))
 		if err != nil {
 			return err
 		}
@@ -73,7 +75,9 @@ func (r *run) readThread(ctx context.Context, m *matcher, s *session, c *search.
 			}
 			continue
 		}
-		template := passage{session: s, thread: c, identity: r.scan.Identity(&event), unixMilli: entry.UnixMilli, ref: int32(ref)}
+		template := passage{
+			session: s, thread: c, ref: int32(ref), identity: r.scan.Identity(&event), unixMilli: entry.UnixMilli,
+		}
 		if newTurn {
 			s.turns, newTurn = append(s.turns, turn{template.identity, newStatistics(r.terms())}), false
 		}

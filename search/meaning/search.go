@@ -209,7 +209,8 @@ func (r *run) load(ctx context.Context, w winner) (Result, error) {
 		return Result{}, err
 	}
 	result := Result{Score: w.score, Forks: w.forks, Hit: search.Hit{
-		Owner: w.session.owner, Session: w.session.description, Subagent: open.Subagent, Event: event, Warnings: open.Warnings,
+		Owner: w.session.owner, Session: w.session.description, Subagent: open.Subagent,
+		Event: event, Warnings: open.Warnings,
 	}}
 	m := r.takeMatcher()
 	defer r.returnMatcher(m)
