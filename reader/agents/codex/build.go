@@ -44,6 +44,7 @@ type builder struct {
 	standing []*step // those that no rollback has reached
 	calls    calls
 	meter    meter
+	goals    goals
 
 	settings turnSettings
 	origin   string // the id of the thread in which the history began
@@ -54,11 +55,11 @@ type builder struct {
 func (s *store) open(ctx context.Context, h *history, options reader.Options) (*thread.Thread, error) {
 	b := &builder{thread: thread.Thread{Warnings: h.warnings}, calls: newCalls(), meter: meter{seen: map[tokens]bool{}}}
 	for i := range h.segments {
-		items, err := b.scan(ctx, &h.segments[i], options)
+		items, damaged, err := b.scan(ctx, &h.segments[i], options)
 		if err != nil {
 			return nil, err
 		}
-		b.addSegment(&h.segments[i], items)
+		b.addSegment(&h.segments[i], items, damaged)
 	}
 	t := b.thread
 	t.Entries, t.Usage = make([]thread.Entry, len(b.steps)), b.meter.usage
@@ -69,11 +70,11 @@ func (s *store) open(ctx context.Context, h *history, options reader.Options) (*
 	return &t, nil
 }
 
-// scan returns the skeleton of a segment.
-func (b *builder) scan(ctx context.Context, seg *segment, options reader.Options) ([]item, error) {
+// scan returns the skeleton of a segment, and whether lines of it were lost.
+func (b *builder) scan(ctx context.Context, seg *segment, options reader.Options) ([]item, bool, error) {
 	f, err := jsonl.Open(seg.path)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	defer f.Close()
 	scan := jsonl.Options{To: seg.scanLimit(ctx, f), Filter: options.Filter, SkipValues: bulk, Tuning: options.Tuning}
@@ -84,7 +85,7 @@ func (b *builder) scan(ctx context.Context, seg *segment, options reader.Options
 		decode(line, options.Usage, items.Add)
 	})
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	b.thread.Warnings = append(b.thread.Warnings, report.Warnings(seg.path)...)
 	isUnknown := func(r *record) bool { return r.kind == unknownRecord }
@@ -92,7 +93,8 @@ func (b *builder) scan(ctx context.Context, seg *segment, options reader.Options
 	if holds(items, isUnknown) && !holds(items, isEvent) {
 		b.thread.Warnings = append(b.thread.Warnings, reader.NotUnderstood(seg.path))
 	}
-	return slices.DeleteFunc(items, func(it item) bool { return !seg.end.keeps(it.Value.ordinal, it.Span.Offset) }), nil
+	items = slices.DeleteFunc(items, func(it item) bool { return !seg.end.keeps(it.Value.ordinal, it.Span.Offset) })
+	return items, report.Damaged+report.OverLimit > 0, nil
 }
 
 func holds(items []item, wanted func(*record) bool) bool {
@@ -104,14 +106,21 @@ func holds(items []item, wanted func(*record) bool) bool {
 	return false
 }
 
-func (b *builder) addSegment(seg *segment, items []item) {
+func (b *builder) addSegment(seg *segment, items []item, damaged bool) {
 	b.meter.previous, b.settings.cwd = nil, cmp.Or(seg.head.cwd, b.settings.cwd)
 	needed := neededEchoes(items)
+	if !damaged { // a lost echo must not cost its prompt too
+		markInjected(items)
+	}
 	ownStart := endOfCopy(seg, items)
 	for i := range items {
 		r, copied := &items[i].Value, i < ownStart
+		if i == 0 || r.kind == turnStart {
+			b.meter.itemised = itemisesUsage(items[i:])
+		}
 		b.follow(r, !seg.inherited && !copied)
-		if copied && seg.head.subagent || r.kind == echo && !needed[i] {
+		stated := b.goals.isStated(r)
+		if copied && seg.head.subagent || r.kind == echo && !needed[i] || r.kind == goalUpdate && !stated {
 			continue
 		}
 		b.add(located{r, seg.rollout, items[i].Span.Line}, !seg.live.keeps(r.ordinal, items[i].Span.Offset))
@@ -157,15 +166,20 @@ func (b *builder) follow(r *record, own bool) {
 			b.turn = ""
 		}
 	case tokenCount:
-		if used := b.meter.advance(r.tokens); own && used != (tokens{}) {
+		used := b.meter.advance(r.tokens)
+		if own && !b.meter.itemised && used != (tokens{}) {
 			b.meter.charge(used, r, cmp.Or(b.turn, b.origin), b.settings.model)
+		}
+	case requestUsage:
+		if own {
+			b.meter.charge(r.tokens.last, r, cmp.Or(b.turn, b.origin), b.settings.model)
 		}
 	}
 }
 
 func (b *builder) add(p located, abandoned bool) {
 	switch p.kind {
-	case textEvent, echo:
+	case textEvent, echo, goalUpdate:
 		if !b.repeatsError(p.record) {
 			b.newStep(p, abandoned)
 		}

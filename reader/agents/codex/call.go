@@ -53,7 +53,11 @@ func (d *decoder) output(content jsonl.Value) {
 	if content.IsArray() && string(d.payload.Get("type").Bytes()) == "tool_search_output" {
 		pieces = pieceOf(content, plainText)
 	}
-	header, _ := parseHeader(opening(firstText(content)))
+	start := opening(firstText(content))
+	if strings.HasPrefix(start, commandOpening) {
+		start = firstText(content).Peek().Str
+	}
+	header, _ := parseHeader(start)
 	d.emit(record{
 		kind: toolOutput, name: "tool_output", id: d.payload.Get("call_id").String(), pieces: pieces,
 		failed: header.failed || !header.headed, running: header.task != "", link: strings.Clone(header.task),
@@ -121,8 +125,8 @@ func (c *calls) note(p located) {
 		c.agents[p.name] = p.link
 	}
 	if s := c.byID[p.id]; s != nil {
-		// A command can end long after its call was answered, so the call's own output decides.
-		s.call.facts = append(s.call.facts, fact{p, p.fact != commandFact})
+		// A command can end long after its call was answered, and then the call's own output decides.
+		s.call.facts = append(s.call.facts, fact{p, p.fact != commandFact || s.call.output == nil})
 		s.call.ended = s.call.ended || p.fact == commandFact
 	} else if s := cmp.Or(c.scripts[p.turn], c.script); s != nil && strings.HasPrefix(p.id, innerPrefix) {
 		s.call.facts = append(s.call.facts, fact{p, s.call.output == nil})

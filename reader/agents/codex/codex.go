@@ -1,8 +1,8 @@
 // Package codex reads the rollouts of Codex CLI.
 //
 // A rollout is sessions/YYYY/MM/DD/rollout-TIME-THREAD.jsonl below $CODEX_HOME. It may be packed
-// as .zst or moved to archived_sessions, and session_index.jsonl holds the names of threads. One
-// store can hold three layouts:
+// as .zst or moved to archived_sessions, and session_index.jsonl or state_N.sqlite holds
+// the names of threads. One store can hold three layouts:
 //
 //   - Bare (0.25): a header line, then the model's items as they are, without times.
 //   - Legacy (0.42 on): each line is {timestamp, type, payload}. A fork copies its parent's
@@ -12,13 +12,14 @@
 //     file of the same thread, rollout-TIME-THREAD_ROLLOUT.jsonl.
 //
 // Events come from the response_item and compacted records. The event_msg records mostly repeat
-// them for the display. They supply interruptions, API errors, token counts and facts about calls,
-// above all what a code-mode script ran, and supply messages only in a file that has no others.
-// Each subagent is a rollout of its own, which names its parent.
+// them for the display. They tell typed prompts from injected text. They supply goals,
+// interruptions, API errors, token counts and facts about calls, above all what a code-mode script
+// ran, and supply messages only in a file that has no others. Each subagent is a rollout of its
+// own, which names its parent.
 //
 // Dropped: the history that a compaction repeats, the parent's history that a subagent begins
-// with, tool definitions, world state, ciphertext and the bytes of images. The client's databases
-// are derived from the rollouts and are never opened.
+// with, tool definitions, world state, ciphertext and the bytes of images. Of the client's databases,
+// which are derived from the rollouts, only the names of threads are read.
 package codex
 
 import (
@@ -28,6 +29,7 @@ import (
 	"slices"
 
 	"clew/reader"
+	"clew/reader/kit"
 )
 
 type source struct{}
@@ -39,15 +41,35 @@ func (source) Name() string { return "codex" }
 
 func (source) Client() reader.Client { return client() }
 
-func (source) Roots(env reader.Env) []string { return []string{env.Dir("CODEX_HOME", ".codex")} }
+func (source) Roots(env reader.Env) []string {
+	roots := []string{env.Dir("CODEX_HOME", ".codex")}
+	if env.Var("CODEX_SQLITE_HOME") != "" {
+		roots = append(roots, env.Dir("CODEX_SQLITE_HOME"))
+	}
+	return roots
+}
 
 // Find goes by the names of files. Only a file's head tells a subagent from a session, so that is
 // left to Describe.
 func (source) Find(ctx context.Context, root string, warn reader.Warn) []reader.Handle {
 	s := listStore(ctx, root, warn)
+	if len(s.threadIDs) == 0 && stateDatabase(root) != "" {
+		return []reader.Handle{kit.SideFolder(root)}
+	}
 	handles := make([]reader.Handle, len(s.threadIDs))
 	for i, id := range s.threadIDs {
 		handles[i] = &handle{store: s, files: s.threads[id]}
+	}
+	return handles
+}
+
+// Merge gives a database that was moved out of its store to the first store, which is the client's own.
+func (source) Merge(handles []reader.Handle) []reader.Handle {
+	handles, dirs := kit.SideFolders(handles)
+	if len(handles) > 0 && len(dirs) > 0 {
+		if first, ok := handles[0].(*handle); ok {
+			first.store.stateDir = dirs[0]
+		}
 	}
 	return handles
 }

@@ -5,6 +5,8 @@ import (
 	"math"
 	"strings"
 
+	"github.com/cespare/xxhash/v2"
+
 	"clew/reader/jsonl"
 	"clew/thread"
 )
@@ -21,9 +23,13 @@ func (d *decoder) displayEvent(usage bool) {
 	case "item_completed":
 		d.completedItem(event.Get("item"))
 	case "user_message":
-		d.echo(thread.User, pieceOf(event.Get("message"), promptText))
+		d.echo(thread.User, pieceOf(event.Get("message"), promptText), digestOf(event.Get("message")))
 	case "agent_message":
-		d.echo(thread.Assistant, pieceOf(event.Get("message"), plainText))
+		d.echo(thread.Assistant, pieceOf(event.Get("message"), plainText), 0)
+	case "thread_goal_updated":
+		d.goal(event.Get("goal", "objective"))
+	case nameEvent:
+		d.emit(record{kind: threadName, name: event.Get("thread_name").String()})
 	case "task_started", "turn_started":
 		d.emit(record{kind: turnStart, turn: event.Get("turn_id").String()})
 	case "task_complete", "turn_complete":
@@ -44,8 +50,14 @@ func (d *decoder) displayEvent(usage bool) {
 		d.toolFact(patchFact, event, "call_id")
 	case "mcp_tool_call_end":
 		d.toolFact(statusFact, event, "call_id")
+	case "sub_agent_activity":
+		d.toolFact(statusFact, event, "event_id")
+	case "dynamic_tool_call_response":
+		d.toolFact(statusFact, event, "call_id")
 	case "agent_reasoning", "agent_reasoning_raw_content", "context_compacted", "exited_review_mode", "item_started",
-		"thread_name_updated", "thread_settings_applied", "web_search_end":
+		"thread_settings_applied", "web_search_end", "image_generation_end", "view_image_tool_call",
+		"dynamic_tool_call_request", "guardian_assessment", "collab_agent_spawn_end", "collab_agent_interaction_end",
+		"collab_waiting_end", "collab_close_end", "collab_resume_end":
 	default:
 		d.emit(record{kind: unknownEvent, name: "event_msg/" + string(kind)})
 	}
@@ -55,12 +67,16 @@ func (d *decoder) completedItem(item jsonl.Value) {
 	switch kind := item.Get("type").Bytes(); string(kind) {
 	case "UserMessage":
 		var pieces []piece
+		var digest uint64
 		for parts := item.Get("content").Objects(); parts.Next(); {
 			pieces = append(pieces, partPiece(parts.Value(), promptText))
+			if text := parts.Value().Get("text"); text.IsString() {
+				digest = digestOf(text)
+			}
 		}
-		d.echo(thread.User, pieces)
+		d.echo(thread.User, pieces, digest)
 	case "AgentMessage":
-		d.echo(thread.Assistant, contentPieces(item.Get("content")))
+		d.echo(thread.Assistant, contentPieces(item.Get("content")), 0)
 	case "CommandExecution":
 		// A command that the person ran comes again as a message.
 		if string(item.Get("source").Bytes()) != "user_shell" {
@@ -68,20 +84,32 @@ func (d *decoder) completedItem(item jsonl.Value) {
 		}
 	case "FileChange":
 		d.toolFact(patchFact, item, "id")
-	case "McpToolCall", "CollabAgentToolCall", "SubAgentActivity":
+	case "McpToolCall", "DynamicToolCall", "CollabAgentToolCall", "SubAgentActivity":
 		d.toolFact(statusFact, item, "id")
 	case "EnteredReviewMode":
 		d.review(item)
-	case "Reasoning", "WebSearch", "ContextCompaction", "ExitedReviewMode":
+	case "Reasoning", "WebSearch", "ContextCompaction", "ExitedReviewMode", "Plan", "Extension", "HookPrompt",
+		"ImageView", "ImageGeneration":
 	default:
 		d.emit(record{kind: unknownEvent, name: "item_completed/" + string(kind)})
 	}
 }
 
-func (d *decoder) echo(role thread.Role, pieces []piece) {
+func (d *decoder) echo(role thread.Role, pieces []piece, digest uint64) {
 	if len(pieces) > 0 {
 		completed := d.payload.Get("item").Exists()
-		d.emit(record{kind: echo, event: thread.Message, role: role, pieces: pieces, completed: completed})
+		d.emit(record{
+			kind: echo, event: thread.Message, role: role, pieces: pieces, digest: digest, completed: completed,
+		})
+	}
+}
+
+func (d *decoder) goal(objective jsonl.Value) {
+	if !objective.IsBlank() {
+		d.emit(record{
+			kind: goalUpdate, event: thread.Message, role: thread.User,
+			pieces: pieceOf(objective, plainText), digest: xxhash.Sum64(objective.Bytes()),
+		})
 	}
 }
 

@@ -60,8 +60,8 @@ func (h *handle) Files(ctx context.Context, scope reader.Scope) []string {
 			}
 		}
 	}
-	if scope.Sidecars && h.store.titles().byID[h.newest().threadID] != "" {
-		paths = append(paths, h.store.titles().path)
+	if scope.Sidecars && h.store.index().byID[h.newest().threadID] != "" {
+		paths = append(paths, h.store.index().path)
 	}
 	return paths
 }

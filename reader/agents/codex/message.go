@@ -46,9 +46,14 @@ func (d *decoder) message() {
 // userMessage judges each part on its own, since the client sends its context in the same role.
 func (d *decoder) userMessage(content jsonl.Value, id jsonl.Piece) {
 	labels := d.payload.Get("internal_chat_message_metadata_passthrough", "content_item_kinds").Peek().Array()
-	var typed []piece
+	message := record{event: thread.Message, role: thread.User, uuid: id, needsEcho: true}
+	addText := func(text jsonl.Value, label string) {
+		if typed := d.userText(text, label); typed != nil {
+			message.pieces, message.digest = append(message.pieces, typed...), digestOf(text)
+		}
+	}
 	if content.IsString() {
-		typed = d.userText(content, "")
+		addText(content, "")
 	}
 	for i, parts := 0, content.Objects(); parts.Next(); i++ {
 		var label gjson.Result
@@ -56,13 +61,13 @@ func (d *decoder) userMessage(content jsonl.Value, id jsonl.Piece) {
 			label = labels[i]
 		}
 		if text := parts.Value().Get("text"); text.IsString() {
-			typed = append(typed, d.userText(text, label.Str)...)
+			addText(text, label.Str)
 		} else if !labelsInjection(label.Str) {
-			typed = append(typed, partPiece(parts.Value(), promptText))
+			message.pieces = append(message.pieces, partPiece(parts.Value(), promptText))
 		}
 	}
-	if len(typed) > 0 {
-		d.emit(record{event: thread.Message, role: thread.User, uuid: id, pieces: typed})
+	if len(message.pieces) > 0 {
+		d.emit(message)
 	}
 }
 

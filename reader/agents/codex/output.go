@@ -52,10 +52,42 @@ func parseOutput(text string) outcome {
 	return outcome{text: text, failed: failed, denied: failed && strings.Contains(firstLine, "rejected by user")}
 }
 
+// commandOpening begins the header of 0.118, which repeats the command on as many lines as it has.
+const commandOpening = "Command: "
+
+// afterCommand returns the rest of a header that opens with the command, and other text as it is.
+func afterCommand(text string) string {
+	if !strings.HasPrefix(text, commandOpening) {
+		return text
+	}
+	offset := 0
+	for line := range strings.Lines(text) {
+		if kit.HasAnyPrefix(line, "Chunk ID: ", "Wall time: ") && endsHeader(text[offset:]) {
+			return text[offset:]
+		}
+		offset += len(line)
+	}
+	return text
+}
+
+// endsHeader reports whether text has only the client's own lines up to "Output:".
+func endsHeader(text string) bool {
+	var status outcome
+	lines := 0
+	for line := range strings.Lines(text) {
+		line = strings.TrimRight(line, "\r\n")
+		lines++
+		if lines > maxHeaderLines || !kit.HasAnyPrefix(line, bookkeeping[:]...) && !status.readStatus(line) {
+			return line == "Output:"
+		}
+	}
+	return false
+}
+
 // parseHeader reads the lines that the client puts before a tool's own output, up to "Output:".
 func parseHeader(text string) (o outcome, ok bool) {
 	var kept strings.Builder
-	rest := text
+	rest := afterCommand(text)
 	for n := 0; n < maxHeaderLines && rest != "" && !o.headed; n++ {
 		var line string
 		line, rest, _ = strings.Cut(rest, "\n")

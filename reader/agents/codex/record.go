@@ -20,7 +20,10 @@ const (
 	toolFact                        // what the client noted about the call with record.id
 	turnStart                       // record.turn is its id
 	turnContext                     // record.settings apply from here on
-	tokenCount                      // record.tokens
+	tokenCount                      // record.tokens are a running sum
+	requestUsage                    // record.tokens are of the one request with record.id
+	goalUpdate                      // the thread's goal, as a message of the person's
+	threadName                      // record.name
 	rollback                        // record.count turns were rewound
 	sessionMeta                     // record.id is the thread's
 	unknownRecord                   // record.name is its type
@@ -44,7 +47,9 @@ type record struct {
 	failed      bool // a fact says so; an output does not rule it out
 	running     bool // an output says that the work with the id in link goes on
 	completed   bool // an echo is an item_completed event
+	needsEcho   bool // a message is the person's only if an echo repeats it
 	count       int32
+	digest      uint64 // of a prompt, its echo or a goal
 
 	ordinal, millis int64
 	name, id, turn  string
@@ -141,7 +146,16 @@ func decode(line *jsonl.Record, usage bool, yield func(record)) {
 		}})
 	case "session_meta":
 		d.emit(record{kind: sessionMeta, id: d.payload.Get("id").String()})
-	case "state", "token_usage_record", "world_state", "inter_agent_communication_metadata":
+	case "token_usage_record":
+		if usage {
+			counts := tokenCounts{readTokens(d.payload.Get("thread_token_usage")), readTokens(d.payload.Get("usage"))}
+			d.emit(record{kind: requestUsage, id: d.payload.Get("response_id").String(), tokens: &counts})
+		}
+	case "inter_agent_communication":
+		d.emit(record{name: string(d.kind), pieces: contentPieces(d.payload.Get("content"))})
+	case "retained_context", "security_risk_score", "realtime_item":
+		d.emit(record{name: string(d.kind)}) // it has always taken a ref
+	case "state", "world_state", "inter_agent_communication_metadata":
 	default:
 		d.unknown(string(d.kind))
 	}
@@ -183,6 +197,8 @@ func (d *decoder) responseItem() {
 		d.output(item.Get("output"))
 	case "tool_search_output":
 		d.output(item.Get("tools"))
+	case "context_compaction", "compaction_trigger":
+		d.emit(record{name: string(kind)}) // it has always taken a ref
 	case "additional_tools", "configuration_update", "ghost_snapshot", "compaction", "compaction_summary":
 	default:
 		d.unknown(string(kind))

@@ -18,20 +18,22 @@ import (
 // maxFolderDepth is that of sessions/YYYY/MM/DD. It also ends links that loop.
 const maxFolderDepth = 4
 
-const titlesFile = "session_index.jsonl"
-
 // A store is the rollouts below one root, which refer to each other by id.
 type store struct {
 	rollouts  map[string]*rollout   // by rollout id
 	threads   map[string][]*rollout // by thread id, oldest first
 	threadIDs []string
-	titles    func() titles
+	index     func() index
+	database  func() map[string]threadRow
+	stateDir  string // where the client's database is
 	family    family
 }
 
 func listStore(ctx context.Context, root string, warn reader.Warn) *store {
 	s := &store{rollouts: map[string]*rollout{}, threads: map[string][]*rollout{}}
-	s.titles = sync.OnceValue(func() titles { return readTitles(root, warn) })
+	s.stateDir = root
+	s.index = sync.OnceValue(func() index { return readIndex(root, warn) })
+	s.database = sync.OnceValue(func() map[string]threadRow { return readDatabase(s.stateDir, warn) })
 	s.walk(ctx, root, 0, warn)
 	for _, file := range s.rollouts {
 		s.threads[file.threadID] = append(s.threads[file.threadID], file)
@@ -59,7 +61,7 @@ func (s *store) walk(ctx context.Context, dir string, depth int, warn reader.War
 	}
 }
 
-// add takes in a file. Of two with one id it keeps a plain one over a packed one, then the longer.
+// add takes in a file, unless it has a better one with the same id.
 func (s *store) add(ctx context.Context, path string) error {
 	info, err := os.Stat(path)
 	if err != nil {
@@ -71,40 +73,22 @@ func (s *store) add(ctx context.Context, path string) error {
 			return err
 		}
 	}
-	switch rival := s.rollouts[file.id]; {
-	case rival == nil, rival.packed() && !file.packed(), rival.packed() == file.packed() && file.size > rival.size:
+	if rival := s.rollouts[file.id]; rival == nil || file.isBetterCopy(rival) {
 		s.rollouts[file.id] = file
 	}
 	return nil
+}
+
+// isBetterCopy prefers a plain file to a packed one, unless it is empty, and then the longer.
+func (r *rollout) isBetterCopy(rival *rollout) bool {
+	if r.packed() != rival.packed() && r.size > 0 && rival.size > 0 {
+		return rival.packed()
+	}
+	return r.size > rival.size
 }
 
 func isSessionsFolder(name string) bool { return name == "sessions" || name == "archived_sessions" }
 
 func isDateFolder(name string) bool {
 	return (len(name) == 2 || len(name) == 4) && strings.Trim(name, "0123456789") == ""
-}
-
-// titles are the names that threads were given.
-type titles struct {
-	path string
-	byID map[string]string
-}
-
-// readTitles reads the index of names, in which the last line of an id wins.
-func readTitles(root string, warn reader.Warn) titles {
-	path, _ := jsonl.Locate(filepath.Join(root, titlesFile))
-	t := titles{path: path, byID: map[string]string{}}
-	// The result is shared, so no one caller's context may cut it short.
-	report, err := jsonl.EachIn(context.Background(), path, jsonl.Options{SkipValues: bulk}, func(r *jsonl.Record) bool {
-		if name := r.Get("thread_name"); name.IsString() {
-			t.byID[r.Get("id").String()] = name.String()
-		}
-		return true
-	})
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		warn(reader.Unreadable(path, err))
-	} else if report.Skipped() {
-		warn(report.Warnings(path)[0])
-	}
-	return t
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"clew/reader/jsonl"
+	"clew/reader/kit"
 	"clew/thread"
 )
 
@@ -38,7 +39,6 @@ const (
 const openingLength = 512
 
 const (
-	requestHeading = "## My request for Codex:"
 	summaryOpening = "Another language model started to solve"
 	payloadHeading = "Payload:"
 )
@@ -139,12 +139,23 @@ func (f form) unwrap(text string) string {
 	return text
 }
 
-// typedRequest drops what an editor puts before a prompt. Its preambles all begin with a heading.
+// requestHeadings end what an editor or the desktop app puts before a prompt.
+var requestHeadings = [...]string{"## My request for Codex:", "## My request:"}
+
+// typedRequest drops such a preamble, which begins with a heading or a tag.
 func typedRequest(text string) string {
-	if trimmed := strings.TrimSpace(text); strings.HasPrefix(trimmed, "# ") {
-		if _, request, found := strings.Cut(trimmed, "\n"+requestHeading); found {
-			return strings.TrimSpace(request)
+	trimmed := strings.TrimSpace(text)
+	if !kit.HasAnyPrefix(trimmed, "# ", "<") {
+		return text
+	}
+	offset := 0
+	for line := range strings.Lines(trimmed) {
+		for _, heading := range requestHeadings {
+			if strings.HasPrefix(line, heading) {
+				return strings.TrimSpace(trimmed[offset+len(heading):])
+			}
 		}
+		offset += len(line)
 	}
 	return text
 }

@@ -35,6 +35,7 @@ type tokenCounts struct{ total, last tokens }
 type meter struct {
 	previous *tokens // the latest sum in this file
 	seen     map[tokens]bool
+	itemised bool // see itemisesUsage
 	usage    []thread.Usage
 }
 
@@ -53,11 +54,22 @@ func (m *meter) advance(counts *tokenCounts) tokens {
 	return counts.last
 }
 
-// charge notes a reply. scope is an id that every copy of it shares.
+// charge notes a request. scope is an id that every copy of it shares.
 func (m *meter) charge(used tokens, r *record, scope, model string) {
 	m.usage = append(m.usage, kit.WithoutCached(thread.Usage{
-		Key:   fmt.Sprintf("%s/%d/%d", scope, r.tokens.total.input, r.tokens.total.output),
+		Key:   fmt.Sprintf("%s/%s/%d/%d", scope, r.id, r.tokens.total.input, r.tokens.total.output),
 		Model: model, Time: kit.FromMillis(r.millis),
 		Input: used.input, Output: used.output, CacheRead: used.cacheRead, CacheWrite: used.cacheWrite,
 	}))
+}
+
+// itemisesUsage reports whether the turn that items begin with records the usage of each request.
+// That is then counted in place of the running sum, which leaves out remote compactions.
+func itemisesUsage(items []item) bool {
+	for i := range items {
+		if kind := items[i].Value.kind; kind == requestUsage || kind == turnStart && i > 0 {
+			return kind == requestUsage
+		}
+	}
+	return false
 }
