@@ -3,7 +3,6 @@
 package catalog
 
 import (
-	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -94,7 +93,7 @@ func (c *Catalog) All(ctx context.Context) []*Session {
 			found = append(found, c.FindIn(ctx, source, roots)...)
 		}
 		sortByModified(found)
-		if c.found = withoutCopies(found); c.Archive != nil {
+		if c.found = withoutCopies(ctx, found); c.Archive != nil {
 			c.found = c.Archive.Join(ctx, c, c.found)
 		}
 		if c.Deleted {
@@ -161,25 +160,6 @@ func (c *Catalog) Adopt(source reader.Source, handles []reader.Handle) []*Sessio
 		found[i].Source, found[i].Handle, found[i].Location, found[i].catalog = source, handle, handle.Location(), c
 	}
 	return found
-}
-
-// withoutCopies keeps the first of the sessions that share a format and an id.
-func withoutCopies(found []*Session) []*Session {
-	type identity struct{ source, key string }
-	seen := make(map[identity]struct{}, len(found))
-	formats := map[string]string{}
-	formatOf := func(source reader.Source) string {
-		name := source.Name()
-		if formats[name] == "" {
-			formats[name] = cmp.Or(source.Client().Format, name)
-		}
-		return formats[name]
-	}
-	return slices.DeleteFunc(found, func(f *Session) bool {
-		before := len(seen)
-		seen[identity{formatOf(f.Source), f.key()}] = struct{}{}
-		return len(seen) == before
-	})
 }
 
 // CallingID returns the source and native id of the session that the environment says clew was

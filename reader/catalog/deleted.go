@@ -23,7 +23,7 @@ func (c *Catalog) remnants(ctx context.Context, warn reader.Warn) (remnants []*S
 			remnants = append(remnants, c.Adopt(place.Source, list(ctx, place.Root, warn))...)
 		}
 	}
-	return withoutCopies(remnants)
+	return withoutCopies(ctx, remnants)
 }
 
 // withRemnants adds what the clients remember of the sessions that are gone or empty.
