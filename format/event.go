@@ -30,12 +30,13 @@ type EventJSON struct {
 	Text *string `json:"text,omitempty"`
 	*CallJSON
 	*RecordJSON
-	Subagent  string `json:"subagent,omitempty"`
-	Workflow  string `json:"workflow,omitempty"`
-	Abandoned bool   `json:"abandoned,omitempty"`
-	Gap       bool   `json:"gap,omitempty"`
-	Truncated bool   `json:"truncated,omitempty"`
-	Next      string `json:"next,omitempty"`
+	Subagent   string `json:"subagent,omitempty"`
+	Workflow   string `json:"workflow,omitempty"`
+	Abandoned  bool   `json:"abandoned,omitempty"`
+	SideBranch bool   `json:"sideBranch,omitempty"`
+	Gap        bool   `json:"gap,omitempty"`
+	Truncated  bool   `json:"truncated,omitempty"`
+	Next       string `json:"next,omitempty"`
 }
 
 // CallJSON is the fields that only a call has.
@@ -75,7 +76,10 @@ type originJSON struct {
 // EventJSON returns the JSON form of an event.
 func (p *Printer) EventJSON(s Shown) EventJSON {
 	e := s.Event
-	out := EventJSON{Ref: e.Ref, Kind: e.Kind.String(), Role: e.Role.String(), Name: e.Name, Subagent: e.Subagent, Abandoned: e.Abandoned, Gap: e.Gap, Next: s.Next}
+	out := EventJSON{
+		Ref: e.Ref, Kind: e.Kind.String(), Role: e.Role.String(), Name: e.Name, Subagent: e.Subagent,
+		Abandoned: e.Abandoned, SideBranch: e.SideBranch, Gap: e.Gap, Next: s.Next,
+	}
 	if e.Workflow != nil {
 		out.Workflow = e.Workflow.RunID
 	}
@@ -181,6 +185,7 @@ func (p *Printer) attributes(s Shown) string {
 	add("error", "true", e.Failed())
 	add("denied", "true", e.Tool != nil && e.Tool.Denied)
 	add("abandoned", "true", e.Abandoned)
+	add("side_branch", "true", e.SideBranch)
 	add("gap", "true", e.Gap)
 	return out.String()
 }

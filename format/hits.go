@@ -115,6 +115,8 @@ func (w *hitWriter) addText(h *Hit) {
 	}
 	if line += asField(thread.ShortToolName(outline.Label(&h.Event))); h.Event.Abandoned {
 		line += "(abandoned)"
+	} else if h.Event.SideBranch {
+		line += "(side-branch)"
 	}
 	if h.Match {
 		line += ": "

@@ -32,6 +32,7 @@ type RowJSON struct {
 	Subagent   string `json:"subagent,omitempty"`
 	Workflow   string `json:"workflow,omitempty"`
 	Abandoned  bool   `json:"abandoned,omitempty"`
+	SideBranch bool   `json:"sideBranch,omitempty"`
 	Gap        bool   `json:"gap,omitempty"`
 }
 
@@ -45,7 +46,7 @@ func (p *Printer) RowJSON(row outline.Row) RowJSON {
 	out := RowJSON{
 		Ref: row.Ref, Kind: row.Kind.String(), Label: row.Label, Timestamp: Time(row.Time), Preview: row.Preview,
 		ExitCode: row.ExitCode, Denied: row.Denied, Outcome: cmp.Or(row.Outcome, strings.Trim(row.Mark, "[]→")), DurationMs: row.Took.Milliseconds(),
-		Subagent: row.Subagent, Workflow: row.Workflow, Abandoned: row.Abandoned, Gap: row.Gap,
+		Subagent: row.Subagent, Workflow: row.Workflow, Abandoned: row.Abandoned, SideBranch: row.SideBranch, Gap: row.Gap,
 	}
 	if row.Kind == thread.ToolCall {
 		out.Error = &row.Failed
@@ -179,6 +180,9 @@ func RowText(row outline.Row, width int) string {
 	}
 	if row.Abandoned {
 		lead += "[abandoned] "
+	}
+	if row.SideBranch {
+		lead += "[side branch] "
 	}
 	if link := cmp.Or(row.Subagent, row.Workflow); link != "" {
 		lead += "@" + Squeeze(link, tableTitleLength) + " "

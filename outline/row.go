@@ -49,12 +49,16 @@ type Row struct {
 	Failed, Denied     bool
 	ExitCode           int
 	Abandoned, Gap     bool
+	SideBranch         bool
 	Subagent, Workflow string
 }
 
 // RowOf returns the row of an event.
 func RowOf(e *thread.Event, dirs Dirs) Row {
-	row := Row{Ref: e.Ref, Kind: e.Kind, Label: Label(e), Time: e.Time, Abandoned: e.Abandoned, Gap: e.Gap, Subagent: e.Subagent}
+	row := Row{
+		Ref: e.Ref, Kind: e.Kind, Label: Label(e), Time: e.Time, Subagent: e.Subagent,
+		Abandoned: e.Abandoned, SideBranch: e.SideBranch, Gap: e.Gap,
+	}
 	if e.Workflow != nil {
 		row.Workflow = e.Workflow.RunID
 	}

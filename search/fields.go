@@ -94,6 +94,9 @@ func (f Fields) Of(e *thread.Entry) Fields {
 		if has = Notices; e.Name == thread.NoticeShell {
 			has |= Commands
 		}
+		if e.IsPrompt() {
+			has |= Messages
+		}
 	case thread.ToolCall:
 		if has = Tools; e.Action == thread.Shell {
 			has |= Commands

@@ -20,6 +20,7 @@ type Link struct {
 	UnixMilli  int64
 	Kind       LinkKind
 	Type       uint8 // the client's; with the time it identifies a record that was written again under a new id
+	IsReply    bool  // the model wrote it
 	Unlinked   bool  // it says nothing of a parent, which is not the same as having none
 }
 
@@ -53,6 +54,7 @@ type node struct {
 	anchor    int32 // the nearest ancestor that decides
 	kind      LinkKind
 	typ       uint8
+	isReply   bool
 }
 
 func (n *node) decides() bool { return n.kind >= Step }
@@ -119,7 +121,7 @@ func (c *Chain) Add(link Link) (isNew bool) {
 			delete(c.queued, link.Text)
 		}
 	}
-	c.nodes = append(c.nodes, node{link.ID, link.UnixMilli, parent, anchor, link.Kind, link.Type})
+	c.nodes = append(c.nodes, node{link.ID, link.UnixMilli, parent, anchor, link.Kind, link.Type, link.IsReply})
 	c.ids.set(slot, c.nodes)
 	c.lastCopy, c.ownNodes = none, true
 	return true
@@ -160,31 +162,51 @@ func (c *Chain) indexOf(id uint64) int32 {
 type Branches struct {
 	Abandoned []bool
 	Gaps      []int // the records whose parent was never recorded or closes a loop, in order
-	// Tangled says that there are branches which no rewind explains, as two writers leave them.
-	Tangled bool
+	// Side marks the branches that no rewind explains, as two writers leave them, except the one that
+	// the last message is on. It is nil if there are none.
+	Side []bool
+}
+
+// An offshoot is a prompt that is not on the way to the last message, with all that descends from it.
+type offshoot struct {
+	rival  int32 // the prompt or boundary on that way which follows the same message
+	wentOn bool  // something was said in it after its rival, so that was no rewind
 }
 
 // Branches judges the records added so far.
 func (c *Chain) Branches() Branches {
 	b := Branches{Abandoned: make([]bool, len(c.nodes))}
 	heirs := c.spine()
-	replacedBy := map[int32]int32{} // abandoned node -> the prompt or boundary that took over
+	var offshoots []offshoot
+	offshootOf := map[int32]int{} // by node
 	for i := range int32(len(c.nodes)) {
 		n := &c.nodes[i]
-		if n.parent != none && b.Abandoned[n.parent] {
-			b.Abandoned[i], replacedBy[i] = true, replacedBy[n.parent]
-			b.Tangled = b.Tangled || n.kind == Prompt && i > replacedBy[i]
+		if len(offshoots) > 0 {
+			if index, descends := offshootOf[n.parent]; descends {
+				offshootOf[i] = index
+				o := &offshoots[index]
+				o.wentOn = o.wentOn || i > o.rival && (n.kind == Prompt || n.isReply)
+				continue
+			}
+		}
+		heir := heirs[n.anchor+1] - 1
+		if n.kind != Prompt || heir == none || heir == i || c.nodes[heir].kind == Step {
 			continue
 		}
-		continuation := heirs[n.anchor+1] - 1
-		if n.kind != Prompt || continuation == none || continuation == i || c.nodes[continuation].kind == Step {
+		if typedAt, waited := c.typedAt[heir]; heir < i || !waited || typedAt > i {
+			offshootOf[i] = len(offshoots)
+			offshoots = append(offshoots, offshoot{rival: heir, wentOn: heir < i})
+		}
+	}
+	for i, index := range offshootOf {
+		if !offshoots[index].wentOn {
+			b.Abandoned[i] = true
 			continue
 		}
-		if typedAt, waited := c.typedAt[continuation]; continuation < i {
-			b.Tangled = true
-		} else if !waited || typedAt > i {
-			b.Abandoned[i], replacedBy[i] = true, continuation
+		if b.Side == nil {
+			b.Side = make([]bool, len(c.nodes))
 		}
+		b.Side[i] = true
 	}
 	b.Gaps = c.gaps()
 	return b

@@ -10,12 +10,12 @@ import (
 )
 
 // A chain is written as words. "p3<a2" is the record p3 with the parent a2; "p3<" is a root, and a
-// bare "p3" follows the word before it. The letter gives the kind: prompt, answer, boundary, x for
-// passing, decoy. "@7" is its time, "?" makes it unlinked, "+p3" queues the text of p3, "-p3"
+// bare "p3" follows the word before it. The letter gives the kind: prompt, answer, result, boundary,
+// x for passing, decoy. "@7" is its time, "?" makes it unlinked, "+p3" queues the text of p3, "-p3"
 // withdraws it, and "|" starts the next file.
 //
-// The result lists the records kept, with (abandoned) ones in brackets, "~" for a gap, and a
-// final "!" if the chain is tangled.
+// The result lists the records kept, with (abandoned) ones in brackets, "~" for a gap, and "!"
+// after those on a side branch.
 func rebuild(written string) string {
 	id := func(name string) (id uint64) {
 		for _, c := range name {
@@ -23,7 +23,7 @@ func rebuild(written string) string {
 		}
 		return id
 	}
-	kinds := map[byte]LinkKind{'p': Prompt, 'a': Step, 'b': Boundary, 'x': Passing, 'd': Decoy}
+	kinds := map[byte]LinkKind{'p': Prompt, 'a': Step, 'r': Step, 'b': Boundary, 'x': Passing, 'd': Decoy}
 	chain := NewChain(0)
 	var kept []string
 	var previous string
@@ -43,7 +43,7 @@ func rebuild(written string) string {
 				parent = previous
 			}
 			millis, _ := strconv.ParseInt(at, 10, 64)
-			if chain.Add(Link{ID: id(name), Parent: id(parent), Text: id(name), UnixMilli: millis, Kind: kinds[name[0]], Type: name[0], Unlinked: unlinked}) {
+			if chain.Add(Link{ID: id(name), Parent: id(parent), Text: id(name), UnixMilli: millis, Kind: kinds[name[0]], Type: name[0], Unlinked: unlinked, IsReply: name[0] == 'a'}) {
 				kept = append(kept, name)
 			}
 			previous = name
@@ -57,9 +57,9 @@ func rebuild(written string) string {
 		if branches.Abandoned[i] {
 			kept[i] = "(" + kept[i] + ")"
 		}
-	}
-	if branches.Tangled {
-		kept = append(kept, "!")
+		if branches.Side != nil && branches.Side[i] {
+			kept[i] += "!"
+		}
 	}
 	return strings.Join(kept, " ")
 }
@@ -105,8 +105,10 @@ func TestChain(t *testing.T) {
 		{"p1@1 a1@2 p2<@3 a2@2", "(p1) (a1) p2 a2"},
 
 		// Two writers.
-		{"p1 a1 p2 p3<a1 a2<p2 a3<p3 p4<a2 p5<a3", "p1 a1 (p2) p3 (a2) a3 (p4) p5 !"},
-		{"p1 a1 p2 p3<a1 a3 a2<p2", "p1 a1 p2 p3 a3 a2 !"},
+		{"p1 a1 p2 p3<a1 a2<p2 a3<p3 p4<a2 p5<a3", "p1 a1 p2! p3 a2! a3 p4! p5"},
+		{"p1 a1 p2 p3<a1 a2<p2 a3<p3", "p1 a1 p2! p3 a2! a3"},
+		{"p1 a1 p2 a2 p3<a1 r2<a2 a3<p3", "p1 a1 (p2) (a2) p3 (r2) a3"},
+		{"p1 a1 p2 p3<a1 a3 a2<p2", "p1 a1 p2 p3! a3! a2"},
 	} {
 		if got := rebuild(c[0]); got != c[1] {
 			t.Errorf("%s\n got %s\nwant %s", c[0], got, c[1])

@@ -31,7 +31,8 @@ func ParseKind(name string) (Kind, bool) {
 	return 0, false
 }
 
-// Role says who wrote a message. Other kinds of event have NoRole.
+// Role says who wrote a message. Other kinds of event have NoRole, except a command whose arguments
+// are the person's request: that notice has the role User.
 type Role uint8
 
 // The roles.
@@ -74,16 +75,17 @@ type Event struct {
 	UUID string
 	// Birth stands in for UUID in telling copies, where a fork gives them new ids. With the event's
 	// name and words it is equal for the copies.
-	Birth     string
-	Time      time.Time // zero if not recorded
-	Origin    Origin
-	Abandoned bool   // its turn was rewound
-	Gap       bool   // records before it are missing
-	Subagent  string // id of the subagent that it starts, addresses or reports on
-	Workflow  *WorkflowLink
-	Task      string // id of the background work that a call starts or a notification ends
-	Status    string // how that work ended, on a notification
-	Tool      *Tool  // set exactly when Kind is ToolCall
+	Birth      string
+	Time       time.Time // zero if not recorded
+	Origin     Origin
+	Abandoned  bool   // its turn was rewound
+	SideBranch bool   // a second writer's turn: not rewound, and not on the way to the last message
+	Gap        bool   // records before it are missing
+	Subagent   string // id of the subagent that it starts, addresses or reports on
+	Workflow   *WorkflowLink
+	Task       string // id of the background work that a call starts or a notification ends
+	Status     string // how that work ended, on a notification
+	Tool       *Tool  // set exactly when Kind is ToolCall
 }
 
 // Failed reports whether e is a tool call whose result is an error.
@@ -96,7 +98,7 @@ func (e *Event) UserWords() string {
 	switch {
 	case e.Tool != nil:
 		return e.Tool.UserWords
-	case e.Kind == Message && e.Role == User:
+	case e.Role == User:
 		return e.Text
 	}
 	return ""

@@ -57,7 +57,7 @@ func (s *Selection) showsRole(e *Entry) bool {
 	switch {
 	case s.Role == NoRole || e.Kind == Extra:
 		return true
-	case e.Kind == Message:
+	case e.Role != NoRole:
 		return e.Role == s.Role
 	case e.Kind == Notice:
 		return slices.Contains(s.Kinds, Notice)

@@ -11,13 +11,14 @@ type Entry struct {
 	Role        Role
 	Action      Action
 	Abandoned   bool
+	SideBranch  bool
 	Gap         bool
 	MayFail     bool // false only if the event surely has no error result
 	CannotMatch bool // the prefilter that the thread was opened with rules out a match
 }
 
-// IsPrompt reports whether the event is a message of the user.
-func (e *Entry) IsPrompt() bool { return e.Kind == Message && e.Role == User }
+// IsPrompt reports whether the event is a message of the user, or a command that holds their request.
+func (e *Entry) IsPrompt() bool { return e.Role == User }
 
 // Detail asks Load for parts of an event that are dear to fetch.
 type Detail uint8
@@ -31,7 +32,8 @@ const (
 )
 
 // A Loader decodes the events of one thread. Loading in rising order of ref is never slower than
-// any other order. It need not be safe for concurrent use, nor set Ref, Abandoned and Gap.
+// any other order. It need not be safe for concurrent use, nor set Ref, Abandoned,
+// SideBranch and Gap.
 type Loader interface {
 	Load(ref int, detail Detail) (Event, error)
 	Close() error
@@ -73,7 +75,8 @@ func (t *Thread) Load(ref int, detail Detail) (Event, error) {
 	if err != nil {
 		return Event{}, fmt.Errorf("entry #%d: %w", ref, err)
 	}
-	event.Ref, event.Abandoned, event.Gap = ref, t.Entry(ref).Abandoned, t.Entry(ref).Gap
+	entry := t.Entry(ref)
+	event.Ref, event.Abandoned, event.SideBranch, event.Gap = ref, entry.Abandoned, entry.SideBranch, entry.Gap
 	return event, nil
 }
 
@@ -82,7 +85,10 @@ func (t *Thread) Close() error { return t.Loader.Close() }
 
 // EntryOf returns the entry that describes a decoded event.
 func EntryOf(e *Event) Entry {
-	entry := Entry{Name: e.Name, Kind: e.Kind, Role: e.Role, Abandoned: e.Abandoned, Gap: e.Gap, MayFail: e.Failed()}
+	entry := Entry{
+		Name: e.Name, Kind: e.Kind, Role: e.Role,
+		Abandoned: e.Abandoned, SideBranch: e.SideBranch, Gap: e.Gap, MayFail: e.Failed(),
+	}
 	if !e.Time.IsZero() {
 		entry.UnixMilli = e.Time.UnixMilli()
 	}

@@ -19,9 +19,9 @@ const (
 	WarnCutTail        = "cut_tail"        // the last line is incomplete
 	WarnLimit          = "limit"           // a record is past a limit
 	WarnGap            = "gap"             // records are missing in mid-thread
-	WarnBranches       = "branches"        // there are abandoned branches that no rewind explains
+	WarnBranches       = "branches"        // there are branches that no rewind explains
 	WarnMissingHistory = "missing_history" // an earlier file of the thread is gone, so refs have moved
-	WarnNotUnderstood  = "not_understood"  // a file has records, but none of a known type
+	WarnNotUnderstood  = "not_understood"  // all or many of a file's records are of unknown types
 	WarnExpiring       = "expiring"        // a client will soon delete sessions that are not archived
 	WarnManifest       = "manifest"        // a user's manifest is at fault
 	WarnNoCaller       = "no_caller"       // the environment names a calling session that is in no store

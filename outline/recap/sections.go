@@ -86,7 +86,7 @@ func (r *Recap) words(inCalls []*candidate) ([]*candidate, error) {
 		case entry.Abandoned:
 		case entry.Kind == thread.ToolCall || isReply(entry):
 			answered = true
-		case entry.Kind == thread.Message:
+		case entry.IsPrompt():
 			typed, answered = append(typed, later(ref, verbatim)), false
 		case entry.Kind == thread.Notice && entry.Name == thread.NoticeCommand && answered:
 			event, err := r.thread.Load(ref, thread.Plain)

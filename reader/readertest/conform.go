@@ -152,9 +152,10 @@ func conformEvent(t *testing.T, event *thread.Event, entry thread.Entry) {
 		t.Errorf("#%d: entry %+v, but the event is %+v", event.Ref, entry, want)
 	}
 	tool := event.Tool
+	isRequest := event.Kind == thread.Notice && event.Role == thread.User
 	for fault, holds := range map[string]bool{
 		"has a Tool and is no call, or the reverse":    (tool != nil) != (event.Kind == thread.ToolCall),
-		"has a role and is no message, or the reverse": (event.Role != thread.NoRole) != (event.Kind == thread.Message),
+		"has a role and is no message, or the reverse": (event.Role != thread.NoRole) != (event.Kind == thread.Message || isRequest),
 		"has no origin":                 event.Origin.Path == "",
 		"is a notice or call unnamed":   event.Name == "" && (tool != nil || event.Kind == thread.Notice),
 		"has an input that is not JSON": tool != nil && !json.Valid(tool.Input),

@@ -151,6 +151,7 @@ func (x *indexer) openMain(ctx context.Context) (*thread.Thread, error) {
 	}
 	t, skeleton, err := keeper.Keep(ctx)
 	if err == nil {
+		t.Warnings = append(t.Warnings, x.found.UnknownTypes(t, nil)...)
 		x.blobs.addSkeleton(&x.about, t, skeleton)
 	}
 	return t, err

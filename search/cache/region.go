@@ -123,7 +123,7 @@ func encodeEntries(entries []thread.Entry) []byte {
 			for _, n := range [...]int{int(e.Kind), int(e.Role), int(e.Action)} {
 				shapes.Int(n)
 			}
-			for _, holds := range [...]bool{e.Abandoned, e.Gap, e.MayFail} {
+			for _, holds := range [...]bool{e.Abandoned, e.SideBranch, e.Gap, e.MayFail} {
 				shapes.Bool(holds)
 			}
 		}
@@ -144,7 +144,7 @@ func (f *file) entries(s *row, h *head) ([]thread.Entry, error) {
 	for i := range shapes {
 		shapes[i] = thread.Entry{
 			Name: r.Text(), Kind: thread.Kind(r.Int()), Role: thread.Role(r.Int()), Action: thread.Action(r.Int()),
-			Abandoned: r.Bool(), Gap: r.Bool(), MayFail: r.Bool(), CannotMatch: true,
+			Abandoned: r.Bool(), SideBranch: r.Bool(), Gap: r.Bool(), MayFail: r.Bool(), CannotMatch: true,
 		}
 	}
 	if err != nil || len(shapes) == 0 {

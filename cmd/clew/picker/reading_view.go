@@ -142,6 +142,9 @@ func (v *reading) speaker(it *item) string {
 	if !it.Time.IsZero() {
 		facts = dotted(facts, it.Time.In(v.now().Location()).Format("2 Jan 15:04"))
 	}
+	if it.SideBranch {
+		facts = dotted(facts, "side branch")
+	}
 	if it.Gap {
 		facts = dotted(facts, "after a gap")
 	}

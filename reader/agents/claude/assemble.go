@@ -31,7 +31,7 @@ type place struct {
 type assembler struct {
 	entries  []thread.Entry
 	places   []place
-	usage    []thread.Usage
+	meter    meter
 	unknown  thread.Counts
 	warnings []thread.Warning
 
@@ -51,8 +51,8 @@ type assembler struct {
 	compaction int32 // the one that waits for its summary, or -1
 
 	unclaimed map[uint64]earlyResult
-	replies   map[string]int // message id -> index in usage
-	queue     queue
+
+	queue queue
 }
 
 // An earlyResult is one that was written before its call.
@@ -67,7 +67,7 @@ func newAssembler(searchesSpilled bool) *assembler {
 	return &assembler{
 		searchesSpilled: searchesSpilled, chain: thread.NewChain(0), compaction: -1,
 		unanswered: map[uint64]int32{}, starters: map[uint32]int32{},
-		unclaimed: map[uint64]earlyResult{}, replies: map[string]int{},
+		unclaimed: map[uint64]earlyResult{}, meter: meter{byID: map[[2]string]int{}},
 	}
 }
 
@@ -109,9 +109,11 @@ func (a *assembler) add(s *skeleton, expected int) {
 			isNew = a.chain.Add(thread.Link{
 				ID: it.id, Parent: it.parent, Text: it.key, UnixMilli: it.unixMilli,
 				Kind: it.link, Type: uint8(it.kind), Unlinked: it.flags&unlinked != 0,
+				IsReply: it.kind == assistantRecord,
 			})
 			if isNew && s.usage != nil {
-				a.addUsage(s.usage, at.span.Offset)
+				reply, hasUsage := s.usage[at.span.Offset]
+				a.meter.add(it, reply, hasUsage)
 			}
 		}
 		if isNew {
@@ -135,19 +137,6 @@ func (a *assembler) grow(items int) {
 
 func (it *item) isLink() bool {
 	return it.kind <= progressRecord && (it.kind != unknownRecord || it.id != 0)
-}
-
-// addUsage keeps the last count of each reply, since each of its records repeats it.
-func (a *assembler) addUsage(byOffset map[int64]thread.Usage, offset int64) {
-	usage, ok := byOffset[offset]
-	if !ok {
-		return
-	}
-	if index, seen := a.replies[usage.Key]; seen && usage.Key != "" {
-		a.usage[index] = usage
-		return
-	}
-	a.replies[usage.Key], a.usage = len(a.usage), append(a.usage, usage)
 }
 
 func (a *assembler) addItem(it *item, at blockSpan) {
@@ -237,6 +226,7 @@ func (a *assembler) finish() {
 	for i, node := range a.nodes {
 		entry := &a.entries[i]
 		entry.Abandoned = node >= 0 && branches.Abandoned[node]
+		entry.SideBranch = node >= 0 && branches.Side != nil && branches.Side[node]
 		// The mark goes on an event that is shown.
 		for len(gaps) > 0 && gaps[0] <= int(node) && entry.Kind != thread.Extra && entry.Kind != thread.Thinking {
 			entry.Gap, gaps = true, gaps[1:]
@@ -253,8 +243,9 @@ func (a *assembler) finish() {
 			a.warn(thread.WarnGap, file, fmt.Sprintf(format, thread.Plural(count, "place")))
 		}
 	}
-	if branches.Tangled {
-		a.warn(thread.WarnBranches, len(a.paths)-1, "it has branches that no rewind explains, as when two clients write to one session; --abandoned shows all of them")
+	if branches.Side != nil {
+		a.warn(thread.WarnBranches, len(a.paths)-1, "it has branches that no rewind explains, as when two clients "+
+			"write to one session; all are shown in recorded order, and those that its last message is not on are marked")
 	}
 }
 

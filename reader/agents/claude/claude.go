@@ -9,6 +9,9 @@
 //	projects/FOLDER/UUID/tool-results/           output too large for the transcript
 //	projects/FOLDER/agent-ID.jsonl               a subagent of 2.0; those of 1.0 are in the session's file
 //
+// Some releases kept the same tree in ~/.config/claude, and Xcode has one of its own. desktop.go
+// describes the folders of the desktop app.
+//
 // A transcript is a log that only grows. Its user, assistant, attachment, system and progress
 // records name their parents; a reply has one record for each block, and a tool's result is a user
 // record. Side records, which have no uuid, hold titles, totals and the queue of waiting prompts.
@@ -39,5 +42,13 @@ func (source) Name() string { return "claude-code" }
 func (source) Client() reader.Client { return client() }
 
 func (source) Roots(env reader.Env) []string {
-	return []string{filepath.Join(env.Dir("CLAUDE_CONFIG_DIR", ".claude"), projectsFolder)}
+	roots := []string{filepath.Join(env.Dir("CLAUDE_CONFIG_DIR", ".claude"), projectsFolder)}
+	if env.Var("CLAUDE_CONFIG_DIR") == "" {
+		roots = append(roots, filepath.Join(env.Dir("XDG_CONFIG_HOME", ".config"), "claude", projectsFolder))
+	}
+	if env.OS == "darwin" {
+		roots = append(roots, env.InHome("Library/Developer/Xcode/CodingAssistant/ClaudeAgentConfig", projectsFolder))
+	}
+	app := filepath.Join(env.ConfigHome(), "Claude")
+	return append(roots, filepath.Join(app, coworkFolder), filepath.Join(app, desktopFolder))
 }

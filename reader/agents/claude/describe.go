@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf16"
@@ -52,10 +53,12 @@ func (s *session) Describe(ctx context.Context) (thread.Session, error) {
 	if err != nil {
 		return d, err
 	}
-	d.Project = cmp.Or(tail.relocated, h.cwd, tail.cwd)
-	if moved && from > 0 && tail.relocated == "" && s.project.isFor(tail.cwd) {
-		d.Project = tail.cwd
+	var renamed string
+	if moved {
+		renamed = s.project.directoryAmong(tail.cwds, h.cwd)
 	}
+	app := s.inDesktopApp(ctx)
+	d.Project = cmp.Or(app.folder, tail.relocated, renamed, h.cwd, tail.cwd())
 	if tail.successor != "" && s.carriedOnBy(ctx, tail.successor) {
 		d.ContinuedIn = tail.successor
 	}
@@ -64,16 +67,19 @@ func (s *session) Describe(ctx context.Context) (thread.Session, error) {
 	}
 	d.FirstPrompt, d.LastActivity = cmp.Or(h.prompt, h.command), tail.lastActivity
 	d.Model, d.Mode, d.Version, d.Cost = tail.model, tail.mode, tail.version, tail.cost
-	d.Title, err = s.title(ctx, f, &h, &tail, from)
+	d.Title, err = s.title(ctx, f, &h, &tail, from, app.title)
+	d.Title = cmp.Or(d.Title, h.task)
 	return d, err
 }
 
 // title chooses among the recorded titles. The tail was read from the given offset.
-func (s *session) title(ctx context.Context, f *jsonl.File, h *head, tail *facts, from int64) (string, error) {
+func (s *session) title(
+	ctx context.Context, f *jsonl.File, h *head, tail *facts, from int64, inApp string,
+) (string, error) {
 	if s.isSubagent {
 		return describeAgent(s.path, readMeta(s.path, reader.Ignore)).Description, nil
 	}
-	if title := cmp.Or(tail.customTitle, s.titleBeside(), h.customTitle, tail.aiTitle); title != "" {
+	if title := cmp.Or(tail.customTitle, s.titleBeside(), h.customTitle, inApp, tail.aiTitle); title != "" {
 		return title, nil
 	}
 	if from > 0 {
@@ -130,6 +136,23 @@ func (p *project) isFor(cwd string) bool {
 	return filepath.Base(p.dir) == string(name)
 }
 
+// directoryAmong returns the directory that the folder is named for, or "". A project that was renamed
+// with its folder shows only in the later records, which may have followed the shell below it.
+func (p *project) directoryAmong(cwds []string, first string) string {
+	for _, dir := range slices.Backward(cwds) {
+		for dir != "" && !p.isFor(dir) {
+			dir = dir[:max(strings.LastIndexAny(dir, `/\`), 0)]
+			if thread.Within(first, dir) {
+				dir = "" // it was not renamed, if the session began below it
+			}
+		}
+		if dir != "" {
+			return dir
+		}
+	}
+	return ""
+}
+
 // A head is what the first records of a transcript say of its session.
 type head struct {
 	sidechains bool // the file is a subagent's
@@ -139,6 +162,7 @@ type head struct {
 	created         time.Time
 	prompt          string
 	command         string // stands in where nothing else was typed
+	task            string // what another agent asked for, if that opened the session
 	messageEnd      int64  // the offset after the first message
 	understood      bool
 }
@@ -159,11 +183,12 @@ func (h *head) see(r *jsonl.Record) bool {
 	if at := parseTime(e.timestamp.Bytes()); h.created.IsZero() || !at.IsZero() && at.Before(h.created) {
 		h.created = at
 	}
-	if h.messageEnd == 0 && e.isMessage() {
+	isFirst := h.messageEnd == 0
+	if isFirst && e.isMessage() {
 		h.messageEnd = r.Span.Offset + int64(r.Span.Length)
 	}
-	if h.prompt == "" && e.kind == userRecord && !e.meta && !e.summary {
-		h.seeWords(&e)
+	if h.prompt == "" && e.kind == userRecord && !e.summary && (!e.meta || e.origin.Exists()) {
+		h.seeWords(&e, isFirst)
 	}
 	return !h.isEnough(r.Span.Offset)
 }
@@ -174,23 +199,25 @@ func (h *head) isEnough(offset int64) bool {
 		return false
 	case h.prompt != "" && h.cwd != "":
 		return true
-	case h.prompt != "" || h.command != "":
+	case h.prompt != "" || h.command != "" || h.task != "":
 		return offset > h.messageEnd+headWindow
 	}
 	return offset > h.messageEnd+farthestLook
 }
 
-func (h *head) seeWords(e *envelope) {
+func (h *head) seeWords(e *envelope, isFirst bool) {
 	content := e.message.Get("content")
 	if blocks := content.Objects(); blocks.Next() && blocks.Value().Get("tool_use_id").Exists() {
 		return
 	}
 	s := userTextOf(content)
-	s.from(e.origin.Get("kind").Bytes(), false)
+	s.from(e.origin.Get("kind").Bytes(), e.meta)
 	words := func() string { return strings.Clone(wordsOf(s.form, content.Peek())) }
 	switch {
-	case s.form == prompt && s.text.Exists(), s.form == workflowTask:
+	case s.form == prompt && s.text.Exists(), s.form == workflowTask, s.form == channelMessage, s.form == request:
 		h.prompt = words()
+	case s.form == handback && isFirst:
+		h.task = strings.Clone(taskOf(textOf(content.Peek(), withoutContext)))
 	case h.command != "" && h.command != "/clear":
 	case s.form == shellLine:
 		h.command = "! " + words()

@@ -71,7 +71,7 @@ func (e *envelope) read(r *jsonl.Record) {
 
 // isMessage reports whether the record is part of the conversation itself.
 func (e *envelope) isMessage() bool {
-	return e.kind == assistantRecord || e.kind == userRecord && !e.meta
+	return e.kind == assistantRecord || e.kind == userRecord && (!e.meta || string(e.origin.Get("kind").Bytes()) == "channel")
 }
 
 // parseTime returns the zero time for what is not a time.

@@ -21,7 +21,8 @@ const (
 type facts struct {
 	customTitle, aiTitle string
 	summaries            []titledLeaf
-	relocated, cwd       string
+	relocated            string
+	cwds                 []string // in order, without repeats in a row
 	branch, version      string
 	model, mode          string
 	cost                 float64
@@ -75,7 +76,9 @@ func (f *facts) seeMessage(r *jsonl.Record, e *envelope) {
 	for field.Next() {
 		switch string(field.Key) {
 		case "cwd":
-			setText(&f.cwd, field.Value())
+			if cwd := field.Value().Bytes(); len(cwd) > 0 && string(cwd) != f.cwd() {
+				f.cwds = append(f.cwds, string(cwd))
+			}
 		case "gitBranch":
 			setText(&f.branch, field.Value())
 		case "version":
@@ -91,11 +94,18 @@ func (f *facts) seeMessage(r *jsonl.Record, e *envelope) {
 	}
 }
 
+func (f *facts) cwd() string {
+	if len(f.cwds) == 0 {
+		return ""
+	}
+	return f.cwds[len(f.cwds)-1]
+}
+
 // fillFrom adds what only an earlier stretch says.
 func (f *facts) fillFrom(earlier *facts) {
 	f.customTitle, f.aiTitle = cmp.Or(f.customTitle, earlier.customTitle), cmp.Or(f.aiTitle, earlier.aiTitle)
 	f.summaries = append(earlier.summaries, f.summaries...)
-	f.relocated, f.cwd = cmp.Or(f.relocated, earlier.relocated), cmp.Or(f.cwd, earlier.cwd)
+	f.relocated, f.cwds = cmp.Or(f.relocated, earlier.relocated), append(earlier.cwds, f.cwds...)
 	f.branch, f.version = cmp.Or(f.branch, earlier.branch), cmp.Or(f.version, earlier.version)
 	f.model, f.mode, f.cost = cmp.Or(f.model, earlier.model), cmp.Or(f.mode, earlier.mode), cmp.Or(f.cost, earlier.cost)
 	if !f.hasMessage {

@@ -29,8 +29,11 @@ const (
 type store struct {
 	sessions []*session
 
+	coworkTask    string                   // the folder of the task whose store it is
+	desktopTitles func() map[string]string // by session id; nil without the app
+
 	retentionOnce sync.Once
-	retentionDays int
+	retention     retention
 
 	searches  atomic.Int32 // for a predecessor
 	linksOnce sync.Once
@@ -51,7 +54,15 @@ type project struct {
 }
 
 func (source) Find(ctx context.Context, root string, warn reader.Warn) []reader.Handle {
-	found := findStore(ctx, root, warn).sessions
+	var found []*session
+	switch filepath.Base(root) {
+	case desktopFolder:
+		return []reader.Handle{kit.SideFolder(root)}
+	case coworkFolder:
+		found = findCowork(ctx, root, warn)
+	default:
+		found = findStore(ctx, root, warn).sessions
+	}
 	handles := make([]reader.Handle, len(found))
 	for i, s := range found {
 		handles[i] = s
@@ -143,7 +154,10 @@ func (p *project) list(st *store, warn reader.Warn) error {
 				id: stem, path: path, stamp: stamp, modified: time.Unix(0, stamp.Modified),
 				hasFolder: folder == stem, project: p, store: st,
 			})
-			p.sessions, taken = append(p.sessions, &sessions[len(sessions)-1]), stem
+			p.sessions = append(p.sessions, &sessions[len(sessions)-1])
+			if stamp.Size > 0 { // an empty file does not hide its packed twin
+				taken = stem
+			}
 		}
 	}
 	return err

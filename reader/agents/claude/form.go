@@ -2,7 +2,9 @@ package claude
 
 import (
 	"bytes"
+	"slices"
 	"strings"
+	"unicode"
 
 	"clew/reader/jsonl"
 	"clew/thread"
@@ -16,7 +18,8 @@ const (
 	silent form = iota // only a link of the chain, or blank
 
 	prompt
-	relayedPrompt // to a subagent from its parent
+	channelMessage // from the person, through a chat channel
+	relayedPrompt  // to a subagent from its parent
 	forkDirective
 	workflowTask
 	reply
@@ -27,12 +30,14 @@ const (
 	notification
 	handback
 	command
+	request // a command whose arguments say what the person wants
 	commandOutput
 	shellLine
 	shellOutput
 	interrupt
 	apiError
-	injected // user text that nobody typed
+	injected     // user text that nobody typed
+	hookFeedback // the same, unless the record says that the person typed it
 	attachment
 	systemNote
 	unknownBlock
@@ -45,24 +50,26 @@ const (
 )
 
 var entryOfForm = [...]thread.Entry{
-	prompt:        {Kind: thread.Message, Role: thread.User},
-	relayedPrompt: {Kind: thread.Message, Role: thread.User},
-	forkDirective: {Kind: thread.Message, Role: thread.User},
-	workflowTask:  {Kind: thread.Message, Role: thread.User},
-	reply:         {Kind: thread.Message, Role: thread.Assistant},
-	thinking:      {Kind: thread.Thinking},
-	call:          {Kind: thread.ToolCall},
-	boundary:      {Kind: thread.Compaction},
-	summary:       {Kind: thread.Compaction},
-	notification:  {Kind: thread.Notice, Name: thread.NoticeNotification},
-	handback:      {Kind: thread.Notice, Name: thread.NoticeHandback},
-	command:       {Kind: thread.Notice, Name: thread.NoticeCommand},
-	commandOutput: {Kind: thread.Notice, Name: thread.NoticeCommand},
-	shellLine:     {Kind: thread.Notice, Name: thread.NoticeShell},
-	shellOutput:   {Kind: thread.Notice, Name: thread.NoticeShellOutput},
-	interrupt:     {Kind: thread.Notice, Name: thread.NoticeInterrupt},
-	apiError:      {Kind: thread.Notice, Name: thread.NoticeAPIError},
-	result:        {Kind: thread.Extra, Name: "tool_result"},
+	prompt:         {Kind: thread.Message, Role: thread.User},
+	channelMessage: {Kind: thread.Message, Role: thread.User},
+	relayedPrompt:  {Kind: thread.Message, Role: thread.User},
+	forkDirective:  {Kind: thread.Message, Role: thread.User},
+	workflowTask:   {Kind: thread.Message, Role: thread.User},
+	reply:          {Kind: thread.Message, Role: thread.Assistant},
+	thinking:       {Kind: thread.Thinking},
+	call:           {Kind: thread.ToolCall},
+	boundary:       {Kind: thread.Compaction},
+	summary:        {Kind: thread.Compaction},
+	notification:   {Kind: thread.Notice, Name: thread.NoticeNotification},
+	handback:       {Kind: thread.Notice, Name: thread.NoticeHandback},
+	command:        {Kind: thread.Notice, Name: thread.NoticeCommand},
+	request:        {Kind: thread.Notice, Name: thread.NoticeCommand, Role: thread.User},
+	commandOutput:  {Kind: thread.Notice, Name: thread.NoticeCommand},
+	shellLine:      {Kind: thread.Notice, Name: thread.NoticeShell},
+	shellOutput:    {Kind: thread.Notice, Name: thread.NoticeShellOutput},
+	interrupt:      {Kind: thread.Notice, Name: thread.NoticeInterrupt},
+	apiError:       {Kind: thread.Notice, Name: thread.NoticeAPIError},
+	result:         {Kind: thread.Extra, Name: "tool_result"},
 }
 
 const handbackOpening = "Another Claude session sent a message"
@@ -86,6 +93,8 @@ var openings = [...]struct {
 	{"[Workflow harness — ", injected},
 	{"<teammate-message", handback},
 	{"<agent-message", handback},
+	{"<cross-session-message", handback},
+	{"<channel source=", channelMessage},
 	{"<local-command-caveat>", injected},
 	{"<session-start-hook>", injected},
 	{"<user-prompt-submit-hook>", injected},
@@ -101,6 +110,9 @@ func formOfText(text string) form {
 		}
 		return injected
 	}
+	if isHookFeedback([]byte(said[:min(len(said), hookFeedbackReach)])) {
+		return hookFeedback
+	}
 	for _, known := range openings {
 		if !strings.HasPrefix(said, known.prefix) {
 			continue
@@ -111,14 +123,42 @@ func formOfText(text string) form {
 		if (known.form == commandOutput || known.form == shellOutput) && outputOf(said) == "" {
 			return injected
 		}
+		if known.form == command && isRequest(said) {
+			return request
+		}
 		return known.form
 	}
 	return prompt
 }
 
+// requestCommands are the built-in commands whose argument is for the model, and no setting.
+var requestCommands = []string{"goal", "plan", "btw", "background", "loop"}
+
+// isRequest reports whether a command has arguments that are the person's request. The record of a
+// skill or a custom command opens with its message, and that of a built-in one with its name.
+func isRequest(command string) bool {
+	name := strings.TrimPrefix(inTag(command, "command-name"), "/")
+	isCustom := strings.HasPrefix(command, "<command-message>")
+	return hasArguments(command) && (isCustom || slices.Contains(requestCommands, name))
+}
+
+func hasArguments(command string) bool { return inOuterTag(command, "command-args") != "" }
+
+// hookFeedbackReach is more than the length of a hook's name and the words after it.
+const hookFeedbackReach = 48
+
+// isHookFeedback reports whether text opens as "Stop hook feedback:" does, for any hook.
+func isHookFeedback(text []byte) bool {
+	name, rest, _ := bytes.Cut(text[:min(len(text), hookFeedbackReach)], []byte(" "))
+	if len(name) == 0 || !bytes.HasPrefix(rest, []byte("hook feedback:")) {
+		return false
+	}
+	return string(name) == "Stop" || bytes.ContainsFunc(name[1:], unicode.IsUpper) // as in SubagentStop
+}
+
 // formOfString is formOfText, but decodes only a string that may be other than a plain prompt.
 func formOfString(v jsonl.Value) form {
-	if raw := v.Escaped(); len(raw) > 0 && strings.IndexByte(`<[\ `, raw[0]) < 0 {
+	if raw := v.Escaped(); len(raw) > 0 && strings.IndexByte(`<[\ `, raw[0]) < 0 && !isHookFeedback(raw) {
 		return prompt
 	}
 	return formOfText(v.Peek().Str)
@@ -174,20 +214,31 @@ func userTextOf(content jsonl.Value) (s userText) {
 	return s
 }
 
-// from corrects the form by what the record says of its author.
+// from corrects the form by what the record says of its author. Only the origins "human" and
+// "channel" are the person's, and no origin proves nothing.
 func (s *userText) from(origin []byte, meta bool) {
+	isHuman := string(origin) == "human"
+	isForeign := len(origin) > 0 && !isHuman
 	switch {
 	case s.form == silent:
 	case string(origin) == "task-notification":
 		s.form = notification
-	case string(origin) == "peer", string(origin) != "human" && opensWith(s.text, handbackOpening):
+	case string(origin) == "peer", !isHuman && opensWith(s.text, handbackOpening):
 		s.form = handback
 	case string(origin) == "coordinator":
 		s.form = relayedPrompt
+	case string(origin) == "channel", s.form == channelMessage && len(origin) == 0:
+		s.form = channelMessage
 	case meta && s.form != notification && s.form != forkDirective && s.form != workflowTask:
 		s.form = injected
-	case string(origin) == "human" && (s.form == notification || s.form == handback):
+	case isForeign && s.form == request:
+		s.form = command
+	case isForeign && (s.form == prompt || s.form == channelMessage), !isHuman && s.form == hookFeedback:
+		s.form = injected
+	case isHuman && (s.form == notification || s.form == handback || s.form == channelMessage || s.form == hookFeedback):
 		s.form = prompt
+	case isHuman && s.form == command && hasArguments(s.text.Peek().Str):
+		s.form = request
 	}
 }
 

@@ -185,9 +185,12 @@ func (s *session) carriedOnBy(ctx context.Context, id string) bool {
 	return hasMessage
 }
 
-func (st *store) byID(id string) *session {
-	if i := slices.IndexFunc(st.sessions, func(s *session) bool { return s.id == id }); i >= 0 {
-		return st.sessions[i]
+// byID returns the session with an id, or nil. Of a transcript and a stub of it, it returns the longer.
+func (st *store) byID(id string) (found *session) {
+	for _, s := range st.sessions {
+		if s.id == id && (found == nil || s.stamp.Size > found.stamp.Size) {
+			found = s
+		}
 	}
-	return nil
+	return found
 }

@@ -129,7 +129,7 @@ func (s *session) openThread(
 	}
 	a.finish()
 	l.placeOf = func(ref int) (place, error) { return a.places[ref-1], nil }
-	t.Entries, t.Loader, t.Usage, t.Unknown = a.entries, l, a.usage, a.unknown
+	t.Entries, t.Loader, t.Usage, t.Unknown = a.entries, l, a.meter.usage(), a.unknown
 	t.Warnings = append(t.Warnings, a.warnings...)
 	return t, a, nil
 }

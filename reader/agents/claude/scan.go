@@ -6,7 +6,6 @@ import (
 
 	"clew/reader"
 	"clew/reader/jsonl"
-	"clew/thread"
 )
 
 // A scanner turns records into items, on several cores at once.
@@ -46,7 +45,7 @@ func newScanner(names []string, options reader.Options) *scanner {
 		s.intern([]byte(name))
 	}
 	if options.Usage {
-		s.usage = map[int64]thread.Usage{}
+		s.usage = map[int64]replyUsage{}
 	}
 	return s
 }

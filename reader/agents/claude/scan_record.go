@@ -2,7 +2,7 @@ package claude
 
 import (
 	"clew/reader/jsonl"
-	"clew/reader/kit"
+
 	"clew/thread"
 )
 
@@ -96,7 +96,7 @@ func (r *recordScan) user() {
 	case hasResult && s.form == prompt && string(origin) != "human":
 		s.form = injected // the client's note on the result
 	case hasResult:
-	case !r.meta:
+	case !r.meta || s.form == channelMessage:
 		r.base.link = thread.Prompt
 	case opensWith(s.text, "Caveat:") || opensWith(s.text, "<local-command-caveat>"):
 		r.base.link = thread.Decoy // version 1.0 hangs every later command on the first caveat
@@ -191,30 +191,6 @@ func formIf(holds bool, f form) form {
 	return silent
 }
 
-func (s *scanner) noteUsage(r *recordScan, model jsonl.Value) {
-	counts := r.message.Get("usage")
-	if !counts.IsObject() {
-		return
-	}
-	usage := thread.Usage{Key: r.message.Get("id").String(), Model: model.String(), Time: kit.FromMillis(r.base.unixMilli)}
-	f := counts.Fields()
-	for f.Next() {
-		switch string(f.Key) {
-		case "input_tokens":
-			usage.Input = f.Value().Int()
-		case "output_tokens":
-			usage.Output = f.Value().Int()
-		case "cache_read_input_tokens":
-			usage.CacheRead = f.Value().Int()
-		case "cache_creation_input_tokens":
-			usage.CacheWrite = f.Value().Int()
-		}
-	}
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	s.usage[r.record.Span.Offset] = usage
-}
-
 func (r *recordScan) attachment() {
 	body := r.record.Get("attachment")
 	if string(body.Get("type").Bytes()) != "queued_command" {
@@ -222,10 +198,13 @@ func (r *recordScan) attachment() {
 		return
 	}
 	s, origin := userTextOf(body.Get("prompt")), body.Get("origin", "kind").Bytes()
+	if len(origin) == 0 {
+		origin = r.origin.Get("kind").Bytes()
+	}
 	if mode := body.Get("commandMode").Bytes(); string(mode) == "task-notification" {
 		origin = mode
 	}
-	s.from(origin, body.Get("isMeta").IsTrue())
+	s.from(origin, r.meta || body.Get("isMeta").IsTrue())
 	if r.base.unixMilli == 0 {
 		r.base.unixMilli = body.Get("timestamp").UnixMilli()
 	}
@@ -246,8 +225,8 @@ func (r *recordScan) system() {
 		switch f := formOfString(r.record.Get("content")); f {
 		case silent, injected:
 			r.addForm(systemNote)
-		case commandOutput:
-			r.addForm(commandOutput)
+		case commandOutput, request:
+			r.addForm(f)
 		default:
 			r.addForm(command)
 		}
@@ -270,6 +249,6 @@ func (r *recordScan) queueRow() {
 		return
 	}
 	s := userTextOf(content)
-	s.from(nil, false)
+	s.from(r.origin.Get("kind").Bytes(), r.meta)
 	r.addUserText(s)
 }

@@ -39,7 +39,9 @@ func TestFind(t *testing.T) {
 		}
 		h.equal(root, strings.Join(names, " "), want)
 	}
-	h.equal("roots", New().Roots(reader.Env{Home: "/home/dev", Vars: func(string) string { return h.dir }}), []string{filepath.Join(h.dir, "projects")})
+	moved := reader.Env{Home: "/home/dev", Vars: func(name string) string { return map[string]string{"CLAUDE_CONFIG_DIR": h.dir}[name] }}
+	app := filepath.FromSlash("/home/dev/.config/Claude/")
+	h.equal("roots", New().Roots(moved), []string{filepath.Join(h.dir, "projects"), app + coworkFolder, app + desktopFolder})
 	readertest.Conform(t, New(), h.dir)
 }
 
@@ -72,6 +74,14 @@ func TestDescribe(t *testing.T) {
 		of("/shop||Hi|3", row("enqueue", "Q", ""), user("Body")+meta, user("<command-name>/clear</command-name>"), user("Hi")),
 		of("/shop||/tidy|1", user("<command-name>/clear</command-name>"), user("<command-name>/tidy</command-name>")),
 		of("/shop|AI|Hi|2", user("Hi")+`,"cwd":"/old"`, `{"type":"relocated","relocatedCwd":"/shop"}`, long(3*tailWindow), ai),
+		of("/shop||/tidy a.go|1", user("<command-message>tidy</command-message><command-name>/tidy</command-name><command-args>a.go</command-args>"), user("Hi")),
+		of("/shop||Hi|0", user(`<channel source="chat">Hi</channel>`)+meta+origin("channel")),
+		of("/shop||Hi|1", user("Wake up")+origin("timer"), user("Hi")),
+		of("/shop|Count them||1", user(`<teammate-message teammate_id="lead" summary="Count them">`+"\nAll of them.\n</teammate-message>"), says("A")),
+		of("/shop|All of them.||0", user(`<teammate-message teammate_id="lead">All of them.</teammate-message>`)),
+		of("/shop||Hi|1", user("Hi")+`,"cwd":"/old"`, says("A")),
+		of("/shop||Hi|2", user("Hi")+`,"cwd":"/old"`, says("A")+`,"cwd":"/shop/sub"`, says("A")+`,"cwd":"/var"`),
+		of("/shop/sub||Hi|0", user("Hi")+`,"cwd":"/shop/sub"`),
 		of("/shop|Leaf|Hi|1", `{"type":"summary","summary":"Other","leafUuid":"z"}`, user("Hi")+`,"uuid":"leaf"`),
 	} {
 		file := transcript(c.records...)

@@ -94,6 +94,8 @@ func wordsOf(f form, content gjson.Result) string {
 	}
 	text := textOf(content, withoutContext)
 	switch f {
+	case channelMessage:
+		return channelWords(text)
 	case relayedPrompt:
 		return relayedOf(text)
 	case forkDirective:
@@ -107,7 +109,7 @@ func wordsOf(f form, content gjson.Result) string {
 		return cmp.Or(indented(task), text)
 	case handback:
 		return handbackOf(text)
-	case command:
+	case command, request:
 		return commandOf(text)
 	case shellLine:
 		return inOuterTag(text, "bash-input")
@@ -132,6 +134,19 @@ func promptOf(text string) string {
 		plain.WriteString(thread.JoinNonEmpty("\n", strings.TrimSpace(before), strings.Trim(pasted, "\n")) + "\n")
 		text = rest
 	}
+}
+
+// channelWords takes off the tag around each of the messages that came through a channel.
+func channelWords(text string) string {
+	var words []string
+	for rest, more := text, true; more; {
+		var before, message string
+		before, rest, more = strings.Cut(rest, "<channel source=")
+		_, rest, _ = strings.Cut(rest, `">`)
+		message, rest, _ = strings.Cut(rest, "</channel>")
+		words = append(words, strings.TrimSpace(before), strings.TrimSpace(message))
+	}
+	return cmp.Or(thread.JoinNonEmpty("\n", words...), text)
 }
 
 func relayedOf(text string) string {
@@ -167,7 +182,20 @@ func notificationOf(text string) string {
 }
 
 func handbackOf(text string) string {
-	return reportOf(cmp.Or(inOuterTag(text, "agent-message"), inOuterTag(text, "teammate-message"), text))
+	for _, tag := range [...]string{"agent-message", "teammate-message", "cross-session-message"} {
+		if report := inOuterTag(text, tag); report != "" {
+			return reportOf(report)
+		}
+	}
+	return reportOf(text)
+}
+
+// taskOf returns the gist of another agent's message: the summary that a team's lead gave, or its text.
+func taskOf(text string) string {
+	tag, _, _ := strings.Cut(text, "\n")
+	_, summary, _ := strings.Cut(tag, ` summary="`)
+	summary, _, _ = strings.Cut(summary, `"`)
+	return cmp.Or(summary, handbackOf(text))
 }
 
 // senderOf returns the id or name of the agent that a hand-back is from.

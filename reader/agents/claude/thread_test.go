@@ -38,7 +38,7 @@ var threadCases = []threadCase{
 	of("user: Go", user("<system-reminder>a</system-reminder>\nGo\n<system-reminder>b</system-reminder>")),
 	of("extra meta: <system-reminder>a</system-reminder> | extra meta: Body", user("<system-reminder>a</system-reminder>"), user("Body")+meta),
 	of("user: Read\nlog\nplease", user("Read \n\n<pasted_content id=\"a\">\nlog\n</pasted_content id=\"a\">\nplease")),
-	of("command: /tidy all | command: Done", user("<command-message>tidy</command-message>\n<command-name>/tidy</command-name><command-args>all</command-args>"), user("<local-command-stdout>Done</local-command-stdout>")),
+	of("user command: /tidy all | command: Done", user("<command-message>tidy</command-message>\n<command-name>/tidy</command-name><command-args>all</command-args>"), user("<local-command-stdout>Done</local-command-stdout>")),
 	of("user: <command-name> is what? | user: <bash-input> too", user("<command-name> is what?"), user("<bash-input> too")),
 	of("command: /cd x", `"type":"system","subtype":"local_command","content":"<command-name>/cd</command-name><command-args>x</command-args>"`),
 	of("shell: ls | shell_output: a\nb", user("<bash-input>ls</bash-input>"), user("<bash-stdout>a</bash-stdout><bash-stderr>b</bash-stderr>")),
@@ -46,6 +46,19 @@ var threadCases = []threadCase{
 	of("handback: Found it", user("Another Claude session sent a message:\n<agent-message from=\"x\">\nFound it\n</agent-message>\nTake care.")+meta+`,"origin":{"kind":"peer"}`),
 	of("user: More", user("The coordinator sent a message while you were working:\nMore\n\nAddress this before completing your current task.")+meta+`,"origin":{"kind":"coordinator"}`),
 	of("extra meta: [Workflow harness — user request] x:\n  Why | user: Do\nthis", user("[Workflow harness — user request] x:\n  Why"), user("[Workflow harness — computed task] x:\n  Do\n  this")),
+
+	// Whose words they are.
+	of("extra timer: Wake up | user: Go", user("Wake up")+origin("timer"), user("Go")+origin("human")),
+	of("extra meta: Wake up", row("enqueue", "Wake up", ""), row("remove", "Wake up", absorbedRow), queued("Wake up", origin("timer"))),
+	of("user: One\nTwo", user(`<channel source="chat" user="a>b">`+"\nOne\n</channel>\n"+`<channel source="chat">Two</channel>`)+meta+origin("channel")),
+	of("user: One", row("remove", `<channel source="chat">One</channel>`, absorbedRow), queued(`<channel source="chat">One</channel>`, meta+origin("channel"))),
+	of("handback: Done", user(`<cross-session-message from="a" name="B">Done</cross-session-message>`)),
+	of("extra meta: Stop hook feedback:\nNo | extra meta: SubagentStop hook feedback: no", queued("Stop hook feedback:\nNo", ""), user("SubagentStop hook feedback: no")),
+	of("user: Stop hook feedback: why? | user: Give hook feedback: now", user("Stop hook feedback: why?")+origin("human"), user("Give hook feedback: now")),
+	of("command: /model opus | user command: /goal Ship it | command: /tidy", user("<command-name>/model</command-name><command-args>opus</command-args>"),
+		user("<command-name>/goal</command-name><command-args>Ship it</command-args>"), user("<command-message>tidy</command-message><command-args> </command-args>")),
+	of("user command: /tidy a | command: /tidy b", user("<command-name>/tidy</command-name><command-args>a</command-args>")+origin("human"),
+		user("<command-message>tidy</command-message><command-args>b</command-args>")+origin("timer")),
 
 	// The model's blocks.
 	of("thinking: Hm | assistant: A | extra prism: [prism] | assistant: B", blocks(`{"type":"thinking","thinking":"Hm"},{"type":"thinking","thinking":""},7,`+textBlock("A")+`,{"type":"prism"},`+textBlock("\n\n")+","+textBlock("B"))),
@@ -94,6 +107,8 @@ var threadCases = []threadCase{
 	of("user: Go", user("Go"), row("enqueue", "P", ""), row("remove", "P", `,"reason":"cancelled"`), row("enqueue", "Q", "")),
 
 	// Branches and damage.
+	of("assistant: A | side user: Mine | user: Yours | side assistant: B | assistant: C | warn branches",
+		says("A"), user("Mine"), user("Yours")+`,"parentUuid":"u0"`, says("B")+`,"parentUuid":"u1"`, says("C")+`,"parentUuid":"u2"`),
 	of("assistant: A | abandoned user: Old | abandoned user: P | user: New", says("A"), user("Old"), row("remove", "P", absorbedRow), user("New")+`,"parentUuid":"u0"`),
 	of("user: P | extra x: y | gap assistant: A | warn gap", user("P"), `"type":"system","subtype":"x","content":"y","parentUuid":"lost"`, says("A")),
 	of("user: P | assistant: A", user("P"), `"type":"progress","data":{"message":{"type":"user"}}`, user("Side")+`,"isSidechain":true`, says("A")+`,"parentUuid":"u1"`),
@@ -168,11 +183,11 @@ func TestFileContent(t *testing.T) {
 
 func TestUsageCountsEachReplyOnce(t *testing.T) {
 	counted := func(id string, output int) string {
-		return strings.Replace(says("A"), `"model"`, fmt.Sprintf(`"id":%q,"usage":{"input_tokens":1,"output_tokens":%d,"cache_read_input_tokens":3,"cache_creation_input_tokens":4},"model"`, id, output), 1)
+		return strings.Replace(says("A"), `"model"`, fmt.Sprintf(`"id":%q,"usage":{"input_tokens":1,"output_tokens":%d,"cache_read_input_tokens":3,"cache_creation_input_tokens":4},"model"`, id, output), 1) + `,"requestId":"r"`
 	}
 	h := newHome(t, map[string]string{"-shop/$1.jsonl": transcript(counted("m", 2), counted("m", 9), counted("m", 2)+`,"uuid":"u0"`, counted("s", 5)+`,"isSidechain":true`, `{"type":"news"}`)})
 	th := h.opened(h.session(1).Open(t.Context(), reader.Options{Usage: true}))
-	h.equal("usage", th.Usage, []thread.Usage{{Key: "m", Model: "opus", Time: epoch.Add(1e9), Input: 1, Output: 9, CacheRead: 3, CacheWrite: 4}})
+	h.equal("usage", th.Usage, []thread.Usage{{Key: "m/r", Model: "opus", Time: epoch.Add(1e9), Input: 1, Output: 9, CacheRead: 3, CacheWrite: 4}})
 	h.equal("unknown", th.Unknown, thread.Counts{"news": 1})
 }
 

@@ -58,6 +58,8 @@ func row(operation, text, more string) string {
 	return `{"type":"queue-operation","timestamp":"2026-01-02T03:04:05Z","operation":"` + operation + `"` + more + `}`
 }
 
+func origin(kind string) string { return `,"origin":{"kind":"` + kind + `"}` }
+
 func continuedIn(n int) string {
 	return `{"type":"continued-in","continuedInSessionId":"` + sessionID(n) + `"}`
 }
@@ -184,7 +186,7 @@ func printEvent(e *thread.Event) string {
 		return ""
 	}
 	label := thread.JoinNonEmpty(" ", mark(e.Kind != thread.Message && e.Kind != thread.ToolCall && e.Kind != thread.Notice, e.Kind.String()), e.Role.String(), e.Name)
-	words := []string{mark(e.Abandoned, "abandoned"), mark(e.Gap, "gap"), label + ":", e.Text}
+	words := []string{mark(e.Abandoned, "abandoned"), mark(e.SideBranch, "side"), mark(e.Gap, "gap"), label + ":", e.Text}
 	if tool := e.Tool; tool != nil {
 		words = append(words, tool.Subject, tool.Plan)
 		if r := tool.Result; r != nil {
