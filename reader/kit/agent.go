@@ -23,7 +23,7 @@ type Agent struct {
 	Name   string
 	Roots  func(reader.Env) []string
 	Client reader.Client
-	// Layouts are the ways in which it has stored them. The first to find an id wins.
+	// Layouts are the ways in which it has stored them. The first to find an id wins, unless with an empty file.
 	Layouts []Layout
 	// Merge, if set, is given the sessions of all roots, and returns one for each.
 	Merge func([]*Session) []*Session
@@ -56,7 +56,7 @@ func (s *source) Find(ctx context.Context, root string, warn reader.Warn) []read
 			}
 		}
 		for _, session := range sessions[earlier:] {
-			taken[session.ID] = true
+			taken[session.ID] = taken[session.ID] || !session.isEmptyFile()
 		}
 	}
 	return Handles(Tree(sessions))

@@ -29,6 +29,9 @@ type Format struct {
 	Orphans Orphans
 	// Assembled says that words are made up or joined from pieces, so raw bytes cannot rule out a match.
 	Assembled bool
+	// MayAssemble is Assembled for a few records, outside the fields of a default search. It reports
+	// whether raw bytes may hold one, whose items the decoder marks as Assembled.
+	MayAssemble func(raw []byte) bool
 
 	// Describe completes what the records say of a session, from sidecars for instance.
 	Describe func(ctx context.Context, s *Session, d *Description) error
@@ -95,6 +98,8 @@ type Item struct {
 	Echo bool
 	// Spills marks an event or result with output in another file, which no prefilter has seen.
 	Spills bool
+	// Assembled marks one whose words raw bytes do not show. See Format.MayAssemble.
+	Assembled bool
 
 	ID       string // of a call, or of the call that a result answers
 	Subagent string // that it starts or addresses; the kit clears one that the session lacks

@@ -80,7 +80,7 @@ func (f Files) Find(ctx context.Context, root string, warn reader.Warn) (session
 			}
 		}
 		for _, s := range sessions[earlier:] {
-			taken[s.ID] = true
+			taken[s.ID] = taken[s.ID] || !s.isEmptyFile()
 		}
 	}
 	return sessions

@@ -72,7 +72,7 @@ func (out *Out) decode(r record) {
 	for i := range out.items {
 		item := &out.items[i]
 		item.place = place{r.at, int32(i), item.Part}
-		item.CannotMatch = r.screened
+		item.CannotMatch = r.screened && !item.Assembled
 		item.understood = item.Kind != thread.Extra || known && item.Part != IsUsage && item.Part != IsDropped && !r.isHeader()
 	}
 	if out.purpose < describing {

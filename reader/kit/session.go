@@ -49,6 +49,8 @@ func statSession(id, path string, records Records, format *Format) (*Session, er
 	return s, err
 }
 
+func (s *Session) isEmptyFile() bool { return s.stamp != reader.Stamp{} && s.stamp.Size == 0 }
+
 // Location implements reader.Handle.
 func (s *Session) Location() reader.Location {
 	return reader.Location{ID: s.ID, Key: s.Key, Path: s.Path, Modified: s.Modified}
@@ -88,7 +90,11 @@ func (s *Session) MayMatch(ctx context.Context, filter reader.Prefilter, scope r
 		if member.Format.Assembled {
 			return true, nil
 		}
-		found, err := member.Records.mayMatch(ctx, member, filter)
+		wide := filter
+		if member.Format.MayAssemble != nil && !scope.DefaultFieldsOnly {
+			wide = orAssembled{filter, member.Format}
+		}
+		found, err := member.Records.mayMatch(ctx, member, wide)
 		if !found && err == nil {
 			found, err = ScreenFiles(ctx, filter, member.otherFiles(scope))
 		}
@@ -97,6 +103,19 @@ func (s *Session) MayMatch(ctx context.Context, filter reader.Prefilter, scope r
 		}
 	}
 	return false, nil
+}
+
+// orAssembled is a prefilter that also accepts what Format.MayAssemble does.
+type orAssembled struct {
+	filter reader.Prefilter
+	format *Format
+}
+
+func (o orAssembled) Index(raw []byte) int {
+	if o.format.MayAssemble(raw) {
+		return 0
+	}
+	return o.filter.Index(raw)
 }
 
 // Open implements reader.Handle.

@@ -52,7 +52,7 @@ func (h fileHandle) Keep(ctx context.Context) (*thread.Thread, reader.Skeleton, 
 		lines.ReadAhead()
 	}
 	// Fix may bring back the text of an old record, or join it to new words.
-	sealed := isLines && h.Format.Fix == nil && !h.Format.Assembled
+	sealed := isLines && h.Format.Fix == nil && !h.Format.Assembled && h.Format.MayAssemble == nil
 	return t, reader.Skeleton{Place: sk.loader.appendStep, State: state, Sealed: sealed}, nil
 }
 

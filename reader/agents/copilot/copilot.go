@@ -8,8 +8,8 @@
 // data.parentToolCallId.
 //
 // Dropped: the model.* records, which copy the conversation during a compaction; the prompt as it
-// was rewritten for the model; the display copy of a result; bookkeeping of turns, hooks and
-// permissions; and session-store.db, the client's lossy index, which keeps rewound turns.
+// was rewritten for the model, unless that is the only copy; the display copy of a result; bookkeeping
+// of turns, hooks and permissions; and session-store.db, the client's lossy index, which keeps rewound turns.
 package copilot
 
 import (

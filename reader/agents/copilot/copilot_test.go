@@ -48,6 +48,13 @@ func TestEvents(t *testing.T) {
 		// Prompts.
 		{line("user.message", `"content":"rules","source":"skill-pdf"`) + line("user.message", `"content":"go on","isAutopilotContinuation":true`), "extra user.message: rules | extra user.message: go on"},
 		{line("user.message", `"content":"see","attachments":[{"type":"blob","mimeType":"image/png","data":"QUJD"},{"type":"file","path":"/a"}]`), "user: see [image] | extra attachments: blob\n/a"},
+		{line("user.message", `"content":"<skill-context name=\"a\">x</skill-context>"`) + line("user.message", `"content":"Wake","source":"schedule-3"`), `extra user.message: <skill-context name="a">x</skill-context> | extra user.message: Wake`},
+		{line("user.message", `"content":"Ship","source":"command-7"`) + line("user.message", `"content":"Stop","source":"system"`), "user: Ship | extra user.message: Stop"},
+		{line("user.message", `"content":"","transformedContent":"<current_datetime>1</current_datetime>\n\n<b>Why</b> <i>so</i>?\n\n<tagged_files>\na\n</tagged_files>\n<reminder>\nb\n</reminder>"`), "user: <b>Why</b> <i>so</i>?"},
+		{line("user.message", `"content":"","transformedContent":"<reminder>b</reminder>"`), "extra user.message: <reminder>b</reminder>"},
+		// Autopilot's answer is one reply, wherever it is recorded.
+		{call("a", "task_complete", `{"summary":"Done"}`) + done("a", "Done", "") + line("session.task_complete", `"summary":"Done"`), "task_complete -> ok: Done | assistant: Done"},
+		{call("a", "task_complete", `{"summary":"One"}`) + hello + line("session.task_complete", `"summary":"Two"`), "task_complete | assistant: One | user: hi | assistant: Two"},
 		// Reasoning in both forms is one event, and a blank reply is none.
 		{line("assistant.reasoning", `"content":"hm"`) + line("assistant.message", `"reasoningText":"hm","content":"\n\n"`), "thinking: hm"},
 		// Results pair by id, in any order, and an id may be used again.
@@ -85,7 +92,7 @@ func TestThreadsAndUsage(t *testing.T) {
 			"view read:/work/kiln/ramp.py -> ok: RATE = 9\n | task @scout -> ok: Started. | notice notification @scout: Scout is idle. | " +
 			"compaction: The ramp is steep. | assistant: Lower the rate.", "[large 30 7 60 10][large 50 5 0 0]"},
 		{"kiln-main", "scout", "user: List the sensors. | assistant: One thermocouple.", "[small 20 2 0 0]"},
-		{"old-flat", "", "user: Count the shelves. | task @t1 -> ok: Four. | assistant: There are four.", "[small 30 8 0 0][ 0 4 0 0]"},
+		{"old-flat", "", "user: Count the shelves. | task @t1 -> ok: Four. | assistant: There are four.", "[small 10 3 0 0][small 20 5 0 0][ 0 4 0 0]"},
 		{"old-flat", "t1", "assistant: Four.", ""},
 	} {
 		th := readertest.OpenThread(t, New(), home, c.id, c.agent)
@@ -97,6 +104,45 @@ func TestThreadsAndUsage(t *testing.T) {
 			t.Errorf("%s@%s:\n got %q %s\nwant %q %s", c.id, c.agent, got, usage, c.events, c.usage)
 		}
 	}
+}
+
+func TestEachRunCountsOnce(t *testing.T) {
+	reply := line("assistant.message", `"content":"So","outputTokens":1`)
+	shutdown := func(requests, output int) string {
+		return line("session.shutdown", fmt.Sprintf(`"modelMetrics":{"m":{"requests":{"count":%d},"usage":{"outputTokens":%d}}}`, requests, output))
+	}
+	for name, c := range map[string]struct {
+		log  string
+		want []int64
+	}{
+		"cumulative":                {reply + shutdown(1, 90) + reply + shutdown(2, 100) + shutdown(2, 100) + reply, []int64{90, 10, 1}},
+		"started again, and less":   {reply + shutdown(1, 90) + reply + shutdown(1, 10), []int64{90, 10}},
+		"started again, and larger": {reply + shutdown(1, 10) + reply + reply + shutdown(2, 90), []int64{10, 90}},
+	} {
+		var got []int64
+		for _, usage := range open(t, c.log).Usage {
+			got = append(got, usage.Output)
+		}
+		if !cmp.Equal(got, c.want) {
+			t.Errorf("%s: %v, want %v", name, got, c.want)
+		}
+	}
+}
+
+func TestACommandThatOutlivesItsCall(t *testing.T) {
+	for text, task := range map[string]string{
+		"<command started in background with shellId: 4>":                                "4",
+		"Listening\n<command with shellId: dev is still running after 30 seconds. Wait>": "dev",
+		"ok\n<shellId: 4 completed with exit code 0>":                                    "",
+	} {
+		event := readertest.Events(t, open(t, call("a", "bash", `{"command":"serve"}`)+done("a", text, "")))[0]
+		readertest.Same(t, []any{event.Task, event.Tool.Background}, []any{task, task != ""})
+	}
+}
+
+func TestAnEmptyFileHidesNoSession(t *testing.T) {
+	home := readertest.WriteHome(t, map[string]string{events: "", ".copilot/session-state/s1.jsonl": line("user.message", `"content":"hi"`)})
+	readertest.Same(t, len(describe(t, home)), 1)
 }
 
 func TestViewIsWholeOnlyWhenSure(t *testing.T) {

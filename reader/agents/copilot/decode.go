@@ -13,6 +13,9 @@ const (
 	reasoningInReply = "reply"
 	reasoningAlone   = "alone"
 	agentStarted     = "started"
+	// The final answer of autopilot is in a call, and as a rule in a record of its own too.
+	answerInCall = "task_complete"
+	answerAlone  = "session.task_complete"
 )
 
 func decode(record kit.Value, out *kit.Out) {
@@ -52,6 +55,9 @@ func decode(record kit.Value, out *kit.Out) {
 	case "tool.execution_complete":
 		result := out.Result(data.Get("toolCallId").Str(), func(e *thread.Event) {
 			complete(e.Name, e.Tool, data.JSON())
+			if shell := runningShell(e.Tool); shell != "" {
+				e.Tool.Background, e.Task = true, shell
+			}
 			if e.Kind != thread.ToolCall { // its call is lost
 				plain(e)
 			}
@@ -63,6 +69,8 @@ func decode(record kit.Value, out *kit.Out) {
 		} else {
 			out.Event(thread.Extra, kind, plain)
 		}
+	case answerAlone:
+		addAnswer(data.Get("summary"), answerAlone, out)
 	case "session.error", "subagent.failed":
 		out.Event(thread.Notice, thread.NoticeAPIError, plain)
 	case "abort":
@@ -80,7 +88,8 @@ func decode(record kit.Value, out *kit.Out) {
 			s.Version, s.Model = data.Get("copilotVersion").Str(), data.Get("selectedModel").Str()
 			s.Project, s.Branch = data.Get("context", "cwd").Str(), data.Get("context", "branch").Str()
 		})
-	case "system.message", "session.info", "session.warning", "skill.invoked":
+	case "system.message", "session.info", "session.warning", "skill.invoked", "session.truncation", "session.handoff",
+		"session.snapshot_rewind", "session.workspace_file_changed", "session.title_changed":
 		out.Event(thread.Extra, kind, plain)
 		if data.Get("infoType").Is("fork") {
 			out.First(func(s *thread.Session) { s.ForkedFrom = forkedFrom(data.Get("message").Str(), out.Session.ID) })
@@ -106,47 +115,6 @@ func isBookkeeping(kind string) bool {
 
 func inMainThread(out *kit.Out) bool { return out.Agent == "" && out.StartedBy == "" }
 
-func addPrompt(data kit.Value, out *kit.Out, plain kit.Fill) {
-	if isInjected(data, inMainThread(out)) {
-		out.Event(thread.Extra, "user.message", plain)
-	} else {
-		out.Message(thread.User, func(e *thread.Event) { e.Text = promptText(data) })
-		out.First(func(s *thread.Session) { s.Mode = data.Get("agentMode").Str() })
-	}
-	attachments := data.Get("attachments")
-	if !attachments.First().IsObject() {
-		return
-	}
-	out.Event(thread.Extra, "attachments", func(e *thread.Event) {
-		var names []string
-		for item := range attachments.Elements() {
-			names = append(names, cmp.Or(item.Get("path").Str(), item.Get("displayName").Str(), item.Get("type").Str()))
-		}
-		e.Text = strings.Join(names, "\n")
-	})
-}
-
-// isInjected reports whether a user.message was written by the client, a skill or another agent.
-// In a subagent's thread the agent that instructs it is the user.
-func isInjected(data kit.Value, inMain bool) bool {
-	from := data.Get("source").Str()
-	return strings.HasPrefix(from, "skill-") || inMain && strings.HasPrefix(from, "agent-") ||
-		data.Get("isAutopilotContinuation").IsTrue()
-}
-
-// promptText returns what was typed, with a placeholder for each pasted image.
-func promptText(data kit.Value) string {
-	text := data.Get("content").Str()
-	for item := range data.Get("attachments").Elements() {
-		if strings.HasPrefix(item.Get("mimeType").Str(), "image/") {
-			text += " " + thread.Placeholder("image")
-		} else if strings.TrimSpace(text) == "" {
-			text = thread.Placeholder("attachment")
-		}
-	}
-	return strings.TrimSpace(text)
-}
-
 func addReply(data kit.Value, out *kit.Out) {
 	if inMainThread(out) {
 		out.Latest(func(s *thread.Session) { s.Model = data.Get("model").Str() })
@@ -157,6 +125,17 @@ func addReply(data kit.Value, out *kit.Out) {
 	}
 	for request := range data.Get("toolRequests").Objects() {
 		addCall(request, "name", out)
+	}
+	for request := range data.Get("toolRequests").Objects() {
+		if request.Get("name").Is(answerInCall) {
+			addAnswer(request.Get("arguments", "summary"), answerInCall, out)
+		}
+	}
+}
+
+func addAnswer(summary kit.Value, tag string, out *kit.Out) {
+	if !summary.IsBlank() {
+		out.Message(thread.Assistant, kit.Trimmed(summary)).Tag = tag
 	}
 }
 
@@ -186,7 +165,7 @@ func summaryOf(data kit.Value) string {
 
 // textOf returns the words of a record that has no form of its own.
 func textOf(data, record kit.Value) string {
-	for _, path := range [][]string{{"content"}, {"message"}, {"result", "content"}, {"error", "message"}, {"error"}} {
+	for _, path := range [][]string{{"content"}, {"message"}, {"result", "content"}, {"error", "message"}, {"error"}, {"transformedContent"}} {
 		if text := data.Get(path...).Str(); text != "" {
 			return text
 		}
@@ -198,6 +177,7 @@ func textOf(data, record kit.Value) string {
 func fix(sk *kit.Skeleton) error {
 	agentOfCall := map[string]string{}
 	thought := map[string]*kit.Item{} // by agent, the last reasoning since a prompt or a result
+	answered := map[string]bool{}     // by agent, whether its last message is an answerInCall
 	for i := range sk.Items {
 		item := &sk.Items[i]
 		if item.Tag == agentStarted && item.Agent != "" {
@@ -205,6 +185,12 @@ func fix(sk *kit.Skeleton) error {
 		}
 		if item.Agent == "" && item.StartedBy != "" {
 			item.Agent = cmp.Or(agentOfCall[item.StartedBy], item.StartedBy)
+		}
+		if item.Kind == thread.Message {
+			if item.Tag == answerAlone && answered[item.Agent] {
+				item.Drop()
+			}
+			answered[item.Agent] = item.Tag == answerInCall
 		}
 		switch last := thought[item.Agent]; {
 		case item.IsPrompt() || item.Part == kit.IsResult:

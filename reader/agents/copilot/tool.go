@@ -106,6 +106,18 @@ func complete(name string, tool *thread.Tool, data gjson.Result) {
 	addFileEdits(tool, data.Get("fileEdits"))
 }
 
+// runningShell returns the id of the shell in which a command outlives its call. The last line of the
+// result gives it, whether the command was started in the background or the client stopped waiting.
+func runningShell(tool *thread.Tool) string {
+	text := strings.TrimSpace(tool.Result.Text)
+	note := text[strings.LastIndexByte(text, '\n')+1:]
+	if tool.Action != thread.Shell || !strings.HasPrefix(note, "<command ") || !kit.ContainsAny(note, "background", "still running") {
+		return ""
+	}
+	_, rest, _ := strings.Cut(note, "shellId: ")
+	return rest[:max(strings.IndexAny(rest, " >"), 0)]
+}
+
 const exitWords = " with exit code "
 
 // cutExitLine removes a last line such as "<shellId: 1 completed with exit code 2>".

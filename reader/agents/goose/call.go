@@ -18,7 +18,7 @@ const (
 	exited   = "Command exited with code "
 )
 
-var toolNames = tools.Table{Spawn: []string{"delegate", "subagent"}}
+var toolNames = tools.Table{Search: []string{"tree"}, Spawn: []string{"delegate", "subagent"}}
 
 // actionOf knows the tools of goose's own extensions. Those of others keep their prefix, so that
 // "jira__create" writes no file.
@@ -46,6 +46,9 @@ func addCall(request kit.Value, out *kit.Out, identify kit.Fill) {
 	item := out.Call(id, name, action, func(e *thread.Event) {
 		identify(e)
 		e.Tool = newTool(action, name, id, arguments.JSON())
+		if e.Tool.Background {
+			e.Task = e.Subagent
+		}
 		if malformed {
 			e.Tool.Result = &thread.Result{Text: errorText(call.Get("error").JSON()), Error: true, Time: e.Time}
 		}
@@ -57,7 +60,8 @@ func newTool(action thread.Action, name, id string, arguments gjson.Result) *thr
 	tool := tools.As(action, name, id, arguments.Raw)
 	switch tool.Action {
 	case thread.Spawn:
-		tool.Subject = cmp.Or(instructions(arguments), tool.Subject)
+		tool.Subject = cmp.Or(instructions(arguments), tool.Subject, arguments.Get("source").Str)
+		tool.Background = arguments.Get("async").Bool()
 	case thread.Todo:
 		tool.Todos = tools.Checklist(arguments.Get("content").Str)
 	case thread.Edit:
@@ -80,6 +84,23 @@ func errorText(failure gjson.Result) string {
 	return cmp.Or(failure.Get("message").Str, failure.String())
 }
 
+// addResult adds a response. That of a call that starts a subagent or waits for one names it.
+func addResult(response kit.Value, out *kit.Out, identify kit.Fill) {
+	result := response.Get("toolResult")
+	meta := result.Get("value", "_meta")
+	subagent := meta.Get("subagent_session_id").Str()
+	item := out.Result(response.Get("id").Str(), func(e *thread.Event) {
+		if e.UUID == "" && e.Name == "unknown" { // its call is lost
+			identify(e)
+		}
+		setResult(e.Tool, result.JSON())
+		if status := meta.Get("task_status").Str(); status != "" {
+			e.Tool.Followup = &thread.Followup{Task: subagent, State: thread.ParseTaskState(status)}
+		}
+	})
+	item.MayFail, item.Subagent = mayFail(result), subagent
+}
+
 // mayFail is the part of setResult that needs no text decoded.
 func mayFail(result kit.Value) bool {
 	return result.Get("status").Is("error") || result.Get("value", "isError").JSON().Bool() || result.Mentions("declined") ||
@@ -100,7 +121,8 @@ func setResult(tool *thread.Tool, recorded gjson.Result) {
 	if tool.Action == thread.Shell {
 		result.ExitCode = int(value.Get("structuredContent.exit_code").Int())
 		if i := strings.LastIndex(result.Text, exited); i >= 0 && result.Error && result.ExitCode == 0 {
-			result.ExitCode, _ = strconv.Atoi(strings.TrimSpace(result.Text[i+len(exited):]))
+			code, _, _ := strings.Cut(result.Text[i+len(exited):], "\n") // a note on long output may follow
+			result.ExitCode, _ = strconv.Atoi(strings.TrimSpace(code))
 		}
 	}
 	tool.Denied = strings.HasPrefix(result.Text, declined)

@@ -43,7 +43,10 @@ func listSessions(file *sqlite.DB, tx *sqlite.Tx) (sessions []*kit.Session, err 
 			{Name: "usage_ledger", Where: "session_id = ?1"},
 		},
 	}
-	format := &kit.Format{Decode: decodeRow, Fix: db.fix, Tools: &toolNames, Describe: db.describe, HeadOnly: true, Task: taskOf}
+	format := &kit.Format{
+		Decode: decodeRow, Fix: db.fix, Tools: &toolNames, MayAssemble: mayHoldRun,
+		Describe: db.describe, HeadOnly: true, Task: taskOf,
+	}
 
 	columns := db.sessions.Select("id", "session_type", "parent_session_id", "created_at", "updated_at",
 		"working_dir", "name", "description", "model_config_json", "goose_mode", "accumulated_cost")

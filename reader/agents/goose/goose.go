@@ -5,9 +5,9 @@
 // and then one message on each line. goose imports those files and leaves them, and the database wins.
 //
 // A message is a list of blocks. A tool's result is a block of a later message, in the role of the
-// user. What the person never saw is an extra, but for the summary of a compaction. Copies of a
-// result for another audience and the base64 of images and documents are dropped. The headerless
-// files of 2024 are not read.
+// user, and streamed reasoning is a block for each token. What the person never saw is an extra, but
+// for the summary of a compaction. Copies of a result for another audience and the base64 of images
+// and documents are dropped. The headerless files of 2024 are not read.
 package goose
 
 import (
@@ -29,7 +29,7 @@ func New() reader.Source {
 		kit.Database{File: databaseName, Own: isOwn, List: listSessions},
 		kit.Files{
 			Globs: []string{"*.jsonl"}, Own: isOwn, Identify: identify, AlwaysIdentify: true, Records: kit.Lines{},
-			Format: &kit.Format{Decode: decodeLine, Fix: fixFile, Tools: &toolNames},
+			Format: &kit.Format{Decode: decodeLine, Fix: fixFile, Tools: &toolNames, MayAssemble: mayHoldRun},
 		},
 	}})
 }

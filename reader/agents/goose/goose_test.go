@@ -84,6 +84,11 @@ func TestEvents(t *testing.T) {
 			[]string{"assistant " + request("a", "developer__text_editor", `{"command":"insert","path":"a"}`) + "," + request("b", "wiki__write", `{"path":"b"}`)},
 			"developer__text_editor edit:a | wiki__write",
 		},
+		"streamed reasoning is one thought, whose words no row shows whole": {
+			[]string{`assistant {"type":"thinking","thinking":"Is"},{"type":"thinking","thinking":" it stone"},{"type":"thinking","thinking":"ware? "},` +
+				text("So") + `,{"type":"reasoning","text":"Porce"},{"type":"reasoning","text":"lain"}`},
+			"thinking: Is it stoneware? | assistant: So | thinking: Porcelain",
+		},
 		"compaction": {
 			[]string{"user " + text("Why?"), "-user " + text("so far"), "-assistant " + text("Carry on"), "-user " + text("Why?"), "assistant " + text("So")},
 			"user: Why? | compaction: so far | extra hidden: Carry on | extra hidden: Why? | assistant: So",
@@ -108,6 +113,44 @@ func TestArguments(t *testing.T) {
 	events := readertest.Events(t, readertest.OpenThread(t, New(), home, "s", ""))
 	readertest.Same(t, events[0].Tool.Files[0].Replacements, []thread.Replacement{{Old: "x", New: "y"}})
 	readertest.Same(t, events[1].Tool.Todos, []thread.TodoItem{{Text: "wash", Done: true}, {Text: "dry"}})
+}
+
+func TestAResultNamesItsSubagent(t *testing.T) {
+	const meta = `,"_meta":{"subagent_session_id":"child"`
+	home := homeWith(t, schema+session("child", "user "+text("Subagent ID: child\n\nWeigh it."))+session("s",
+		"assistant "+request("a", "delegate", `{"source":"weigher","async":true}`), "user "+response("a", "Started", meta+"}"),
+		"assistant "+request("b", "load", `{"source":"child"}`), "user "+response("b", "Lost", meta+`,"task_status":"failed"}`),
+	)+`UPDATE sessions SET session_type = 'sub_agent', parent_session_id = 's' WHERE id = 'child'`)
+	events := readertest.Events(t, readertest.OpenThread(t, New(), home, "s", ""))
+	readertest.Same(t, []any{events[0].Subagent, events[0].Task, events[0].Tool.Background}, []any{"child", "child", true})
+	readertest.Same(t, events[1].Tool.Followup, &thread.Followup{Task: "child", State: thread.TaskFailed})
+	readertest.Expect(t, readertest.OpenThread(t, New(), home, "s", "child"), "user: Weigh it.")
+}
+
+// Whichever page of messages is lost, the rows on the others are read, in order of time.
+func TestAZeroedPageCostsOnlyItsRows(t *testing.T) {
+	const rows, pageSize = 60, 4096
+	var messages []string
+	for i := range rows {
+		messages = append(messages, "user "+text(fmt.Sprintf("Row %02d %s", i, strings.Repeat("x", 900))))
+	}
+	const index = "CREATE INDEX idx_messages_session ON messages (session_id);"
+	home := t.TempDir()
+	path := filepath.Join(home, folder, databaseName)
+	sqlitetest.Build(t, path, schema+index+session("s", messages...)+"UPDATE messages SET created_timestamp = 1767323000 WHERE id = 7")
+	sound, err := os.ReadFile(path)
+	readertest.Must(t, err)
+	for _, row := range []string{"Row 00", "Row 30", "Row 59"} {
+		damaged, start := slices.Clone(sound), bytes.LastIndex(sound, []byte(row))/pageSize*pageSize
+		lost := bytes.Count(damaged[start:start+pageSize], []byte("Row "))
+		clear(damaged[start : start+pageSize])
+		readertest.Must(t, os.WriteFile(path, damaged, 0o600))
+		th := readertest.OpenThread(t, New(), home, "s", "")
+		events := readertest.Events(t, th)
+		if len(events) != rows-lost || !strings.HasPrefix(events[0].Text, "Row 06") || len(th.Warnings) != 1 {
+			t.Errorf("without the page of %s: %d events, want %d; %v", row, len(events), rows-lost, th.Warnings)
+		}
+	}
 }
 
 func TestListing(t *testing.T) {

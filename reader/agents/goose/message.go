@@ -1,8 +1,10 @@
 package goose
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -25,10 +27,14 @@ func decodeMessage(message kit.Value, out *kit.Out) {
 		out.Event(thread.Extra, role, allText)
 		return
 	}
-	hidden, spoken, index := metadata.Get("userVisible").IsFalse(), false, -1
-	for block := range content.Elements() {
-		index++
+	hidden, spoken := metadata.Get("userVisible").IsFalse(), false
+	blocks := slices.Collect(content.Elements())
+	for index, block := range blocks {
 		switch kind := block.Get("type").Str(); {
+		case isThought(block):
+			if index == 0 || !isThought(blocks[index-1]) {
+				addThought(message, blocks, index, out)
+			}
 		case !isSaid(kind) || role == "assistant" && !hidden:
 			addBlock(message, block, index, out)
 		case spoken:
@@ -42,7 +48,11 @@ func decodeMessage(message kit.Value, out *kit.Out) {
 		default:
 			spoken = true
 			if text, _ := said(content); text != "" {
-				out.Message(thread.User, allText)
+				label := "Subagent ID: " + out.Session.ID + "\n\n" // in front of a subagent's task
+				out.Message(thread.User, func(e *thread.Event) {
+					allText(e)
+					e.Text = strings.TrimPrefix(e.Text, label)
+				})
 			}
 		}
 	}
@@ -55,6 +65,33 @@ func uuidOf(message kit.Value, e *thread.Event, index int) string {
 		return ""
 	}
 	return fmt.Sprintf("%s.%d.%d", id, e.Time.Unix(), index)
+}
+
+func isThought(block kit.Value) bool {
+	kind := block.Get("type")
+	return kind.Is("thinking") || kind.Is("reasoning")
+}
+
+// addThought adds the run of thinking blocks that begins at first. Streaming makes one of each token.
+func addThought(message kit.Value, blocks []kit.Value, first int, out *kit.Out) {
+	end := first + 1
+	for end < len(blocks) && isThought(blocks[end]) {
+		end++
+	}
+	item := out.Event(thread.Thinking, "", func(e *thread.Event) {
+		var text strings.Builder
+		for _, block := range blocks[first:end] {
+			text.WriteString(cmp.Or(block.Get("thinking").Str(), block.Get("text").Str()))
+		}
+		e.UUID, e.Text = uuidOf(message, e, first), strings.TrimSpace(text.String())
+	})
+	item.Assembled = end > first+1
+}
+
+// mayHoldRun reports whether raw JSON may have two thinking blocks. "thinking" is both the type of
+// one and its key.
+func mayHoldRun(raw []byte) bool {
+	return bytes.Count(raw, []byte(`"thinking"`))+2*bytes.Count(raw, []byte(`"reasoning"`)) > 2
 }
 
 func addBlock(message, block kit.Value, index int, out *kit.Out) {
@@ -71,15 +108,8 @@ func addBlock(message, block kit.Value, index int, out *kit.Out) {
 	case "toolRequest", "frontendToolRequest":
 		addCall(block, out, identify)
 	case "toolResponse":
-		result := block.Get("toolResult")
-		item := out.Result(block.Get("id").Str(), func(e *thread.Event) {
-			if e.UUID == "" && e.Name == "unknown" { // its call is lost
-				identify(e)
-			}
-			setResult(e.Tool, result.JSON())
-		})
-		item.MayFail = mayFail(result)
-	case "thinking", "reasoning", "redactedThinking":
+		addResult(block, out, identify)
+	case "redactedThinking":
 		out.Event(thread.Thinking, "", text)
 	case "conversationCompacted":
 		out.Event(thread.Compaction, "", text)

@@ -70,6 +70,27 @@ func TestFilesAsTheyAreSaved(t *testing.T) {
 	readertest.Expect(t, open(t, saved, "cut"), strings.Join(plainThread[:7], " | "), "!damaged")
 }
 
+func TestFailuresAreToldFromTheirWording(t *testing.T) {
+	for _, c := range []struct {
+		name, text string
+		failed     bool
+	}{
+		{"edit", "old_string found 2 times -- it must appear exactly once.", true},
+		{"apply_patch", "Patch failed and was rolled back.\nErrors:\na: too short", true},
+		{"multi_edit", "Rolled back: old_string not found in a:\nx", true},
+		{"bash", "Compiling\n\n(command timed out after 30s)", true},
+		{"bash", "(command timed out after 30s)\nbut then it passed", false},
+		{"edit", "Applied edit to a", false},
+	} {
+		tool := newTool(c.name, "", gjson.Result{})
+		tool.Result = &thread.Result{}
+		setResult(tool, c.text)
+		if tool.Result.Error != c.failed {
+			t.Errorf("%s %q: failed is %v", c.name, c.text, tool.Result.Error)
+		}
+	}
+}
+
 func TestFileOperations(t *testing.T) {
 	for _, test := range []struct {
 		name, input string

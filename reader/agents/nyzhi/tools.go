@@ -13,12 +13,16 @@ import (
 
 const denial = "Tool execution denied by user"
 
-var errorOpenings = [...]string{"Error executing tool:", "File not found:", "old_string not found", denial, "Command timed out"}
+// errorOpenings is how the results of failed calls begin. The client stores no flag and no exit code.
+var errorOpenings = [...]string{
+	"Error executing tool:", "File not found:", denial, "Command timed out", "old_string not found", "old_string found",
+	"Patch failed and was rolled back.", "No hunks found in patch.", "Rolled back: old_string not found",
+}
 
 var toolNames = tools.Table{
 	Edit:   []string{"multi_edit", "move_file"},
 	Write:  []string{"copy_file"},
-	Search: []string{"semantic_search"},
+	Search: []string{"semantic_search", "fuzzy_find", "directory_tree"},
 	Plan:   []string{"create_plan"},
 }
 
@@ -46,7 +50,9 @@ func newTool(name, id string, input gjson.Result) *thread.Tool {
 }
 
 func setResult(tool *thread.Tool, text string) {
-	failed := strings.EqualFold(text[:min(len(text), len("error:"))], "error:") || kit.HasAnyPrefix(text, errorOpenings[:]...)
+	lastLine := text[strings.LastIndexByte(text, '\n')+1:]
+	failed := strings.EqualFold(text[:min(len(text), len("error:"))], "error:") || kit.HasAnyPrefix(text, errorOpenings[:]...) ||
+		tool.Action == thread.Shell && strings.HasPrefix(lastLine, "(command timed out after ")
 	tool.Result.Text, tool.Result.Error, tool.Denied = text, failed, strings.HasPrefix(text, denial)
 	if tool.Action == thread.Ask && !failed {
 		tool.UserWords = text
