@@ -86,6 +86,9 @@ func (l *loader) load(entry *thread.Entry, at step, detail thread.Detail) (threa
 	}
 	l.fill(&event, own.out, at.index, detail)
 	for _, part := range at.joined {
+		if part.part == IsResult && detail&thread.CallOnly != 0 && isWholeCall(event.Tool) {
+			continue
+		}
 		other, err := l.decode(part, &l.other)
 		if err != nil {
 			return thread.Event{}, err
@@ -102,6 +105,11 @@ func (l *loader) load(entry *thread.Entry, at step, detail thread.Detail) (threa
 		tools.ReadFollowup(event.Name, event.Tool)
 	}
 	return event, nil
+}
+
+// isWholeCall is false for a shell call whose command only its result may tell.
+func isWholeCall(tool *thread.Tool) bool {
+	return tool != nil && (tool.Action != thread.Shell || tool.Command != "")
 }
 
 // fill runs the fill of one item.

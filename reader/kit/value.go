@@ -26,6 +26,15 @@ func Parse(text string) Value { return Value{jsonl.Parse([]byte(text)), true} }
 // Get returns the value at a path of keys.
 func (v Value) Get(path ...string) Value { return Value{v.value.Get(path...), v.stable} }
 
+// Pick sets up to eight values to the members that have the keys, in one pass over an object.
+func (v Value) Pick(keys *jsonl.Keys, values ...*Value) {
+	var found [8]jsonl.Value
+	v.value.Pick(keys, found[:len(values)])
+	for i, value := range values {
+		*value = Value{found[i], v.stable}
+	}
+}
+
 // Exists reports whether the value is present and not null.
 func (v Value) Exists() bool { return v.value.Exists() }
 
@@ -59,6 +68,12 @@ func (v Value) Mentions(text string) bool {
 		return bytes.Contains(v.value.Escaped(), []byte(text))
 	}
 	return strings.Contains(v.value.Peek().Raw, text)
+}
+
+// MentionsNearEnd is Mentions for the last 256 bytes of a string, in constant time.
+func (v Value) MentionsNearEnd(text string) bool {
+	written := v.value.Escaped()
+	return bytes.Contains(written[max(len(written)-256, 0):], []byte(text))
 }
 
 // Size returns the length of a string as it is written, in constant time.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"clew/reader/jsonl"
 	"clew/reader/kit"
 	"clew/thread"
 )
@@ -18,23 +19,13 @@ const (
 	answerAlone  = "session.task_complete"
 )
 
+var envelope = jsonl.KeysOf("type", "data", "agentId", "id", "timestamp")
+
 func decode(record kit.Value, out *kit.Out) {
-	var kind string
-	var data kit.Value
-	for key, value := range record.Fields() {
-		switch key {
-		case "type":
-			kind = value.Str()
-		case "data":
-			data = value
-		case "agentId":
-			out.Agent = value.Str()
-		case "id":
-			out.UUID = value
-		case "timestamp":
-			out.Time = value.Time()
-		}
-	}
+	var recordType, data, agent, timestamp kit.Value
+	record.Pick(envelope, &recordType, &data, &agent, &out.UUID, &timestamp)
+	kind := recordType.Str()
+	out.Agent, out.Time = agent.Str(), timestamp.Time()
 	out.StartedBy = data.Get("parentToolCallId").Str()
 	addUsage(kind, data, out)
 	out.Spoken = kind == "user.message" || kind == "assistant.message"
@@ -54,7 +45,7 @@ func decode(record kit.Value, out *kit.Out) {
 		addCall(data, "toolName", out).Echo = true
 	case "tool.execution_complete":
 		result := out.Result(data.Get("toolCallId").Str(), func(e *thread.Event) {
-			complete(e.Name, e.Tool, data.JSON())
+			complete(e.Name, e.Tool, data)
 			if shell := runningShell(e.Tool); shell != "" {
 				e.Tool.Background, e.Task = true, shell
 			}

@@ -72,24 +72,24 @@ func newTool(action thread.Action, name, callID string, args gjson.Result) *thre
 // mayFail is the part of complete that needs no text decoded.
 func mayFail(data kit.Value) bool {
 	exit := data.Get("shellExecution", "exitCode")
-	return !data.Get("success").IsTrue() || exit.JSON().Int() != 0 || data.Get("error").Exists() ||
-		!exit.Exists() && data.Get("result", "content").Mentions(exitWords)
+	return !data.Get("success").IsTrue() || exit.Int() != 0 || data.Get("error").Exists() ||
+		!exit.Exists() && data.Get("result", "content").MentionsNearEnd(exitWords)
 }
 
 // complete adds a tool.execution_complete record to its call.
-func complete(name string, tool *thread.Tool, data gjson.Result) {
-	result, failure := tool.Result, data.Get("error")
-	result.Text = cmp.Or(failure.Get("message").Str, failure.Str, data.Get("result.content").Str, data.Get("result").Str)
-	result.Error = data.Get("success").Type == gjson.False || failure.Type != gjson.Null
+func complete(name string, tool *thread.Tool, data kit.Value) {
+	result, failure, output := tool.Result, data.Get("error"), data.Get("result")
+	result.Text = cmp.Or(failure.Get("message").Str(), failure.Str(), output.Get("content").Str(), output.Str())
+	result.Error = data.Get("success").IsFalse() || failure.Exists()
 	if tool.Action == thread.Shell || strings.HasSuffix(name, "_bash") || strings.HasSuffix(name, "_powershell") {
 		result.Text, result.ExitCode = cutExitLine(result.Text)
 	}
-	if code := data.Get("shellExecution.exitCode"); code.Type != gjson.Null {
+	if code := data.Get("shellExecution", "exitCode"); code.Exists() {
 		result.ExitCode = int(code.Int())
 	}
 	switch {
 	case result.Error:
-		tool.Denied = failure.Get("code").Str == "rejected" || strings.HasPrefix(result.Text, "The user rejected")
+		tool.Denied = failure.Get("code").Is("rejected") || strings.HasPrefix(result.Text, "The user rejected")
 		if tool.Denied {
 			_, tool.UserWords, _ = strings.Cut(result.Text, "User feedback: ")
 		}
@@ -100,10 +100,10 @@ func complete(name string, tool *thread.Tool, data gjson.Result) {
 			}
 		}
 	case tool.Action == thread.Read && len(tool.Files) == 1:
-		addViewed(tool, data)
+		addViewed(tool, data.Get("toolTelemetry").JSON())
 	}
 	result.Error = result.Error || result.ExitCode != 0
-	addFileEdits(tool, data.Get("fileEdits"))
+	addFileEdits(tool, data.Get("fileEdits").JSON())
 }
 
 // runningShell returns the id of the shell in which a command outlives its call. The last line of the
@@ -133,13 +133,13 @@ func cutExitLine(output string) (rest string, code int) {
 }
 
 // addViewed sets what a view saw. It is the whole file only if the client's telemetry confirms it.
-func addViewed(tool *thread.Tool, data gjson.Result) {
+func addViewed(tool *thread.Tool, telemetry gjson.Result) {
 	op, text := &tool.Files[0], tool.Result.Text
-	switch data.Get("toolTelemetry.properties.viewType").Str {
+	switch telemetry.Get("properties.viewType").Str {
 	case "directory":
 		tool.Subject, tool.Files = op.Path, nil
 	case "file":
-		metrics := data.Get("toolTelemetry.metrics")
+		metrics := telemetry.Get("metrics")
 		// Some releases number the lines, which cannot be told from a file that is a numbered list.
 		if strings.HasPrefix(text, strconv.Itoa(max(op.FromLine, 1))+". ") {
 			return
