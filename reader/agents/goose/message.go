@@ -45,15 +45,12 @@ func decodeMessage(message kit.Value, out *kit.Out) {
 			if plain && !metadata.Get("turnContext").IsTrue() && !strings.HasPrefix(text, "<turn-context>") {
 				item.Tag = role
 			}
-		default:
+		case kind != "text" || !block.Get("text").IsBlank():
 			spoken = true
-			if text, _ := said(content); text != "" {
-				label := "Subagent ID: " + out.Session.ID + "\n\n" // in front of a subagent's task
-				out.Message(thread.User, func(e *thread.Event) {
-					allText(e)
-					e.Text = strings.TrimPrefix(e.Text, label)
-				})
-			}
+			out.Message(thread.User, func(e *thread.Event) {
+				allText(e)
+				e.Text = strings.TrimPrefix(e.Text, "Subagent ID: "+out.Session.ID+"\n\n") // in front of a subagent's task
+			})
 		}
 	}
 }
