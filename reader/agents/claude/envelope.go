@@ -40,7 +40,8 @@ func kindOf(recordType []byte) recordKind {
 	case "custom-title", "ai-title", "agent-name", "agent-color", "agent-setting", "summary", "last-prompt",
 		"relocated", "cost-state", "api-request", "api-request-blob", "api-request-shape", "file-history-snapshot",
 		"file-history-delta", "mode", "permission-mode", "tools-used", "atis-latch", "pr-link", "tag",
-		"worktree-state", "fork-context-ref":
+		"worktree-state", "fork-context-ref", "api-request-route", "call-started", "attribution-snapshot",
+		"content-replacement", "task-summary", "speculation-accept", "bridge-session", "frame-link", "isolation-latch":
 		return sideRecord
 	}
 	return unknownRecord

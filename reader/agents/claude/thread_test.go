@@ -113,6 +113,7 @@ var threadCases = []threadCase{
 	of("user: P | extra x: y | gap assistant: A | warn gap", user("P"), `"type":"system","subtype":"x","content":"y","parentUuid":"lost"`, says("A")),
 	of("user: P | assistant: A", user("P"), `"type":"progress","data":{"message":{"type":"user"}}`, user("Side")+`,"isSidechain":true`, says("A")+`,"parentUuid":"u1"`),
 	of("user: P | extra vane: wind: 3 | warn damaged", user("P"), `{"type":"news"}`, `{"type":"us`, `"type":"vane","wind":3`),
+	of("", `{"type":"api-request-route"}`, `{"type":"call-started","name":"Bash"}`),
 	of("warn not_understood", `{"type":"news"}`),
 }
 

@@ -131,8 +131,11 @@ func (b *builder) addSegment(seg *segment, items []item, damaged bool) {
 // They bear the time of the fork, but their turns have ids that are older than the thread's.
 func endOfCopy(seg *segment, items []item) int {
 	head := seg.head
-	if head.base != nil || head.forkedFrom == "" && head.ownStart == 0 {
+	if head.base != nil {
 		return 0
+	}
+	if head.forkedFrom == "" && head.ownStart == 0 {
+		return endOfUnmarkedCopy(seg, items)
 	}
 	end := 0
 	for i := range items {
@@ -147,6 +150,27 @@ func endOfCopy(seg *segment, items []item) int {
 		}
 	}
 	return end
+}
+
+// endOfUnmarkedCopy is endOfCopy for a file whose head tells of no copy. A subagent's has one if a
+// turn that is older than the thread comes before its own first turn.
+func endOfUnmarkedCopy(seg *segment, items []item) int {
+	if !seg.head.subagent || !sortsByTime(seg.threadID) {
+		return 0
+	}
+	copied := false
+	for i := range items {
+		switch r := &items[i].Value; {
+		case r.kind != turnStart || !sortsByTime(r.turn):
+		case r.turn <= seg.threadID:
+			copied = true
+		case copied:
+			return i
+		default:
+			return 0
+		}
+	}
+	return 0
 }
 
 // follow keeps up with the turn, its settings and the token count. Usage that is not the thread's

@@ -63,12 +63,12 @@ func (source) Find(ctx context.Context, root string, warn reader.Warn) []reader.
 	return handles
 }
 
-// Merge gives a database that was moved out of its store to the first store, which is the client's own.
+// Merge lets every store find titles in a database that was moved to a folder of its own.
 func (source) Merge(handles []reader.Handle) []reader.Handle {
 	handles, dirs := kit.SideFolders(handles)
-	if len(handles) > 0 && len(dirs) > 0 {
-		if first, ok := handles[0].(*handle); ok {
-			first.store.stateDir = dirs[0]
+	for _, found := range handles {
+		if h, ok := found.(*handle); ok && len(dirs) > 0 {
+			h.store.stateDirs = append(h.store.stateDirs[:1], dirs...)
 		}
 	}
 	return handles

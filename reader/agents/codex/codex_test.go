@@ -207,6 +207,8 @@ func TestSubagentLeavesOutItsParentsHistory(t *testing.T) {
 		lines list
 	}{
 		"by turn ids":           {`"forked_from_id":"x",`, list{turn(4), user("parent"), turn(6), user("own")}},
+		"without a mark":        {"", list{turn(4), user("parent"), turn(6), user("own")}},
+		"in its parent's turn":  {"", list{turn(4), user("own")}},
 		"by ordinal":            {`"subagent_history_start_ordinal":2,`, list{numbered(1, user("parent")), numbered(2, user("own"))}},
 		"migrated":              {`"subagent_history_start_ordinal":9,`, list{numbered(1, user("own"))}},
 		"migrated and resumed":  {`"subagent_history_start_ordinal":3,`, list{numbered(1, turn(6)), numbered(2, user("own")), numbered(3, turn(7))}},

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -25,15 +26,21 @@ type store struct {
 	threadIDs []string
 	index     func() index
 	database  func() map[string]threadRow
-	stateDir  string // where the client's database is
+	stateDirs []string // where the client's database may be; a later one wins
 	family    family
 }
 
 func listStore(ctx context.Context, root string, warn reader.Warn) *store {
 	s := &store{rollouts: map[string]*rollout{}, threads: map[string][]*rollout{}}
-	s.stateDir = root
+	s.stateDirs = []string{root}
 	s.index = sync.OnceValue(func() index { return readIndex(root, warn) })
-	s.database = sync.OnceValue(func() map[string]threadRow { return readDatabase(s.stateDir, warn) })
+	s.database = sync.OnceValue(func() map[string]threadRow {
+		rows := map[string]threadRow{}
+		for _, dir := range s.stateDirs {
+			maps.Copy(rows, readDatabase(dir, warn))
+		}
+		return rows
+	})
 	s.walk(ctx, root, 0, warn)
 	for _, file := range s.rollouts {
 		s.threads[file.threadID] = append(s.threads[file.threadID], file)

@@ -39,7 +39,7 @@ func (l *loader) loadCall(s *step, event *thread.Event, detail thread.Detail) {
 		tool.Followup = &thread.Followup{Task: s.link}
 	}
 	output := s.call.output
-	if output == nil {
+	if output == nil || detail&thread.CallOnly != 0 {
 		return
 	}
 	o := parseOutput(l.text(*output))
