@@ -43,9 +43,9 @@ func printDifferences(w io.Writer, homeName string, found []difference, o option
 	for _, d := range found[:shown] {
 		fmt.Fprintf(w, "%s: %s\n", homeName, d.command)
 		if o.wholeDiff {
-			w.Write(diff.Diff("old", []byte(d.before), "new", []byte(d.after)))
+			fmt.Fprintf(w, "%s", diff.Diff("old", []byte(d.before), "new", []byte(d.after)))
 		} else {
-			io.WriteString(w, d.firstLine())
+			fmt.Fprint(w, d.firstLine())
 		}
 	}
 	if len(found) > shown {

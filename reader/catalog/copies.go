@@ -69,7 +69,7 @@ func fullestCopy(ctx context.Context, copies []*Session) *Session {
 		case errors.Is(err, reader.ErrNoSession):
 		case err != nil:
 			failures[session] = err
-		case best == nil || cmp.Or(d.LastActivity.Compare(described.LastActivity), cmp.Compare(d.Size, described.Size)) > 0:
+		case best == nil || holdsMore(&d, &described):
 			best, described = session, d
 		}
 	}
@@ -82,6 +82,10 @@ func fullestCopy(ctx context.Context, copies []*Session) *Session {
 		}
 	}
 	return cmp.Or(best, copies[0])
+}
+
+func holdsMore(a, b *thread.Session) bool {
+	return cmp.Or(a.LastActivity.Compare(b.LastActivity), cmp.Compare(a.Size, b.Size)) > 0
 }
 
 // areAlike reports whether each copy is a file of its own, and all have one size, as in a copied home.

@@ -72,7 +72,10 @@ func (e *envelope) read(r *jsonl.Record) {
 
 // isMessage reports whether the record is part of the conversation itself.
 func (e *envelope) isMessage() bool {
-	return e.kind == assistantRecord || e.kind == userRecord && (!e.meta || string(e.origin.Get("kind").Bytes()) == "channel")
+	if e.kind == userRecord {
+		return !e.meta || string(e.origin.Get("kind").Bytes()) == "channel"
+	}
+	return e.kind == assistantRecord
 }
 
 // parseTime returns the zero time for what is not a time.
