@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"clew/outline"
+	"clew/outline/outcome"
 	"clew/thread"
 )
 
@@ -19,21 +20,25 @@ const (
 
 // RowJSON is an outline row.
 type RowJSON struct {
-	Ref        int    `json:"ref"`
-	Kind       string `json:"kind"`
-	Label      string `json:"label"`
-	Timestamp  Time   `json:"timestamp"`
-	Preview    string `json:"preview"`
-	Error      *bool  `json:"error,omitempty"`
-	ExitCode   int    `json:"exitCode,omitempty"`
-	Denied     bool   `json:"denied,omitempty"`
-	Outcome    string `json:"outcome,omitempty"`
-	DurationMs int64  `json:"duration,omitempty"`
-	Subagent   string `json:"subagent,omitempty"`
-	Workflow   string `json:"workflow,omitempty"`
-	Abandoned  bool   `json:"abandoned,omitempty"`
-	SideBranch bool   `json:"sideBranch,omitempty"`
-	Gap        bool   `json:"gap,omitempty"`
+	Ref        int            `json:"ref"`
+	Kind       string         `json:"kind"`
+	Label      string         `json:"label"`
+	Timestamp  Time           `json:"timestamp"`
+	Preview    string         `json:"preview"`
+	Error      *bool          `json:"error,omitempty"`
+	ExitCode   int            `json:"exitCode,omitempty"`
+	Denied     bool           `json:"denied,omitempty"`
+	Outcome    string         `json:"outcome,omitempty"`
+	DurationMs int64          `json:"duration,omitempty"`
+	Subagent   string         `json:"subagent,omitempty"`
+	Workflow   string         `json:"workflow,omitempty"`
+	Abandoned  bool           `json:"abandoned,omitempty"`
+	SideBranch bool           `json:"sideBranch,omitempty"`
+	Gap        bool           `json:"gap,omitempty"`
+	Hidden     bool           `json:"hidden,omitempty"`
+	Status     outcome.Status `json:"status,omitempty"`
+	EndRef     int            `json:"endRef,omitempty"`
+	PartOf     int            `json:"partOf,omitempty"`
 }
 
 // RowJSON returns the JSON form of a row.
@@ -47,6 +52,10 @@ func (p *Printer) RowJSON(row outline.Row) RowJSON {
 		Ref: row.Ref, Kind: row.Kind.String(), Label: row.Label, Timestamp: Time(row.Time), Preview: row.Preview,
 		ExitCode: row.ExitCode, Denied: row.Denied, Outcome: cmp.Or(row.Outcome, strings.Trim(row.Mark, "[]→")), DurationMs: row.Took.Milliseconds(),
 		Subagent: row.Subagent, Workflow: row.Workflow, Abandoned: row.Abandoned, SideBranch: row.SideBranch, Gap: row.Gap,
+		Hidden: row.Hidden, PartOf: row.PartOf,
+	}
+	if row.Job != nil {
+		out.Status, out.EndRef = row.Job.Status, row.Job.EndRef
 	}
 	if row.Kind == thread.ToolCall {
 		out.Error = &row.Failed
@@ -119,7 +128,7 @@ func (o *Outline) printText(p *Printer, page outline.Page, rows []outline.Row, b
 	p.FrontMatter(fields)
 	above, below := o.omissions(page)
 	p.Print("\n" + above)
-	p.rows(rows, o.Times)
+	p.rows(outline.Fold(rows), o.Times)
 	p.Print(below)
 }
 
@@ -188,6 +197,12 @@ func RowText(row outline.Row, width int) string {
 		lead += "@" + Squeeze(link, tableTitleLength) + " "
 	}
 	preview, outcome := Line(row.Preview), Line(row.Outcome)
+	if row.PartOf != 0 {
+		lead += fmt.Sprintf("[of #%d] ", row.PartOf)
+	}
+	if row.Job != nil {
+		row.Mark, row.ExitCode = jobMark(row.Job), row.Job.ExitCode
+	}
 	if row.Mark != "" {
 		mark = " " + row.Mark
 	}
@@ -200,4 +215,17 @@ func RowText(row outline.Row, width int) string {
 	}
 	preview = Cut(preview, max(room*2/5, room-1-Width(outcome)))
 	return lead + preview + mark + " " + Cut(outcome, room-1-Width(preview))
+}
+
+// jobMark says how a command that outlived its result ended, and where.
+func jobMark(job *outcome.Call) string {
+	switch {
+	case job.EndRef == 0 && len(job.Parts) > 0:
+		return fmt.Sprintf("[background, last polled at #%d]", job.Parts[len(job.Parts)-1])
+	case job.EndRef == 0:
+		return "[background]"
+	case job.Status == outcome.Failed:
+		return fmt.Sprintf("[failed at #%d] exit %d", job.EndRef, job.ExitCode)
+	}
+	return fmt.Sprintf("[%s at #%d]", job.Status, job.EndRef)
 }

@@ -5,12 +5,14 @@ package outline
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 
+	"clew/outline/outcome"
 	"clew/thread"
 )
 
@@ -51,6 +53,39 @@ type Row struct {
 	Abandoned, Gap     bool
 	SideBranch         bool
 	Subagent, Workflow string
+
+	Hidden bool          // the command failed although it exited 0
+	Job    *outcome.Call // of a command that outlived its result; set only by RowIn
+	PartOf int           // the call whose work this one polls, feeds or kills; set only by RowIn
+	Poll   bool          // it only asks how that work stands
+}
+
+// RowIn is RowOf with what the rest of the thread tells of work in the background.
+func RowIn(t *thread.Thread, e *thread.Event, dirs Dirs) (row Row, err error) {
+	row = RowOf(e, dirs)
+	switch tool := e.Tool; {
+	case tool == nil:
+	case tool.Followup != nil:
+		row.PartOf, err = outcome.Starter(t, e)
+		row.Poll = !tool.Followup.Acts
+	case tool.Action == thread.Shell && e.Task != "" && !e.Failed():
+		row.Job, err = outcome.OfCall(t, e)
+		if row.Job != nil && row.Job.Status == outcome.Failed {
+			row.Hidden, row.Outcome = row.Job.Hidden, row.Job.Cause
+		}
+	}
+	return row, err
+}
+
+// Fold returns the rows without the polls of commands that are among them.
+func Fold(rows []Row) []Row {
+	jobs := map[int]bool{}
+	return slices.DeleteFunc(slices.Clone(rows), func(row Row) bool {
+		if row.Job != nil {
+			jobs[row.Ref] = true
+		}
+		return row.Poll && jobs[row.PartOf]
+	})
 }
 
 // RowOf returns the row of an event.
@@ -66,6 +101,7 @@ func RowOf(e *thread.Event, dirs Dirs) Row {
 	case e.Tool != nil:
 		row.Preview = Preview(e, dirs)
 		row.setEnding(e.Tool)
+		row.setOutcome(e)
 	case e.Kind == thread.Compaction:
 		row.Preview = cmp.Or(gist(withoutHeadings(e.Text)), "(no summary recorded)")
 	case e.Name == thread.NoticeNotification:
@@ -126,6 +162,19 @@ func (row *Row) setEnding(tool *thread.Tool) {
 	}
 }
 
+// setOutcome adds what a command's output tells beyond its exit code.
+func (row *Row) setOutcome(e *thread.Event) {
+	if e.Tool.Action != thread.Shell || e.Tool.Result == nil || e.Tool.Denied {
+		return
+	}
+	switch call := outcome.OfEvent(e); {
+	case call.Hidden:
+		row.Hidden, row.Mark, row.Outcome = true, "[failed, exit 0]", call.Cause
+	case call.Status == outcome.Failed && call.Cause != "":
+		row.Outcome = call.Cause
+	}
+}
+
 // Preview says in one line what a call was asked to do.
 func Preview(e *thread.Event, dirs Dirs) string {
 	tool, text := e.Tool, ""
@@ -161,6 +210,17 @@ func WithoutIdleCD(command, project string) string {
 		return rest
 	}
 	return command
+}
+
+// ShortCommand is WithoutIdleCD that also makes a leading change to a folder of the project relative.
+func ShortCommand(command, project string) string {
+	if project == "" {
+		return command
+	}
+	if rest, ok := strings.CutPrefix(command, "cd "+project+"/"); ok && rest != "" && rest[0] != ' ' {
+		return "cd " + rest
+	}
+	return WithoutIdleCD(strings.TrimPrefix(command, "cd "+project+"\n"), project)
 }
 
 func changes(ops []thread.FileOp) (changed []thread.FileOp) {

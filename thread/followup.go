@@ -29,6 +29,7 @@ func ParseTaskState(word string) TaskState {
 // A Followup is a call that polls, feeds or kills work which an earlier call left running.
 type Followup struct {
 	Task     string    // the Event.Task or Event.Subagent of that call
+	Acts     bool      // it feeds or kills, and is no mere poll
 	State    TaskState // of the work, by this call's result
 	ExitCode int       // of the work, if it has ended
 }

@@ -13,6 +13,8 @@ type Selection struct {
 	Kinds  []Kind   // only these, whether or not they are shown by default
 	Tools  []string // only calls of these tools, named as recorded or by their Action, in any case
 	Errors bool     // only failed calls and API errors
+	// AlsoFailed, if not nil, adds to Errors the commands that it picks among those with no error result.
+	AlsoFailed func(*Event) bool
 
 	NoTools, Thinking, Extra, Abandoned bool
 }
@@ -24,7 +26,7 @@ func (s *Selection) Check(e *Entry) (admitted, sure bool) {
 		return false, true
 	case len(s.Tools) > 0 && (e.Kind != ToolCall || !slices.ContainsFunc(s.Tools, e.isTool)):
 		return false, true
-	case s.Errors && !e.MayFail && (e.Kind != Notice || e.Name != NoticeAPIError):
+	case s.Errors && !e.MayFail && !s.judges(e) && (e.Kind != Notice || e.Name != NoticeAPIError):
 		return false, true
 	case s.Role == User && e.Kind == ToolCall:
 		return e.MaySpeak(), !e.MaySpeak()
@@ -43,7 +45,12 @@ func (s *Selection) Admits(e *Event) bool {
 		return e.Tool.UserWords != "" && anyRole.Admits(e)
 	}
 	admitted, _ := s.Check(&entry)
-	return admitted
+	return admitted && (!s.judges(&entry) || e.Failed() || s.AlsoFailed(e))
+}
+
+// judges reports whether AlsoFailed has a say on an event.
+func (s *Selection) judges(e *Entry) bool {
+	return s.Errors && s.AlsoFailed != nil && e.Action == Shell
 }
 
 func (s *Selection) showsKind(kind Kind) bool {

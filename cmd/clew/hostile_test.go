@@ -62,6 +62,7 @@ func hostileHome(t *testing.T) (home string, s *transcript) {
 
 // hostileLines has a command line for every command that prints or passes on recorded text.
 var hostileLines = []string{
+	"ran ID", "ran --all --like evil", "fix evil", "commits --all",
 	"projects", "sessions --all", "sessions --project evil", "search --all evil --in all --subagents --context 1",
 	"search --all evil --heading", "search --all --rank evil", "search --all evil --in all --subagents --tokens 500",
 	"outline ID --thinking --extra --times", "outline ID --last 1", "outline ID@a", "outline ID@a --tokens 300", "outline ID@none", "outline evil",

@@ -22,11 +22,23 @@ func Cause(output string) string { return causeOf(readLines(output)) }
 
 func causeOf(lines []line) string {
 	message, test := explain(lines)
-	if test == "" || strings.Contains(message, test) {
+	if test == "" || strings.Contains(message, test) || pinpoints(message, lines) {
 		return thread.OneLine(strings.Trim(message, "= "), CauseLength)
 	}
 	test = " (in " + thread.OneLine(test, titleLength) + ")"
 	return thread.OneLine(message, CauseLength-utf8.RuneCountInString(test)) + test
+}
+
+// pinpoints reports whether a message names its place, and no other line does.
+func pinpoints(message string, lines []line) bool {
+	places := 0
+	for _, l := range lines {
+		if l.sign == located {
+			places++
+		}
+	}
+	_, _, hasPlace := cutLocation(message)
+	return hasPlace && places == 1
 }
 
 // explain returns the message of the first failure, and the name of the test that it is from, if any.
@@ -119,7 +131,7 @@ func rank(s sign) sign {
 func mostTelling(lines []line) int {
 	traceback := -1
 	for i, l := range lines {
-		if strings.HasPrefix(l.text, "Traceback (most") {
+		if hasPrefix(l.text, "Traceback (most", "During handling", "The above exception") {
 			traceback = i
 		}
 	}
@@ -153,7 +165,7 @@ func mostTelling(lines []line) int {
 func withDetail(lines []line, at int) string {
 	const mostLines = 5
 	first := lines[at]
-	text := shortenPath(strings.TrimRight(strings.TrimPrefix(first.text, "E   "), "━ "))
+	text := opening(first)
 	_, message, _ := cutLocation(text)
 	onlyHeading := first.sign == suspect || first.sign == title || hasPrefix(first.text, "Assertion with", "Failure/Error") ||
 		strings.HasSuffix(first.text, "━") || message != "" && !strings.Contains(message, " ")
@@ -171,6 +183,11 @@ func withDetail(lines []line, at int) string {
 		}
 	}
 	return text
+}
+
+// opening returns a line as a cause begins with it.
+func opening(l line) string {
+	return shortenPath(strings.TrimRight(strings.TrimPrefix(l.text, "E   "), "━ "))
 }
 
 // shortenPath cuts an absolute path that opens a line to its last two elements, to leave room for the message.

@@ -19,7 +19,7 @@ var ruleCases = []struct {
 	{"set -e\ngo build ./...\ngo test ./...", "./a.go:3:1: syntax error: unexpected }", 1, "failed build-: ./a.go:3:1: syntax error: unexpected }"},
 	{`ruff check . && mypy . && pytest`, "All checks passed!\na.py:1: error: Bad type  [misc]\nFound 1 error in 1 file (checked 2 source files)", 1,
 		"failed lint+ build-: a.py:1: error: Bad type [misc]"},
-	{`go vet ./... && go test ./...`, "--- FAIL: TestA (0s)\n    a_test.go:3: cold\nFAIL", 1, "failed lint+ test-: a_test.go:3: cold (in TestA)"},
+	{`go vet ./... && go test ./...`, "--- FAIL: TestA (0s)\n    a_test.go:3: cold\nFAIL", 1, "failed lint+ test-: a_test.go:3: cold"},
 	{`go test ./... && golangci-lint run`, "ok  \tkiln\t0.1s\na.go:3:2: Error return value is not checked (errcheck)\n1 issues:", 1,
 		"failed test+ lint-: a.go:3:2: Error return value is not checked (errcheck)"},
 	{`go test ./... && git push`, "ok  \tkiln\t0.1s\nfatal: no remote", 128, "failed test+: fatal: no remote"},

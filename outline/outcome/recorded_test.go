@@ -64,7 +64,7 @@ var recordedOutcomes = map[string]string{
 	"go/pass":               "passed test+",
 	"go/subtest":            "failed test-: ramp_test.go:5: the kiln stayed cold (in TestTable/cold)",
 	"go/subtest-verbose":    "failed test-: ramp_test.go:5: the kiln stayed cold (in TestTable)",
-	"go/test":               "failed test-: ramp_test.go:4: Rate(20) = 40, want 60 (in TestRate)",
+	"go/test":               "failed test-: ramp_test.go:4: Rate(20) = 40, want 60",
 	"go/test-build":         "failed test-: ./say.go:2:14: undefined: cool",
 	"go/verbose":            "failed test-: ramp_test.go:4: Rate(20) = 40, want 60 (in TestRate)",
 	"go/vet":                `failed lint-: say.go:3:26: fmt.Printf format %d has arg "hot" of wrong type string`,

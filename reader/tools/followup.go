@@ -23,7 +23,7 @@ func ReadFollowup(name string, tool *thread.Tool) {
 	if !kills && !slices.Contains(pollNames, name) {
 		return
 	}
-	followup := &thread.Followup{Task: first(gjson.ParseBytes(tool.Input), jobKeys).String()}
+	followup := &thread.Followup{Task: first(gjson.ParseBytes(tool.Input), jobKeys).String(), Acts: kills || strings.HasPrefix(name, "write_")}
 	tool.Followup = followup
 	switch result := tool.Result; {
 	case result == nil:

@@ -18,6 +18,7 @@ const maxScript = 256 << 10
 // A Command is one simple command of a script.
 type Command struct {
 	Args   []string // the program first, without quotes; empty for a bare redirection
+	Env    []string // the assignments before it, as NAME=VALUE
 	Dir    string   // where the script's own "cd" led before it; empty if it had none
 	Writes []string // the files that its output is redirected to
 	Input  string   // its here-document

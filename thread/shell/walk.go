@@ -155,6 +155,11 @@ func (w *walker) call(call *syntax.CallExpr, input string, c context) {
 		}
 	}
 	w.add(args, input, c)
+	for _, assignment := range call.Assigns {
+		if assignment.Name != nil {
+			w.commands[w.last()].Env = append(w.commands[w.last()].Env, assignment.Name.Value+"="+w.word(assignment.Value))
+		}
+	}
 	w.apply(args)
 }
 

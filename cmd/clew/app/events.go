@@ -1,6 +1,9 @@
 package app
 
-import "clew/thread"
+import (
+	"clew/outline/outcome"
+	"clew/thread"
+)
 
 // The words of Events.Role and Events.Kinds.
 var (
@@ -22,7 +25,8 @@ type Events struct {
 func (e Events) selection(everything bool) thread.Selection {
 	s := thread.Selection{
 		Tools: e.Tools, Errors: e.Errors, NoTools: e.NoTools,
-		Thinking: e.Thinking.Or(everything), Extra: e.Extra.Or(everything), Abandoned: e.Abandoned.Or(everything),
+		AlsoFailed: func(call *thread.Event) bool { return outcome.OfEvent(call).Hidden },
+		Thinking:   e.Thinking.Or(everything), Extra: e.Extra.Or(everything), Abandoned: e.Abandoned.Or(everything),
 	}
 	switch e.Role {
 	case "user":

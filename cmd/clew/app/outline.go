@@ -73,7 +73,9 @@ func (s *rowSource) of(page outline.Page, again bool) ([]outline.Row, []outline.
 			if err != nil {
 				return nil, nil, err
 			}
-			row = outline.RowOf(&event, s.dirs)
+			if row, err = outline.RowIn(s.thread.Thread, &event, s.dirs); err != nil {
+				return nil, nil, err
+			}
 		}
 		if again {
 			s.made[ref] = row

@@ -7,6 +7,7 @@ import (
 
 	"clew/format"
 	"clew/outline"
+	"clew/outline/outcome"
 	"clew/reader/catalog"
 	"clew/thread"
 )
@@ -22,7 +23,12 @@ type View struct {
 
 // page returns the events that a view picks: its window, or what lies around focus if that is not 0.
 func (a *App) page(t *catalog.Thread, v View, focus int) (outline.Page, error) {
-	refs, err := t.Select(v.selection(false))
+	selection := v.selection(false)
+	selection.AlsoFailed = func(e *thread.Event) bool {
+		call, _ := outcome.OfCall(t.Thread, e) // what cannot be loaded is reported when it is printed
+		return call != nil && call.Status == outcome.Failed
+	}
+	refs, err := t.Select(selection)
 	if err != nil {
 		return outline.Page{}, err
 	}

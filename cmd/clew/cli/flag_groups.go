@@ -32,7 +32,11 @@ func (f *flagSet) session(t *app.Target) {
 // thread is session for a command that can turn to a subagent's thread.
 func (f *flagSet) thread(t *app.Target) {
 	f.session(t)
-	f.StringVarP(&t.Subagent, "subagent", "s", "", "a subagent's thread, by its `ID` or by the ref of the event that started it")
+	f.subagent(&t.Subagent)
+}
+
+func (f *flagSet) subagent(id *string) {
+	f.StringVarP(id, "subagent", "s", "", "a subagent's thread, by its `ID` or by the ref of the event that started it")
 }
 
 // filters adds the flags that select sessions.
@@ -55,7 +59,7 @@ func (f *flagSet) events(e *app.Events) {
 	f.oneOf(&e.Role, "role", "r", "only what this `ROLE` said or did", app.Roles)
 	f.someOf(&e.Kinds, "kind", "only these `KIND`s", app.Kinds)
 	f.list(&e.Tools, "tool", "only calls of the tool `NAME`, or of a sort: read, edit, write, shell, search, spawn")
-	f.BoolVar(&e.Errors, "errors", false, "only failed calls and API errors")
+	f.BoolVar(&e.Errors, "errors", false, "only failed calls, those that exited 0 too, and API errors")
 	f.toggle(&e.Abandoned, "abandoned", "", "include turns that were rewound")
 }
 

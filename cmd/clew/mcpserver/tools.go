@@ -81,6 +81,33 @@ var tools = []tool{{
 		return r
 	},
 }, {
+	name: "fix", command: "fix",
+	description: "Find what fixed an error before, in any project.",
+	define: func(c *call) app.Request {
+		r := new(app.Fix)
+		c.phrase(&r.Words, "error", "").required = true
+		c.count(&r.Limit, "limit", "")
+		c.count(&r.After, "after", "")
+		c.tokens(&r.Budget)
+		return r
+	},
+}, {
+	name: "ran", command: "ran",
+	description: "List a session's commands with their real outcomes.",
+	define: func(c *call) app.Request {
+		r := new(app.Ran)
+		c.text(&r.Session, "session", "")
+		c.text(&r.Subagent, "subagent", "")
+		c.boolean(&r.Failed, "failed", "")
+		c.boolean(&r.Open, "open", "unfixed or running")
+		c.boolean(&r.Checks, "checks", "")
+		c.value(&r.Like, "like", "how this project runs a command")
+		c.count(&r.After, "after", "")
+		c.count(&r.Before, "before", "")
+		c.tokens(&r.Budget)
+		return r
+	},
+}, {
 	name: "list_sessions", command: "sessions", headerLines: 2,
 	description: "List this project's sessions, newest first, with id and title.",
 	define: func(c *call) app.Request {

@@ -36,7 +36,7 @@ func (l *loader) loadCall(s *step, event *thread.Event, detail thread.Detail) {
 		tool.Subject = ""
 	}
 	if s.name == stdinTool || s.name == scriptWaitTool {
-		tool.Followup = &thread.Followup{Task: s.link}
+		tool.Followup = &thread.Followup{Task: s.link, Acts: gjson.GetBytes(tool.Input, "chars").Str != ""}
 	}
 	output := s.call.output
 	if output == nil || detail&thread.CallOnly != 0 {
