@@ -83,7 +83,7 @@ func (d *documentReader) all(ctx context.Context, visit func(record) bool) error
 func (d *documentReader) scan(ctx context.Context, options reader.Options) ([]Item, []thread.Warning, error) {
 	c := newCollector(d.session, options)
 	err := d.all(ctx, c.add)
-	return c.items, d.warnings, err
+	return c.items, d.warningsOf(c.items), err
 }
 
 func (d *documentReader) fetch(at jsonl.Span) (record, error) {

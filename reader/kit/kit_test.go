@@ -2,6 +2,7 @@ package kit_test
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -91,6 +92,18 @@ func TestPairing(t *testing.T) {
 		readertest.Expect(t, readertest.OpenThread(t, source, home, "s", ""), c.want)
 		readertest.Conform(t, source, home)
 	}
+}
+
+func TestAReplayReportsWhatItSkips(t *testing.T) {
+	read := func(_ context.Context, _ *kit.Session, add func(string, thread.Origin) bool) ([]thread.Warning, error) {
+		for _, record := range []string{line("user", "", "Hi"), `{"type":"re`, line("reply", "", "Hello")} {
+			add(record, thread.Origin{})
+		}
+		return nil, nil
+	}
+	source, home := agent(kit.Replay{Read: read}, kit.Format{Assembled: true}), readertest.WriteHome(t, map[string]string{chat: "-"})
+	readertest.Expect(t, readertest.OpenThread(t, source, home, "s", ""), "user: Hi | assistant: Hello | !damaged")
+	readertest.Conform(t, source, home)
 }
 
 func TestTitleFarFromBothEnds(t *testing.T) {

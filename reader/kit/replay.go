@@ -52,6 +52,7 @@ type heldReader struct {
 	records  []record
 	warnings []thread.Warning
 	whole    bool
+	broken   int // the records that were no JSON
 }
 
 // each visits the records in order, and reads no further than visit asks.
@@ -61,8 +62,11 @@ func (h *heldReader) each(ctx context.Context, visit func(record) bool) (err err
 		return nil
 	}
 	more := true
-	h.records = nil
+	h.records, h.broken = nil, 0
 	h.warnings, err = h.read(ctx, func(value jsonl.Value, origin thread.Origin) bool {
+		if !value.Exists() {
+			h.broken++
+		}
 		if !value.Exists() || !more {
 			return more
 		}
@@ -88,12 +92,23 @@ func (h *heldReader) readAll(ctx context.Context) error {
 func (h *heldReader) scan(ctx context.Context, options reader.Options) ([]Item, []thread.Warning, error) {
 	c := newCollector(h.session, options)
 	err := h.each(ctx, c.add)
-	return c.items, h.warnings, err
+	return c.items, h.warningsOf(c.items), err
+}
+
+// warningsOf returns those of reading the records, and of those that were then skipped.
+func (h *heldReader) warningsOf(items []Item) []thread.Warning {
+	rejected, _ := damagedIn(items)
+	skipped := h.broken + rejected
+	if skipped == 0 {
+		return h.warnings
+	}
+	message := "skipped " + thread.Plural(skipped, "damaged record")
+	return append(h.warnings, thread.Warning{Code: thread.WarnDamaged, Path: h.session.Path, Message: message, Count: skipped})
 }
 
 func (h *heldReader) head(ctx context.Context, visit func(record) bool) (bool, error) {
 	err := h.each(ctx, visit)
-	return len(h.warnings) > 0, err
+	return len(h.warnings)+h.broken > 0, err
 }
 
 func (h *heldReader) tail(ctx context.Context, visit func(record) bool) error {

@@ -161,8 +161,11 @@ func readPlace(r *wire.Reader) place {
 	return place{record, int32(r.Below(math.MaxInt32)), Part(r.Below(int(isDamage) + 1))}
 }
 
-func (item *Item) flags() [6]*bool {
-	return [...]*bool{&item.Abandoned, &item.Gap, &item.MayFail, &item.Echo, &item.Spills, &item.understood}
+func (item *Item) flags() [8]*bool {
+	return [...]*bool{
+		&item.Abandoned, &item.SideBranch, &item.Gap, &item.MayFail,
+		&item.Echo, &item.Spills, &item.Assembled, &item.understood,
+	}
 }
 
 func (item *Item) names() [6]*string {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -41,16 +42,25 @@ func (s *Session) ownChildren(ctx context.Context, warn reader.Warn) []*Session 
 
 // family returns the session and its descendants, each once and after its parent.
 func (s *Session) family(ctx context.Context, warn reader.Warn) []*Session {
-	members := []*Session{s}
-	seen := map[string]bool{s.subagentID(): true}
-	for i := 0; i < len(members); i++ {
-		for _, child := range members[i].ownChildren(ctx, warn) {
-			if !seen[child.subagentID()] {
-				seen[child.subagentID()], members = true, append(members, child)
+	return slices.AppendSeq([]*Session{s}, s.descendants(ctx, warn))
+}
+
+// descendants looks for the children of one session at a time, so that stopping early spares the rest.
+func (s *Session) descendants(ctx context.Context, warn reader.Warn) iter.Seq[*Session] {
+	return func(yield func(*Session) bool) {
+		seen := map[string]bool{s.subagentID(): true}
+		for queue := []*Session{s}; len(queue) > 0; queue = queue[1:] {
+			for _, child := range queue[0].ownChildren(ctx, warn) {
+				if seen[child.subagentID()] {
+					continue
+				}
+				seen[child.subagentID()], queue = true, append(queue, child)
+				if !yield(child) {
+					return
+				}
 			}
 		}
 	}
-	return members
 }
 
 // Subagents lists those that write into the session's own records, and then those that have their own.
@@ -115,7 +125,9 @@ func (s *Session) scanForSubagents(ctx context.Context, calls map[string]string)
 			if err != nil {
 				return agents, err
 			}
-			record.out.fills[item.place.index].subagent(&agent)
+			if fill := record.out.fills[item.place.index].subagent; fill != nil {
+				fill(&agent)
+			}
 		}
 		agents = append(agents, agent)
 	}
@@ -130,11 +142,12 @@ func (s *Session) scanForSubagents(ctx context.Context, calls map[string]string)
 
 // OpenSubagent rebuilds the thread of one that Subagents listed.
 func (s *Session) OpenSubagent(ctx context.Context, agent thread.Subagent, options reader.Options) (*thread.Thread, error) {
-	members := s.family(ctx, reader.Ignore)
-	for _, member := range members[1:] {
+	members := []*Session{s}
+	for member := range s.descendants(ctx, reader.Ignore) {
 		if member.subagentID() == agent.ID {
 			return member.Open(ctx, options)
 		}
+		members = append(members, member)
 	}
 	for _, member := range members {
 		if member.Format.InlineSubagents && member.Path == cmp.Or(agent.Transcript, s.Path) {
