@@ -51,6 +51,7 @@ type buildJSON struct {
 type Reports struct {
 	Build   string // clew's version and system
 	Reports []doctor.Report
+	Clients []Wiring
 }
 
 // Print implements Result.
@@ -59,6 +60,7 @@ func (all Reports) Print(p *Printer) {
 		p.Printf("clew %s\n", all.Build)
 		for i := range all.Reports {
 			p.report(&all.Reports[i])
+			p.wiringOf(all.Reports[i].Source, all.Clients)
 		}
 		return
 	}
@@ -76,7 +78,7 @@ func (all Reports) Print(p *Printer) {
 		}
 		p.Item(item)
 	}
-	p.EndList(nil, "")
+	p.EndList(wiringJSON{all.Clients}, "")
 }
 
 // fact prints one labelled line below a heading, unless there is nothing to say.

@@ -9,12 +9,20 @@ import (
 type launchCommandJSON struct {
 	Args     []string `json:"args"`
 	Dir      string   `json:"cwd"`
+	Env      []string `json:"env,omitempty"`
 	Verified bool     `json:"verified"`
 }
 
 // LaunchLine returns the command for a POSIX shell. A prompt keeps its line breaks, to be read.
 func LaunchLine(l thread.Command) string {
 	line := Command("cd", l.Dir) + " &&"
+	for _, variable := range l.Env {
+		if name, value, _ := strings.Cut(variable, "="); value == "" {
+			line += " env -u " + name
+		} else {
+			line += " " + name + "=" + Quote(value)
+		}
+	}
 	for _, arg := range l.Args {
 		if strings.Contains(arg, "\n") && Clean(arg) == arg {
 			line += " '" + strings.ReplaceAll(arg, "'", `'\''`) + "'"

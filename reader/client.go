@@ -12,9 +12,12 @@ type Client struct {
 	Launches []Launch
 	// Resumable, if set, reports whether a launch can reopen this session.
 	Resumable func(Handle) bool
-	// CallingSession returns the native id of the session in which clew runs, or "".
-	CallingSession func(Env) string
-	Setup          Setup
+	Profile   Profile
+	Calling   Calling
+	// Hook reads the input of its hooks, and reports false for another client's. A client whose
+	// hooks are like Claude Code's needs none.
+	Hook  func(input []byte) (HookEvent, bool)
+	Setup Setup
 
 	// SharedFiles are the plain names of the files in which it keeps something of every session.
 	SharedFiles []string
@@ -47,18 +50,12 @@ type Launch struct {
 	ResumeDir, StartDir string
 }
 
-// Setup says what to paste where, so that an agent uses clew.
-type Setup struct {
-	Instructions string // the file of standing instructions
-	Hook, MCP    Snippet
+// A Profile is the folder with a client's settings and store, of which a user may have several.
+type Profile struct {
+	Var     string   // the variable that chooses one
+	Default string   // the one used without it, below the home folder
+	Stores  []string // the folders in it that hold transcripts
 }
 
-// A Snippet is a piece of a client's configuration, or with no File a command that adds it.
-type Snippet struct {
-	File, Language, Text string
-}
-
-// MCPServers returns the entry for a file in the form that most clients share.
-func MCPServers(file string) Snippet {
-	return Snippet{file, "json", `{"mcpServers": {"clew": {"command": "clew", "args": ["mcp"]}}}`}
-}
+// Dir returns the profile that env chooses.
+func (p Profile) Dir(env Env) string { return env.Dir(p.Var, p.Default) }

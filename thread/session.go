@@ -36,7 +36,8 @@ type Session struct {
 type Command struct {
 	Args     []string // the program first
 	Dir      string
-	Verified bool // this form has been run against the real client
+	Env      []string // NAME=VALUE for each variable that it needs, or NAME= for one that must be unset
+	Verified bool     // this form has been run against the real client
 }
 
 // A Predecessor is an earlier transcript of a session.

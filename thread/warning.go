@@ -25,6 +25,7 @@ const (
 	WarnExpiring       = "expiring"        // a client will soon delete sessions that are not archived
 	WarnManifest       = "manifest"        // a user's manifest is at fault
 	WarnNoCaller       = "no_caller"       // the environment names a calling session that is in no store
+	WarnAssumedCaller  = "assumed_caller"  // the calling session is not known for sure
 )
 
 // Unread reports whether the warning is of content that may be sound, and was not read.

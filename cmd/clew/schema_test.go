@@ -44,6 +44,7 @@ var jsonCases = []struct{ definition, line string }{
 	{"launch", "resume " + demoSession},
 	{"launch", "handoff " + demoSession + " --to codex --dry-run"},
 	{"setup", "setup claude-code"},
+	{"install", "setup --install codex --dry-run"},
 	{"files", "files " + demoSession},
 	{"blame", "blame /home/dev/code/payments/gateway/client.go"},
 	{"timeline", "timeline /home/dev/code"},

@@ -20,7 +20,8 @@ import (
 type Catalog struct {
 	Sources []reader.Source
 	Env     reader.Env
-	Dir     string // the current directory
+	Dir     string   // the current directory
+	Callers []Caller // the client that started clew, as Callers returns it
 	// Roots are stores or copied homes to read in place of the default ones, and ExtraRoots beside them.
 	Roots, ExtraRoots []string
 	Labels            Labels // may be nil
@@ -148,7 +149,7 @@ func (c *Catalog) find(ctx context.Context, place Place) []reader.Handle {
 func (c *Catalog) Clone(warn reader.Warn) *Catalog {
 	return &Catalog{
 		Sources: c.Sources, Env: c.Env, Dir: c.Dir, Roots: c.Roots, ExtraRoots: c.ExtraRoots, Labels: c.Labels, Warn: warn, Redact: c.Redact,
-		Archive: c.Archive, Deleted: c.Deleted,
+		Archive: c.Archive, Deleted: c.Deleted, Callers: c.Callers,
 	}
 }
 
@@ -160,33 +161,6 @@ func (c *Catalog) Adopt(source reader.Source, handles []reader.Handle) []*Sessio
 		found[i].Source, found[i].Handle, found[i].Location, found[i].catalog = source, handle, handle.Location(), c
 	}
 	return found
-}
-
-// CallingID returns the source and native id of the session that the environment says clew was
-// started from, or an empty id.
-func (c *Catalog) CallingID() (source reader.Source, id string) {
-	for _, source := range c.Sources {
-		if calling := source.Client().CallingSession; calling != nil {
-			if id := calling(c.Env); id != "" {
-				return source, id
-			}
-		}
-	}
-	return nil, ""
-}
-
-// Calling returns that session, or nil.
-func (c *Catalog) Calling(ctx context.Context) *Session {
-	source, id := c.CallingID()
-	if id == "" {
-		return nil
-	}
-	for _, f := range c.All(ctx) {
-		if f.Location.ID == id && f.Source.Name() == source.Name() {
-			return f
-		}
-	}
-	return nil
 }
 
 // Mask masks the credentials in a whole text, if the catalog redacts.

@@ -19,7 +19,7 @@ const surePrefix = 8
 
 // Select returns the session that name stands for: a Hex ID, a native id or its unique prefix,
 // an exact title or a unique part of one, or the path of a transcript. "SOURCE:" may precede it.
-// With no name it is the calling session, or else the newest of the project. project, if not
+// With no name it is the newest of the project. project, if not
 // empty, is the directory that the session must belong to.
 func (c *Catalog) Select(ctx context.Context, name, project string) (*Session, error) {
 	found, err := c.selectAnywhere(ctx, strings.TrimSpace(name), project)
@@ -29,6 +29,11 @@ func (c *Catalog) Select(ctx context.Context, name, project string) (*Session, e
 	if err != nil {
 		return nil, err
 	}
+	return readable(ctx, found, name, project)
+}
+
+// readable returns a selected session, or why it cannot be shown.
+func readable(ctx context.Context, found *Session, name, project string) (*Session, error) {
 	switch session, err := found.Describe(ctx); {
 	case errors.Is(err, reader.ErrNoSession):
 		return nil, NotFound("Session %s holds no conversation of its own (%s). If it is a subagent's, name its parent, with --subagent.", found.Location.ID, found.Location.Path)
@@ -44,7 +49,7 @@ func (c *Catalog) Select(ctx context.Context, name, project string) (*Session, e
 
 func (c *Catalog) selectAnywhere(ctx context.Context, name, project string) (*Session, error) {
 	if name == "" {
-		return c.selectDefault(ctx, project)
+		return c.selectNewest(ctx, project)
 	}
 	path := c.Abs(name)
 	info, statErr := os.Stat(path)
@@ -65,14 +70,8 @@ func (c *Catalog) selectAnywhere(ctx context.Context, name, project string) (*Se
 	return nil, err
 }
 
-func (c *Catalog) selectDefault(ctx context.Context, project string) (*Session, error) {
+func (c *Catalog) selectNewest(ctx context.Context, project string) (*Session, error) {
 	if project == "" {
-		if calling := c.Calling(ctx); calling != nil {
-			return calling, nil
-		}
-		if _, id := c.CallingID(); id != "" {
-			c.Warn(thread.Warning{Code: thread.WarnNoCaller, Message: fmt.Sprintf("the calling session %s is in no store; taking the project's newest", id)})
-		}
 		project = c.CurrentProject(ctx)
 	}
 	if project != "" {

@@ -50,6 +50,7 @@ func (s *source) Client() (client reader.Client) {
 		client = s.builtin.Client()
 		client.Format = s.builtin.Name()
 	}
+	client.Profile = reader.Profile{} // the variable is another program's
 	client.Manifest, client.Launches, client.Setup = s.path, s.launches(), reader.Setup{}
 	return client
 }

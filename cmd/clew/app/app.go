@@ -9,7 +9,6 @@ package app
 import (
 	"bufio"
 	"context"
-	"encoding/json"
 	"fmt"
 
 	"clew/cmd/clew/settings"
@@ -26,10 +25,11 @@ type Request interface {
 
 // Options hold for every request that an App runs.
 type Options struct {
-	Env     reader.Env
-	Dir     string // the current directory
-	Version string
-	Call    Call
+	Env           reader.Env
+	Dir           string // the current directory
+	Version       string
+	Call          reader.MCPCall // empty for other front ends
+	ReadOnlyTools []string       // of the MCP server, for a plugin to grant
 
 	Config  string   // the settings file, if not the usual one
 	Roots   []string // stores or copied homes to read in place of the default ones
@@ -39,12 +39,6 @@ type Options struct {
 
 	Redact Switch // mask what is read on the spot; if unset, the settings decide
 	Reveal bool   // do not mask what is made to be passed on
-}
-
-// A Call is what an MCP client says of itself and of one call. It is empty for other front ends.
-type Call struct {
-	Client string          // its clientInfo.name
-	Meta   json.RawMessage // the call's _meta
 }
 
 // An App runs requests for one call of a front end. Its fields are set before it is first used.
@@ -104,6 +98,9 @@ func (a *App) Do(ctx context.Context, request Request) (err error) {
 	if _, skip := request.(storeless); !skip {
 		if err := a.OpenCatalog(); err != nil {
 			return err
+		}
+		if a.isMCP() {
+			a.Catalog.EnterCallersProject(ctx)
 		}
 	}
 	return request.Run(ctx, a)

@@ -39,7 +39,7 @@ func (a *App) showPage(result format.PagedResult, b Budget) error {
 		tokens = a.defaultBudget()
 	}
 	next, err := result.PrintPage(a.Printer, tokens)
-	if err == nil && next != "" && !a.SetsBudget && (a.callerID() != "" || a.Printer.Format == format.NDJSON) {
+	if err == nil && next != "" && !a.SetsBudget && (len(a.Catalog.Callers) > 0 || a.Printer.Format == format.NDJSON) {
 		a.Note("Cut to %d tokens (--tokens 0 lifts the bound). Continue with: %s", tokens, next)
 	}
 	return err

@@ -27,6 +27,7 @@ func (a *App) OpenCatalog() error {
 			a.Catalog.Sources = append(a.Catalog.Sources, source)
 		}
 	}
+	a.Catalog.Callers = a.callers(a.Agents)
 	a.Catalog.Redact = a.masks()
 	if dir, err := ownfile.In(a.Env.DataHome(), "archive"); err == nil {
 		a.archive = &archive.Archive{Dir: dir}
@@ -59,8 +60,10 @@ func (a *App) reads(source reader.Source) bool {
 }
 
 // SourceNames returns the names of all sources, whether the catalog reads them or not.
-func (a *App) SourceNames() (names []string) {
-	for _, source := range a.Agents {
+func (a *App) SourceNames() []string { return sourceNames(a.Agents) }
+
+func sourceNames(sources []reader.Source) (names []string) {
+	for _, source := range sources {
 		names = append(names, source.Name())
 	}
 	return names

@@ -42,7 +42,7 @@ func (r Doctor) Run(ctx context.Context, a *App) error {
 		return ctx.Err()
 	}
 	a.warnOfExpiry(ctx)
-	a.show(format.Reports{Build: a.build(), Reports: reports})
+	a.show(format.Reports{Build: a.build(), Reports: reports, Clients: a.wiring()})
 	return nil
 }
 

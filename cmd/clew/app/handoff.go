@@ -6,6 +6,7 @@ import (
 
 	"clew/cmd/clew/launch"
 	"clew/format"
+	"clew/outline/budget"
 )
 
 // Handoff starts another agent in a session's directory, with the recap as its prompt.
@@ -33,7 +34,7 @@ func (r Handoff) Run(ctx context.Context, a *App) error {
 	text := *a.Printer
 	text.Format = format.Text
 	result, err := a.recapOf(ctx, named, brief{
-		bound:      r.bound(),
+		bound:      r.bound(budget.Default),
 		printer:    &text,
 		preface:    format.HandoffPreface(named.owner.Source.Name(), r.Intent, r.Note),
 		wholeWords: !r.Budget.Given && r.MaxChars == 0,

@@ -31,16 +31,16 @@ func (r Recap) Run(ctx context.Context, a *App) error {
 	if err != nil {
 		return err
 	}
-	result, err := a.recapOf(ctx, named, brief{bound: r.bound(), printer: a.Printer})
+	result, err := a.recapOf(ctx, named, brief{bound: r.bound(a.callersBudget()), printer: a.Printer})
 	if err == nil {
 		a.show(result)
 	}
 	return err
 }
 
-func (r Recap) bound() budget.Bound {
+func (r Recap) bound(usualTokens int) budget.Bound {
 	if !r.Budget.Given {
-		return budget.Bound{Tokens: budget.Default, Chars: r.MaxChars}
+		return budget.Bound{Tokens: usualTokens, Chars: r.MaxChars}
 	}
 	return budget.Bound{Tokens: r.Budget.Tokens, Chars: r.MaxChars}
 }

@@ -30,7 +30,7 @@ func (r Resume) Run(ctx context.Context, a *App) error {
 		return err
 	}
 	a.noteSuccessor(session)
-	if len(a.Roots) > 0 || !a.inStore(ctx, named.owner) {
+	if len(a.Roots) > 0 && len(command.Env) == 0 || !a.inStore(ctx, named.owner) {
 		a.Note("%s finds the session only if it is in its own store.", command.Args[0])
 	}
 	return a.launch(session, command, r.Exec)
@@ -53,5 +53,5 @@ func (a *App) launch(session *thread.Session, command thread.Command, start bool
 	if err := a.Flush(); err != nil {
 		return err
 	}
-	return launch.Exec(command, a.callerID())
+	return launch.Exec(command, a.Agents)
 }

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/term"
 
 	"clew/cmd/clew/app"
+	"clew/cmd/clew/mcpserver"
 	"clew/format"
 	"clew/reader"
 )
@@ -54,7 +55,8 @@ type invocation struct {
 func Run(ctx context.Context, process Process) app.Status {
 	c := &invocation{Process: process, spellers: map[reflect.Type]*flagSet{}}
 	columns, _ := strconv.Atoi(c.Getenv("COLUMNS"))
-	c.app = app.New(app.Options{Env: c.Env(), Dir: c.Dir, Version: c.Version}, app.Frontend{
+	options := app.Options{Env: c.Env(), Dir: c.Dir, Version: c.Version, ReadOnlyTools: mcpserver.ReadOnlyTools()}
+	c.app = app.New(options, app.Frontend{
 		Speller:          c,
 		Out:              c.Stdout,
 		Notes:            c.Stderr,

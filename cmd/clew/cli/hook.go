@@ -16,10 +16,11 @@ import (
 func hookCommand() command {
 	return command{
 		name:    "hook",
-		summary: "Print the calling session's recap, as Claude Code's SessionStart hook",
-		details: `It reads the hook's JSON on standard input and prints the recap in under 10,000 bytes. On any failure
-it prints one line on standard error and exits with 0, so that it cannot break the agent.
-` + "`clew setup claude-code`" + ` prints the settings that install it.`,
+		summary: "Give an agent its recap after a compaction, as its client's hook",
+		details: `It reads the hook's JSON on standard input, as Claude Code, Codex, Gemini CLI, Copilot CLI or clew's
+opencode plugin writes it. If a recap is due it prints one, of under 10,000 bytes, in the form that the
+client expects. On any failure it prints one line on standard error and exits with 0, so that it cannot
+break the agent. ` + "`clew setup --install`" + ` installs it.`,
 		examples:   []string{`echo '{"session_id":"e27c2609f5be6d"}' | clew hook`},
 		formats:    []format.Format{format.Text},
 		secrets:    revealFlag,
@@ -48,7 +49,7 @@ func readHookInput(stdin io.Reader) (app.Hook, error) {
 	if isTerminal(stdin) {
 		return app.Hook{}, nil
 	}
-	var input app.Hook
+	var input json.RawMessage
 	done := make(chan error, 1)
 	go func() {
 		text := bufio.NewReader(io.LimitReader(stdin, longestHookInput))
@@ -62,7 +63,7 @@ func readHookInput(stdin io.Reader) (app.Hook, error) {
 		if err != nil && !errors.Is(err, io.EOF) {
 			return app.Hook{}, fmt.Errorf("standard input is not the hook's JSON: %w", err)
 		}
-		return input, nil
+		return app.Hook{Input: input}, nil
 	case <-time.After(hookTimeout):
 		return app.Hook{}, fmt.Errorf("no JSON came on standard input within %v", hookTimeout)
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"clew/reader"
 	"clew/thread"
 )
 
@@ -25,20 +26,36 @@ func Check(command thread.Command) (program string, err error) {
 	return filepath.Abs(program)
 }
 
-// Exec hands the process and its terminal over to a command, and returns only if that fails.
-// caller is the id of the session that clew was started from, or "". The variables that hold it
-// are dropped, so that the new agent does not take that session for its own.
-func Exec(command thread.Command, caller string) error {
+// Exec hands the process and its terminal over to a command, and returns only if that fails. The
+// variables that the sources' clients set in their shells are dropped, so that the new agent does
+// not take the session that started it for its own.
+func Exec(command thread.Command, sources []reader.Source) error {
 	program, err := Check(command)
 	if err != nil {
 		return err
 	}
-	environment := slices.DeleteFunc(os.Environ(), func(variable string) bool {
-		name, value, _ := strings.Cut(variable, "=")
-		return name == "PWD" || caller != "" && value == caller
-	})
-	if err = os.Chdir(command.Dir); err == nil {
-		err = become(program, command.Args, append(environment, "PWD="+command.Dir))
+	err = os.Chdir(command.Dir)
+	if err == nil {
+		err = become(program, command.Args, environmentFor(command, os.Environ(), sources))
 	}
 	return fmt.Errorf("cannot start %s: %w", program, err)
+}
+
+func environmentFor(command thread.Command, inherited []string, sources []reader.Source) []string {
+	var dropped, added []string
+	for _, source := range sources {
+		dropped = append(dropped, source.Client().Calling.Variables()...)
+	}
+	for _, variable := range append([]string{"PWD=" + command.Dir}, command.Env...) {
+		name, value, _ := strings.Cut(variable, "=")
+		dropped = append(dropped, name)
+		if value != "" {
+			added = append(added, variable)
+		}
+	}
+	kept := slices.DeleteFunc(inherited, func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return slices.Contains(dropped, name)
+	})
+	return append(kept, added...)
 }

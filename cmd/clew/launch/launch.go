@@ -1,4 +1,4 @@
-// Package launch turns the templates of a reader.Launcher into commands, and starts them. A command
+// Package launch turns the templates of a reader.Launch into commands, and starts them. A command
 // is an argument list, never a line for a shell, and no value in it can pass for an option.
 package launch
 
@@ -61,14 +61,21 @@ func Resume(found *catalog.Session, session *thread.Session, options Options) (t
 	case chosen.args == nil:
 		return thread.Command{}, fmt.Errorf("no command is known that reopens this %s session; %s", session.Source, handoff)
 	}
-	return chosen.fill(session, "")
+	return chosen.reopen(found, session)
+}
+
+// reopen fills a template for a session, in the profile that holds it.
+func (t template) reopen(found *catalog.Session, session *thread.Session) (thread.Command, error) {
+	command, err := t.fill(session, "")
+	command.Env = found.ProfileEnv()
+	return command, err
 }
 
 // Usual returns the command that reopens a session in its usual program, or nil. It does no I/O.
 func Usual(found *catalog.Session, session *thread.Session) *thread.Command {
 	for _, way := range waysFor(found) {
 		if len(way.Resume) > 0 && !session.Archived {
-			if command, err := resuming(way).fill(session, ""); err == nil {
+			if command, err := resuming(way).reopen(found, session); err == nil {
 				return &command
 			}
 		}

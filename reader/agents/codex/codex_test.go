@@ -301,7 +301,8 @@ func TestEnvironment(t *testing.T) {
 	dir := t.TempDir()
 	vars := map[string]string{"CODEX_HOME": dir, "CODEX_THREAD_ID": "child"}
 	env := reader.Env{Vars: func(name string) string { return vars[name] }}
-	same(t, append(New().Roots(env), callingSession(env)), list{dir, "child"})
+	same(t, New().Roots(env), list{dir})
+	same(t, identifyCaller(reader.Call{Env: env}), reader.Identity{Session: "child"})
 	vars["CODEX_SESSION_ID"] = "root"
-	same(t, callingSession(env), "root")
+	same(t, identifyCaller(reader.Call{Env: env}), reader.Identity{Session: "root", Subagent: "child"})
 }

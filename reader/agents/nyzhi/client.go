@@ -7,7 +7,7 @@ func client() reader.Client {
 		Launches: []reader.Launch{{Program: "nyz", Resume: []string{"nyz", "--session", "{id}"}, Start: []string{"nyz", "run", "{prompt}"}}},
 		Setup: reader.Setup{
 			Instructions: "AGENTS.md",
-			MCP:          reader.MCPServers("its list of MCP servers"),
+			MCP:          reader.MCPServers(".mcp.json"),
 		},
 	}
 }
