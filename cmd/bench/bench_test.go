@@ -44,7 +44,7 @@ func TestEveryPartGetsRightAnswers(t *testing.T) {
 		t.Errorf("exit status %d:\n%s", status, output)
 	}
 	for _, figure := range []string{
-		"outline long", "search regex", "cached after append", "rank", "blame", "hook", "stats", "absent sources",
+		"outline long", "search regex", "cached after append", "rank", "blame", "recap", "hook", "commits hash", "fix rare", "fix common", "stats", "absent sources",
 		"codex outline", "opencode search", "line bytes: export",
 	} {
 		if !strings.Contains(output, " "+figure+" ") {
@@ -54,7 +54,7 @@ func TestEveryPartGetsRightAnswers(t *testing.T) {
 }
 
 func TestSilentProgramIsWrongAndStoresAreNotMixed(t *testing.T) {
-	needs(t, "true")
+	needs(t, "true", "wc")
 	silent, _ := exec.LookPath("true")
 	dir := t.TempDir()
 	if status, output := tiny(dir, "-clew", silent, "hook"); status != 2 || !strings.Contains(output, "WRONG hook") {

@@ -61,14 +61,6 @@ func (b *bench) checkEvents(name, home string, s corpus.Summary) (string, error)
 	return gjson.Get(got.stdout, "events.@reverse.0.ref").String(), nil
 }
 
-func benchHook(b *bench, s *claudeStore) error {
-	long := s.Answers.Long
-	fits := func(output string) error { return expect("is under 10,000 bytes", len(output) < 10_000, true) }
-	hook := b.clewIn(s.home, all(prints(long.LastText), fits), "hook")
-	hook.stdin = fmt.Sprintf(`{"session_id":%q,"transcript_path":%q,"source":"compact"}`, long.ID, filepath.Join(s.home, long.Path))
-	return b.race(race{name: "hook", ours: hook, peer: "outline", peers: []command{b.outline(s.home, long)}, target: 2})
-}
-
 func benchStats(b *bench, s *claudeStore) error {
 	want := s.Answers
 	totals := all(counts("total.sessions", want.Sessions), counts("total.messages", want.Messages),

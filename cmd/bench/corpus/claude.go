@@ -17,6 +17,7 @@ type Claude struct {
 	LongEnd          End
 	Needles          Needles
 	RareFile         TouchedFile
+	RareFixes        []Commit // that follow the fixes of RareError
 }
 
 // An End is the last record of a session, from which it can go on.
@@ -30,7 +31,12 @@ func (g *Generator) Claude(home string) (*Claude, error) {
 	store := &Claude{Needles: g.needles}
 	add := func(project, size int, at time.Time) (*session, error) {
 		s := g.newSession(project, at)
-		err := s.save(home, func() { s.work(size) })
+		err := s.save(home, func() {
+			if store.Sessions > 0 && len(store.RareFixes) < 3 {
+				store.RareFixes = append(store.RareFixes, s.fixRareError())
+			}
+			s.work(size)
+		})
 		store.Sessions, store.Bytes = store.Sessions+1, store.Bytes+s.Bytes
 		store.Messages, store.Tools, store.Compactions = store.Messages+s.Messages, store.Tools+s.Tools, store.Compactions+s.Compactions
 		return s, err

@@ -70,6 +70,7 @@ func (s *session) messageID() string { return "msg_" + s.token(24) }
 type call struct {
 	name, input, content, detail string
 	id, record                   string
+	failed                       bool
 }
 
 func (s *session) call(messageID string, c *call) {
@@ -83,7 +84,11 @@ func (s *session) call(messageID string, c *call) {
 // result writes a call's result as a child of the call.
 func (s *session) result(c *call) {
 	s.parent = c.record
-	s.record(fmt.Sprintf(`"type":"user","message":{"role":"user","content":[{"tool_use_id":%q,"type":"tool_result","content":%s}]}`, c.id, c.content),
+	content := c.content
+	if c.failed {
+		content += `,"is_error":true`
+	}
+	s.record(fmt.Sprintf(`"type":"user","message":{"role":"user","content":[{"tool_use_id":%q,"type":"tool_result","content":%s}]}`, c.id, content),
 		fmt.Sprintf(`,"toolUseResult":%s,"sourceToolAssistantUUID":%q`, c.detail, c.record))
 }
 

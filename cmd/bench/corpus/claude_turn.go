@@ -2,7 +2,6 @@ package corpus
 
 import (
 	"fmt"
-	"path"
 	"strings"
 )
 
@@ -51,8 +50,7 @@ func (s *session) anyCall() call {
 	case pick < 170:
 		return s.editFile(src)
 	default:
-		output := s.decoy(s.excerpt(src, 25), s.rewound)
-		return shellCall("go test ./"+path.Dir(src.path), s.prose(1), output)
+		return s.anyCommand(src)
 	}
 }
 
