@@ -3,6 +3,7 @@ package kit_test
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -182,7 +183,8 @@ func TestExtend(t *testing.T) {
 		readertest.Must(t, os.WriteFile(filepath.Join(home, chat), []byte(old+lines(5, "new")+`{"cut`), 0o600))
 		extended, err := handle.(reader.Cacheable).Extend(t.Context(), skeleton.State, reader.Options{Filter: wordFilter("new")})
 		readertest.Must(t, err)
-		whole := readertest.OpenThread(t, source, home, "s", "")
+		whole, err := handle.Open(t.Context(), reader.Options{})
+		readertest.Must(t, err)
 		events := readertest.Events(t, extended)
 		readertest.Same(t, events, readertest.Events(t, whole))
 		readertest.Same(t, []any{extended.Warnings, extended.Unknown}, []any{whole.Warnings, whole.Unknown})
@@ -196,6 +198,6 @@ func TestExtend(t *testing.T) {
 		if unchanged < len(before)-5 {
 			t.Errorf("only %d of %d events are known to be unchanged", unchanged, len(before))
 		}
-		readertest.Must(t, extended.Close())
+		readertest.Must(t, errors.Join(extended.Close(), whole.Close()))
 	}
 }
