@@ -22,6 +22,8 @@ type Description struct {
 	Empty bool
 	// HasEvents and Damaged say what the head held, extras included.
 	HasEvents, Damaged bool
+	// OnlyDamage says that but for the damage it would be Empty.
+	OnlyDamage bool
 	// LastRecord is the time of the last record that has one, whatever it holds.
 	LastRecord time.Time
 }
@@ -75,6 +77,7 @@ func (s *Session) describe(ctx context.Context, withTail bool) (*Description, er
 	d := &describer{Description: Description{Session: s.Known, Empty: true}, out: Out{Session: s, purpose: describing}}
 	damaged, err := records.head(ctx, d.fromHead)
 	d.Damaged = d.Damaged || damaged
+	d.OnlyDamage = d.Empty && d.Damaged
 	d.Empty = d.Empty && !d.Damaged
 	if err == nil && withTail && !d.Empty && !s.Format.HeadOnly {
 		err = records.tail(ctx, d.fromTail)
@@ -130,6 +133,10 @@ func (d *describer) fromHead(r record) bool {
 
 func (item *Item) inMainThread() bool { return item.Agent == "" && item.StartedBy == "" }
 
+func (item *Item) isReply() bool {
+	return item.inMainThread() && (item.Role == thread.Assistant || item.Kind == thread.ToolCall && !item.Echo)
+}
+
 // longestTail bounds the search for the last reply, in records.
 const longestTail = 2000
 
@@ -142,19 +149,21 @@ func (d *describer) fromTail(r record) bool {
 		return true
 	}
 	var active time.Time
-	replied := false
+	ended, endsTail := false, out.Session.Format.EndsTail
+	if endsTail == nil {
+		endsTail = (*Item).isReply
+	}
 	for i := range out.items {
 		item := &out.items[i]
 		if item.Kind == thread.Message || item.Kind == thread.ToolCall || item.Part == IsResult {
 			active = Later(active, out.fills[i].time)
 		}
-		isReply := item.Role == thread.Assistant || item.Kind == thread.ToolCall && !item.Echo
-		replied = replied || isReply && item.inMainThread()
+		ended = ended || endsTail(item)
 	}
 	d.implied.LastActivity = cmp.Or(d.implied.LastActivity, active)
 	d.LastRecord = cmp.Or(d.LastRecord, out.Time)
 	d.tailRecords++
-	return !replied && d.tailRecords < longestTail
+	return !ended && d.tailRecords < longestTail
 }
 
 // fromAnywhere decodes the records that hold one of Format.Anywhere.

@@ -37,6 +37,8 @@ type Format struct {
 	Describe func(ctx context.Context, s *Session, d *Description) error
 	// ReadOn, if set, decides how far the head is read, given what so many records have said.
 	ReadOn func(known *thread.Session, records int) bool
+	// EndsTail, if set, picks the item back to which the tail is read, in place of the last reply.
+	EndsTail func(*Item) bool
 	// HeadOnly says that the tail has nothing to add to a description.
 	HeadOnly bool
 	// Anywhere holds bytes that mark a record with facts, such as a title, that may lie far from both
@@ -45,6 +47,8 @@ type Format struct {
 	// Files returns the session's existing files beside those of its Records: always those that Fix
 	// reads, and the others as scope asks. All but sidecars are screened too.
 	Files func(s *Session, scope reader.Scope) []string
+	// MayMatch, if set, screens one thread in place of a raw scan of its records and Files.
+	MayMatch func(ctx context.Context, s *Session, filter reader.Prefilter, scope reader.Scope) (bool, error)
 
 	// InlineSubagents says that Decode sets Out.Agent.
 	InlineSubagents bool

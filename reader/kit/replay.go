@@ -16,6 +16,8 @@ type Replay struct {
 	// Read gives add each record, a JSON object, and stops early if add returns false. An origin
 	// without a path stands for Session.Path.
 	Read func(ctx context.Context, s *Session, add func(record string, origin thread.Origin) bool) ([]thread.Warning, error)
+	// Backward, if set, gives them from the last, which spares a listing the rest.
+	Backward func(ctx context.Context, s *Session, add func(record string) bool) error
 	// Files, if set, returns the files that Read reads, in place of Session.Path.
 	Files func(s *Session) []string
 	// MayMatch, if set, takes the place of a raw scan of those files.
@@ -40,7 +42,7 @@ func (r Replay) open(ctx context.Context, s *Session) (recordReader, error) {
 	read := func(ctx context.Context, add func(jsonl.Value, thread.Origin) bool) ([]thread.Warning, error) {
 		return r.Read(ctx, s, func(text string, origin thread.Origin) bool { return add(jsonl.Parse([]byte(text)), origin) })
 	}
-	return &heldReader{ctx: ctx, session: s, read: read}, nil
+	return &heldReader{ctx: ctx, session: s, read: read, backward: r.Backward}, nil
 }
 
 // A heldReader reads all records once and keeps them. The Offset of a record's Span is its position.
@@ -48,6 +50,8 @@ type heldReader struct {
 	ctx     context.Context // for fetch
 	session *Session
 	read    func(ctx context.Context, add func(jsonl.Value, thread.Origin) bool) ([]thread.Warning, error)
+
+	backward func(ctx context.Context, s *Session, add func(record string) bool) error // may be nil
 
 	records  []record
 	warnings []thread.Warning
@@ -112,6 +116,12 @@ func (h *heldReader) head(ctx context.Context, visit func(record) bool) (bool, e
 }
 
 func (h *heldReader) tail(ctx context.Context, visit func(record) bool) error {
+	if h.backward != nil && !h.whole {
+		return h.backward(ctx, h.session, func(text string) bool {
+			value := jsonl.Parse([]byte(text))
+			return !value.Exists() || visit(record{value: value})
+		})
+	}
 	err := h.readAll(ctx)
 	for _, r := range slices.Backward(h.records) {
 		if !visit(r) {

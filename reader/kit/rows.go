@@ -25,11 +25,15 @@ type Rows struct {
 	// Keys selects the rowids of session ?1 in order. With several tables, a second column says which
 	// of the Row queries reads each.
 	Keys string
+	// Backward, if set, is Keys in reverse, which spares a listing the keys before the tail.
+	Backward string
 	// Row selects the columns of rowid ?1.
 	Row []string
 	// JSON names the columns that hold JSON, which is embedded as it is. A row is damaged if the first
 	// is malformed; another such column is null.
 	JSON []string
+	// Compose, if set, makes the decoder's object of a row, as where that takes rows of other tables.
+	Compose func(tx *sqlite.Tx, row sqlite.Row) ([]byte, error)
 	// SortBy, if set, names a numeric column by which the rows are then sorted, ties keeping the order
 	// of Keys. Unlike ORDER BY it does not fail as a whole when one row is damaged.
 	SortBy string
@@ -114,14 +118,17 @@ func (r *rowReader) each(tx *sqlite.Tx, backward bool, visit func(record) bool) 
 		}
 		return nil
 	}
-	if backward {
+	switch {
+	case !backward:
+		err = tx.Each(r.Keys, []any{r.session.ID}, read)
+	case r.Backward != "":
+		err = tx.Each(r.Backward, []any{r.session.ID}, read)
+	default:
 		var keys []sqlite.Row
 		keys, err = tx.Rows(r.Keys, r.session.ID)
 		for i := len(keys) - 1; i >= 0 && err == nil; i-- {
 			err = read(keys[i])
 		}
-	} else {
-		err = tx.Each(r.Keys, []any{r.session.ID}, read)
 	}
 	switch {
 	case sqlite.IsCorrupt(err):
@@ -138,7 +145,11 @@ func (r *rowReader) read(tx *sqlite.Tx, at jsonl.Span) (record, error) {
 	}
 	var object []byte
 	err := tx.Each(r.Row[at.Length], []any{at.Offset}, func(row sqlite.Row) (err error) {
-		object, err = r.objectOf(row)
+		if r.Compose != nil {
+			object, err = r.Compose(tx, row)
+		} else {
+			object, err = r.objectOf(row)
+		}
 		return err
 	})
 	if object == nil {

@@ -87,22 +87,29 @@ func (s *Session) inScope(ctx context.Context, scope reader.Scope) []*Session {
 func (s *Session) MayMatch(ctx context.Context, filter reader.Prefilter, scope reader.Scope) (bool, error) {
 	scope.Sidecars = false
 	for _, member := range s.inScope(ctx, scope) {
-		if member.Format.Assembled {
-			return true, nil
-		}
-		wide := filter
-		if member.Format.MayAssemble != nil && !scope.DefaultFieldsOnly {
-			wide = orAssembled{filter, member.Format}
-		}
-		found, err := member.Records.mayMatch(ctx, member, wide)
-		if !found && err == nil {
-			found, err = ScreenFiles(ctx, filter, member.otherFiles(scope))
-		}
-		if found || err != nil {
+		if found, err := member.threadMayMatch(ctx, filter, scope); found || err != nil {
 			return found, err
 		}
 	}
 	return false, nil
+}
+
+func (s *Session) threadMayMatch(ctx context.Context, filter reader.Prefilter, scope reader.Scope) (bool, error) {
+	switch {
+	case s.Format.Assembled:
+		return true, nil
+	case s.Format.MayMatch != nil:
+		return s.Format.MayMatch(ctx, s, filter, scope)
+	}
+	wide := filter
+	if s.Format.MayAssemble != nil && !scope.DefaultFieldsOnly {
+		wide = orAssembled{filter, s.Format}
+	}
+	found, err := s.Records.mayMatch(ctx, s, wide)
+	if found || err != nil {
+		return found, err
+	}
+	return ScreenFiles(ctx, filter, s.otherFiles(scope))
 }
 
 // orAssembled is a prefilter that also accepts what Format.MayAssemble does.
