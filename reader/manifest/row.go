@@ -11,10 +11,10 @@ import (
 	"github.com/tidwall/gjson"
 
 	"clew/reader"
+	"clew/reader/agents/opencode"
 	"clew/reader/jsonl"
 	"clew/reader/kit"
 	"clew/reader/sqlite"
-	"clew/reader/tools"
 	"clew/thread"
 )
 
@@ -167,7 +167,7 @@ func (d *dialogue) addPart(role string, part gjson.Result) {
 	switch kind := part.Get("type").Str; {
 	case kind == "tool":
 		name, state := cmp.Or(part.Get("tool").Str, kind), part.Get("state")
-		tool := tools.New(name, part.Get("callID").Str, state.Get("input").Raw)
+		tool := opencode.ToolNames.New(name, part.Get("callID").Str, state.Get("input").Raw)
 		if failure, exit := state.Get("error").Str, int(state.Get("metadata.exit").Int()); failure != "" || state.Get("output").Exists() {
 			tool.Result = &thread.Result{Text: cmp.Or(failure, state.Get("output").Str), Error: failure != "" || exit != 0, ExitCode: exit}
 		}

@@ -2,11 +2,14 @@ package opencode
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"clew/reader"
-	"clew/reader/jsonl"
+	"clew/reader/kit"
 	"clew/reader/sqlite"
+	"clew/thread"
 )
 
 // A database knows its schema as it was when its sessions were listed.
@@ -30,7 +33,8 @@ func (db *database) readSchema(tx *sqlite.Tx) (isKilo bool, err error) {
 		}
 		return found
 	}
-	db.hasParts = columns("message").Has("id", "session_id", "time_created", "data") && columns("part").Has("id", "message_id", "session_id", "data")
+	db.hasParts = columns("message").Has("id", "session_id", "time_created", "data") &&
+		columns("part").Has("id", "message_id", "session_id", "data")
 	db.hasInline = columns("session_message").Has("id", "session_id", "type", "seq", "time_created", "data")
 	db.sessionTables = map[string]sqlite.Columns{}
 	for _, table := range sessionTableNames {
@@ -42,95 +46,71 @@ func (db *database) readSchema(tx *sqlite.Tx) (isKilo bool, err error) {
 	return isKilo, err
 }
 
-func (db *database) list(tx *sqlite.Tx) (sessions []listing, err error) {
+func (db *database) list(tx *sqlite.Tx) (sessions []*kit.Session, err error) {
+	rows := &kit.Rows{DB: db.DB, Keys: db.keys(false), Backward: db.keys(true), Compose: db.compose, Row: []string{
+		"SELECT id, '', time_created, data FROM message WHERE rowid = ?1",
+		"SELECT id, coalesce(nullif(type, ''), 'untyped'), time_created, data FROM session_message WHERE rowid = ?1",
+	}}
 	latest := "0"
 	if db.hasInline { // writing these rows leaves the session's own time alone
 		latest = "(SELECT time_created FROM session_message WHERE session_id = s.id ORDER BY seq DESC LIMIT 1)"
 	}
-	at := map[string]int{}
+	byID := map[string]*kit.Session{}
 	for _, table := range sessionTableNames {
-		columns, ok := db.sessionTables[table]
-		if !ok || err != nil {
+		columns, exists := db.sessionTables[table]
+		if !exists || err != nil {
 			continue
 		}
-		err = tx.Each("SELECT "+columns.Select("id", "parent_id", "time_updated")+", "+latest+" FROM "+table+" s", nil, func(row sqlite.Row) error {
-			session := listing{id: row.Text(0), parent: row.Text(1), path: db.Path(), table: table, updated: max(row.Int(2), row.Int(3))}
-			if i, listed := at[session.id]; listed {
-				sessions[i].updated = max(sessions[i].updated, session.updated)
-			} else if session.id != "" {
-				at[session.id], sessions = len(sessions), append(sessions, session)
+		names := columns.Select("id", "parent_id", "directory", "title", "version", "cost", "time_created", "time_updated")
+		err = tx.Each("SELECT "+names+", "+latest+" FROM "+table+" s", nil, func(row sqlite.Row) error {
+			s := &kit.Session{
+				ID: row.Text(0), Parent: row.Text(1), Path: db.Path(), Modified: modifiedAt(max(row.Int(7), row.Int(8))),
+				Known:   thread.Session{Project: row.Text(2), Version: row.Text(4), Cost: row.Float(5), Created: kit.FromMillis(row.Int(6))},
+				Records: rows, Format: format, Data: &placement{db, table, row.Text(1) != ""},
+			}
+			setTitle(s, row.Text(3))
+			if listed := byID[s.ID]; listed != nil {
+				listed.Modified = kit.Later(listed.Modified, s.Modified)
+			} else if s.ID != "" {
+				byID[s.ID], sessions = s, append(sessions, s)
 			}
 			return nil
 		})
 	}
-	db.screen = &sqlite.Screen{DB: db.DB, Tables: db.textTables(), Column: "data", Sessions: len(sessions)}
 	talkTables := slices.DeleteFunc(db.textTables(), func(table string) bool { return table == "message" })
+	db.screen = &sqlite.Screen{DB: db.DB, Tables: db.textTables(), Column: "data", Sessions: len(sessions)}
 	db.talkScreen = &sqlite.Screen{DB: db.DB, Tables: talkTables, Column: "data", Sessions: len(sessions)}
-	return sessions, err
+	return arrange(sessions), err
 }
 
-func (db *database) screenFor(scope reader.Scope) *sqlite.Screen {
-	if scope.DefaultFieldsOnly {
-		return db.talkScreen
-	}
-	return db.screen
-}
-
-func (db *database) files(listing) []string { return sqlite.Files(db.Path()) }
-
-func (db *database) read(ctx context.Context, use func(view) error) error {
-	_, err := sqlite.Read(ctx, db.DB, func(tx *sqlite.Tx) (struct{}, error) { return struct{}{}, use(tables{db, tx}) })
-	return err
-}
-
-type tables struct {
-	*database
-	tx *sqlite.Tx
-}
-
-func (t tables) details(session listing) (details, error) {
-	columns := t.sessionTables[session.table].Select("directory", "title", "version", "time_created", "cost", "revert")
-	rows, err := t.tx.Rows("SELECT "+columns+" FROM "+session.table+" WHERE id = ?", session.id)
-	if err != nil {
-		return details{}, err
-	}
-	if len(rows) == 0 {
-		return details{}, reader.ErrNoSession
-	}
-	row := rows[0]
-	return details{directory: row.Text(0), title: row.Text(1), version: row.Text(2), created: row.Int(3), cost: row.Float(4), revert: row.Text(5)}, nil
-}
-
-func (t tables) messages(session string, backward bool, visit func(message) error) error {
+// keys selects a session's rows of message, and then those of session_message.
+func (db *database) keys(backward bool) string {
 	var queries []string
 	direction := ""
 	if backward {
 		direction = " DESC"
 	}
-	if t.hasParts {
-		queries = append(queries, "SELECT id, '', time_created, data FROM message WHERE session_id = ?1 ORDER BY time_created"+direction+", id"+direction)
+	if db.hasParts {
+		order := " ORDER BY time_created" + direction + ", id" + direction
+		queries = append(queries, "SELECT rowid, 0 FROM message WHERE session_id = ?1"+order)
 	}
-	if t.hasInline {
-		queries = append(queries, "SELECT id, coalesce(nullif(type, ''), 'untyped'), time_created, data FROM session_message WHERE session_id = ?1"+t.pastCopies()+" ORDER BY seq"+direction)
+	if db.hasInline {
+		order := " ORDER BY seq" + direction
+		queries = append(queries, "SELECT rowid, 1 FROM session_message WHERE session_id = ?1"+db.pastCopies()+order)
 	}
 	if backward {
 		slices.Reverse(queries)
 	}
-	for _, query := range queries {
-		err := t.tx.Each(query, []any{session}, func(row sqlite.Row) error {
-			return visit(message{key{id: row.Text(0), path: t.Path(), kind: row.Text(1), created: row.Int(2)}, row.Text(3)})
-		})
-		if err != nil {
-			return err
-		}
+	for i, query := range queries {
+		queries[i] = "SELECT * FROM (" + query + " LIMIT -1)" // without a limit SQLite may drop a subquery's order
 	}
-	return nil
+	return strings.Join(queries, " UNION ALL ")
 }
 
 // pastCopies limits session_message, in a session that has both layouts, to the turns that began
 // after the last row of message. The rows before them are copies.
-func (t tables) pastCopies() string {
-	if !t.hasParts {
+func (db *database) pastCopies() string {
+	if !db.hasParts {
 		return ""
 	}
 	return ` AND (NOT EXISTS (SELECT 1 FROM message WHERE session_id = ?1) OR seq >= (
@@ -138,30 +118,21 @@ func (t tables) pastCopies() string {
 		AND time_created > (SELECT max(time_created) FROM message WHERE session_id = ?1)))`
 }
 
-func (t tables) message(key key) (message, error) {
-	query := "SELECT data FROM message WHERE id = ?"
-	if key.kind != "" {
-		query = "SELECT data FROM session_message WHERE id = ?"
-	}
-	rows, err := t.tx.Rows(query, key.id)
-	if err != nil {
-		return message{}, err
-	}
-	if len(rows) == 0 {
-		return message{}, jsonl.ErrChanged
-	}
-	return message{key, rows[0].Text(0)}, nil
-}
-
-func (t tables) parts(m message) (parts []record, err error) {
-	if m.kind != "" {
-		return nil, nil
-	}
-	err = t.tx.Each("SELECT id, data FROM part WHERE message_id = ? ORDER BY id", []any{m.id}, func(row sqlite.Row) error {
-		parts = append(parts, record{id: row.Text(0), path: t.Path(), data: row.Text(1)})
+// compose joins a message to its parts.
+func (db *database) compose(tx *sqlite.Tx, row sqlite.Row) (record []byte, err error) {
+	message, kind := document{id: row.Text(0), data: row.Text(3)}, row.Text(1)
+	var parts []document
+	addPart := func(part sqlite.Row) error {
+		parts = append(parts, document{id: part.Text(0), data: part.Text(1)})
 		return nil
-	})
-	return parts, err
+	}
+	if kind == "" {
+		err = tx.Each("SELECT id, data FROM part WHERE message_id = ? ORDER BY id", []any{message.id}, addPart)
+	}
+	if sqlite.IsCorrupt(err) {
+		parts, err = append(parts, document{}), nil // it counts as one damaged part
+	}
+	return compose(message, kind, row.Int(2), parts), err
 }
 
 // textTables returns the tables that hold what was said.
@@ -175,15 +146,30 @@ func (db *database) textTables() (names []string) {
 	return names
 }
 
-func (t tables) matching(session string, filter reader.Prefilter, visit func(data string) error) error {
-	t.tx.SetFilter(filter)
-	for _, table := range t.screen.Tables {
-		err := t.tx.Each("SELECT data FROM "+table+" WHERE session_id = ? AND may_match(data)", []any{session}, func(row sqlite.Row) error {
-			return visit(row.Text(0))
-		})
-		if err != nil {
-			return err
-		}
+func (db *database) dataDir() string { return filepath.Dir(db.Path()) }
+
+func (db *database) revert(ctx context.Context, s *kit.Session) (string, error) {
+	table := placementOf(s).table
+	rows, err := db.Rows(ctx, "SELECT "+db.sessionTables[table].Select("revert")+" FROM "+table+" WHERE id = ?", s.ID)
+	switch {
+	case err != nil:
+		return "", err
+	case len(rows) == 0:
+		return "", reader.ErrNoSession
 	}
-	return nil
+	return rows[0].Text(0), nil
+}
+
+func (db *database) matching(ctx context.Context, s *kit.Session, filter reader.Prefilter, visit func(string) error) error {
+	_, err := sqlite.Read(ctx, db.DB, func(tx *sqlite.Tx) (none struct{}, err error) {
+		tx.SetFilter(filter)
+		for _, table := range db.screen.Tables {
+			query := "SELECT data FROM " + table + " WHERE session_id = ? AND may_match(data)"
+			if err = tx.Each(query, []any{s.ID}, func(row sqlite.Row) error { return visit(row.Text(0)) }); err != nil {
+				break
+			}
+		}
+		return none, err
+	})
+	return err
 }

@@ -2,77 +2,85 @@ package opencode
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
-	"clew/reader/jsonl"
 	"clew/reader/kit"
 	"clew/thread"
 )
 
-type event struct {
-	thread.Event
-	overflow bool // it asks for a compaction because the provider refused the context
-}
+// overflowTag marks a request for a compaction that was made because the provider refused the context.
+const overflowTag = "overflow"
 
-// A decoder turns messages into events, and keeps count of what it could not use.
+// A decoder adds the events of one message.
 type decoder struct {
-	outline bool // of a call, only what an Entry holds is wanted
-	detail  thread.Detail
-	dataDir string
-
-	damaged    []string // a path for each record that is not JSON
-	unknown    thread.Counts
-	understood bool
-
-	message message
-	events  []event
-	joined  int // the position of the prompt or summary that further text joins, or -1
+	out     *kit.Out
+	created int64
+	events  int
+	pieces  []func() string // of the message's one prompt or summary
 }
 
-// A part is a record that has proved to be JSON.
+// A part is a whole document: a message, a part of one, or an item of a row's content.
 type part struct {
-	record
-	doc  gjson.Result
-	kind string
+	kit.Value
+	kind     string
+	envelope kit.Value // has its id and path
+	suffix   string    // of its id
 }
 
-func (d *decoder) decode(m message, records []record) []event {
-	d.message, d.events, d.joined = m, nil, -1
-	whole, valid := d.parse(record{id: m.id, path: m.path, data: m.data})
+func partOf(envelope kit.Value) part {
+	data := envelope.Get("data")
+	return part{Value: data, kind: data.Get("type").Str(), envelope: envelope}
+}
+
+// decode reads a record of compose.
+func decode(record kit.Value, out *kit.Out) {
+	d := &decoder{out: out, created: record.Get("created").Int()}
+	message, kind := partOf(record), record.Get("kind").Str()
+	out.Key = record.Get("id").Str()
+	if !message.Exists() {
+		out.Damaged()
+	}
 	var parts []part
-	for _, r := range records {
-		if p, ok := d.parse(r); ok {
+	for envelope := range record.Get("parts").Objects() {
+		if p := partOf(envelope); p.Exists() {
 			parts = append(parts, p)
+		} else {
+			out.Damaged()
 		}
 	}
-	switch role := whole.doc.Get("role").Str; {
-	case m.kind != "":
-		if valid {
-			d.inline(whole)
-		}
-	case role == "user" || !valid && role != "assistant" && !slices.ContainsFunc(parts, isModelWork):
+	role := cmp.Or(message.Get("role").Str(), record.Get("role").Str())
+	switch lost := !message.Exists(); {
+	case kind != "" && lost:
+	case kind != "":
+		d.row(kind, message)
+	case role == "user" || lost && role != "assistant" && !slices.ContainsFunc(parts, isModelWork):
 		for _, p := range parts {
 			d.userPart(p)
 		}
-	case role == "assistant" || !valid:
-		d.reply(whole, parts)
+	case role == "assistant" || lost:
+		d.reply(message, parts)
 	default:
-		d.unknownRecord(whole, "role:"+role)
+		d.unknown(message, "role:"+role)
 	}
-	return d.events
+	if d.events == 0 {
+		out.Mark("") // a session can be reverted to it
+	}
+	d.addUsage(message, parts)
+	if kind != "agent-switched" && kind != "model-switched" {
+		d.describe(message)
+	}
 }
 
-func (d *decoder) parse(r record) (part, bool) {
-	doc := gjson.Parse(r.data)
-	if !doc.IsObject() || !jsonl.Valid(r.data) {
-		d.damaged = append(d.damaged, r.path)
-		return part{record: r, doc: doc}, false
-	}
-	return part{r, doc, doc.Get("type").Str}, true
+func (d *decoder) describe(message part) {
+	d.out.Spoken = true
+	d.out.Latest(func(s *thread.Session) {
+		s.LastActivity = kit.FromMillis(d.created)
+		if model := modelOf(message.Value); model != "" && !isSummary(message) {
+			s.Model, s.Mode = model, cmp.Or(message.Get("agent").Str(), message.Get("mode").Str())
+		}
+	})
 }
 
 // isModelWork tells whose a message is when its own record is lost.
@@ -80,82 +88,112 @@ func isModelWork(p part) bool {
 	return p.kind == "step-start" || p.kind == "tool" || p.kind == "reasoning"
 }
 
-func isSummary(message gjson.Result) bool { return message.Get("summary").Type == gjson.True }
+func isSummary(message part) bool { return message.Get("summary").IsTrue() }
 
-// add returns the new event, which is valid until the next.
-func (d *decoder) add(p part, kind thread.Kind, name, text string) *event {
-	started := cmp.Or(p.doc.Get("time.start").Int(), p.doc.Get("time.created").Int(), d.message.created)
-	d.events = append(d.events, event{Event: thread.Event{
-		Kind: kind, Name: name, Text: text, UUID: p.id, Time: kit.FromMillis(started), Origin: thread.Origin{Path: p.path},
-	}})
-	d.understood = d.understood || kind != thread.Extra
-	return &d.events[len(d.events)-1]
-}
-
-// join makes one event of all the pieces of a prompt or summary.
-func (d *decoder) join(p part, kind thread.Kind, role thread.Role, text string) {
-	switch text = strings.TrimSpace(text); {
-	case text == "":
-	case d.joined < 0:
-		d.add(p, kind, "", text).Role, d.joined = role, len(d.events)-1
-	default:
-		d.events[d.joined].Text += "\n\n" + text
+// begin dates the next event, by millis if that is set, and returns a fill that also identifies it.
+func (d *decoder) begin(p part, millis int64, fill kit.Fill) kit.Fill {
+	d.out.Time = kit.FromMillis(cmp.Or(millis, p.Get("time", "start").Int(), p.Get("time", "created").Int(), d.created))
+	position := d.events
+	d.events++
+	return func(e *thread.Event) {
+		fill(e)
+		e.UUID = p.envelope.Get("id").Str() + p.suffix
+		e.Origin.Path = cmp.Or(p.envelope.Get("path").Str(), e.Origin.Path)
+		// A fork keeps only the times. Several subagents may be given one task in one instant.
+		if !e.Time.IsZero() && !placementOf(d.out.Session).isChild {
+			e.Birth = strconv.FormatInt(e.Time.UnixMilli(), 10) + "." + strconv.Itoa(position)
+		}
 	}
 }
 
-func (d *decoder) userPart(p part) {
-	switch p.kind {
-	case "text":
-		if text := p.doc.Get("text").Str; p.doc.Get("synthetic").Bool() {
-			d.add(p, thread.Extra, "synthetic", text)
-		} else {
-			d.join(p, thread.Message, thread.User, text)
+func (d *decoder) add(p part, kind thread.Kind, name string, fill kit.Fill) *kit.Item {
+	return d.out.Event(kind, name, d.begin(p, 0, fill))
+}
+
+// verbatim returns the fill that sets an event's text to the first of some strings that is not empty.
+func verbatim(texts ...kit.Value) kit.Fill {
+	return func(e *thread.Event) {
+		for _, text := range texts {
+			e.Text = cmp.Or(e.Text, text.Str())
 		}
-	case "file":
-		d.join(p, thread.Message, thread.User, attachment(p.doc))
-	case "compaction":
-		d.add(p, thread.Extra, "compaction_request", "").overflow = p.doc.Get("overflow").Bool()
-	case "subtask":
-		d.add(p, thread.Notice, thread.NoticeCommand, cmp.Or(p.doc.Get("prompt").Str, p.doc.Get("description").Str))
+	}
+}
+
+// join makes one event of all the pieces of a prompt or summary.
+func (d *decoder) join(p part, kind thread.Kind, role thread.Role, piece func() string) {
+	d.pieces = append(d.pieces, piece)
+	if len(d.pieces) > 1 {
+		return
+	}
+	d.add(p, kind, "", func(e *thread.Event) {
+		texts := make([]string, len(d.pieces))
+		for i, piece := range d.pieces {
+			texts[i] = strings.TrimSpace(piece())
+		}
+		e.Text = strings.Join(texts, "\n\n")
+	}).Role = role
+}
+
+func (d *decoder) typed(p part) {
+	if text := p.Get("text"); !text.IsBlank() {
+		d.join(p, thread.Message, thread.User, text.Str)
+	}
+}
+
+func (d *decoder) attached(p part, file kit.Value) {
+	d.join(p, thread.Message, thread.User, func() string { return attachment(file) })
+}
+
+func (d *decoder) userPart(p part) {
+	switch {
+	case p.kind == "text" && p.Get("synthetic").IsTrue():
+		d.add(p, thread.Extra, "synthetic", verbatim(p.Get("text")))
+	case p.kind == "text":
+		d.typed(p)
+	case p.kind == "file":
+		d.attached(p, p.Value)
+	case p.kind == "compaction":
+		request := d.add(p, thread.Extra, "compaction_request", verbatim())
+		if p.Get("overflow").IsTrue() {
+			request.Tag = overflowTag
+		}
+	case p.kind == "subtask":
+		d.add(p, thread.Notice, thread.NoticeCommand, verbatim(p.Get("prompt"), p.Get("description")))
 	default:
 		d.otherPart(p)
 	}
 }
 
-func (d *decoder) reply(whole part, parts []part) {
-	failure := whole.doc.Get("error")
-	// A summary that broke off replaced nothing.
-	summary, failed := isSummary(whole.doc), failure.IsObject()
+func (d *decoder) reply(message part, parts []part) {
+	failure := message.Get("error")
+	summary, failed := isSummary(message), failure.IsObject()
 	for _, p := range parts {
-		if p.kind != "text" {
+		switch text := p.Get("text"); {
+		case p.kind != "text":
 			d.otherPart(p)
-			continue
-		}
-		switch text := strings.TrimSpace(p.doc.Get("text").Str); {
-		case summary && !failed && text != "":
-			d.join(p, thread.Compaction, thread.NoRole, text)
-		case summary || text == "": // text that is yet to be filled in holds its ref
-			d.add(p, thread.Extra, "text", text)
-		case p.doc.Get("synthetic").Bool():
-			d.add(p, thread.Extra, "synthetic", text)
+		case summary && !failed && !text.IsBlank():
+			d.join(p, thread.Compaction, thread.NoRole, text.Str)
+		// A summary that broke off replaced nothing, and text that is yet to be filled in holds its ref.
+		case summary || text.IsBlank():
+			d.add(p, thread.Extra, "text", kit.Trimmed(text))
+		case p.Get("synthetic").IsTrue():
+			d.add(p, thread.Extra, "synthetic", kit.Trimmed(text))
 		default:
-			d.add(p, thread.Message, "", text).Role = thread.Assistant
+			d.add(p, thread.Message, "", kit.Trimmed(text)).Role = thread.Assistant
 		}
 	}
-	if failed {
-		name := thread.NoticeAPIError
-		if failure.Get("name").Str == "MessageAbortedError" {
-			name = thread.NoticeInterrupt
-		}
-		notice := d.add(whole, thread.Notice, name, errorText(failure))
-		if ended := whole.doc.Get("time.completed").Int(); ended > 0 {
-			notice.Time = kit.FromMillis(ended)
-		}
+	if !failed {
+		return
 	}
+	name := thread.NoticeAPIError
+	if failure.Get("name").Is("MessageAbortedError") {
+		name = thread.NoticeInterrupt
+	}
+	d.out.Event(thread.Notice, name, d.begin(message, message.Get("time", "completed").Int(), kit.Literal(errorText(failure))))
 }
 
-func errorText(failure gjson.Result) string {
-	return cmp.Or(failure.Str, failure.Get("data.message").Str, failure.Get("message").Str, failure.Get("name").Str)
+func errorText(failure kit.Value) string {
+	return cmp.Or(failure.Str(), failure.Get("data", "message").Str(), failure.Get("message").Str(), failure.Get("name").Str())
 }
 
 func (d *decoder) otherPart(p part) {
@@ -164,61 +202,37 @@ func (d *decoder) otherPart(p part) {
 	case "tool":
 		d.call(p)
 	case "reasoning":
-		d.add(p, thread.Thinking, "", strings.TrimSpace(p.doc.Get("text").Str))
+		d.add(p, thread.Thinking, "", kit.Trimmed(p.Get("text")))
 	case "file":
-		d.add(p, thread.Message, "", attachment(p.doc)).Role = thread.Assistant
+		d.add(p, thread.Message, "", kit.Literal(attachment(p.Value))).Role = thread.Assistant
 	case "patch":
-		d.add(p, thread.Extra, p.kind, lines(p.doc.Get("files")))
+		d.add(p, thread.Extra, p.kind, func(e *thread.Event) { e.Text = lines(p.Get("files")) })
 	case "retry":
-		d.add(p, thread.Extra, p.kind, errorText(p.doc.Get("error")))
+		d.add(p, thread.Extra, p.kind, kit.Literal(errorText(p.Get("error"))))
 	default:
-		d.unknownRecord(p, cmp.Or(p.kind, "untyped"))
+		d.unknown(p, cmp.Or(p.kind, "untyped"))
 	}
 }
 
-func (d *decoder) unknownRecord(p part, kind string) {
-	d.unknown.Add(strings.Clone(kind))
-	d.add(p, thread.Extra, strings.Clone(kind), cmp.Or(p.doc.Get("text").Str, thread.Placeholder(kind)))
+func (d *decoder) unknown(p part, kind string) {
+	d.out.Unknown(kind)
+	d.add(p, thread.Extra, kind, kit.Literal(cmp.Or(p.Get("text").Str(), thread.Placeholder(kind))))
 }
 
-// inline decodes a row of session_message.
-func (d *decoder) inline(whole part) {
-	switch doc, kind := whole.doc, d.message.kind; kind {
-	case "user":
-		d.join(whole, thread.Message, thread.User, doc.Get("text").Str)
-		for _, file := range doc.Get("files").Array() {
-			d.join(whole, thread.Message, thread.User, attachment(file))
-		}
-	case "assistant":
-		var parts []part
-		for i, item := range doc.Get("content").Array() { // their own ids are counters
-			parts = append(parts, part{record{id: fmt.Sprintf("%s.%d", whole.id, i), path: whole.path}, item, item.Get("type").Str})
-		}
-		d.reply(whole, parts)
-	case "compaction":
-		d.add(whole, thread.Compaction, "", doc.Get("summary").Str)
-	case "shell":
-		d.add(whole, thread.Notice, thread.NoticeShell, doc.Get("command").Str)
-		d.add(whole, thread.Notice, thread.NoticeShellOutput, cmp.Or(doc.Get("output").Str, doc.Get("output.output").Str)).UUID += ".output"
-	case "synthetic", "system", "agent-switched", "model-switched":
-		d.add(whole, thread.Extra, kind, cmp.Or(doc.Get("text").Str, doc.Get("agent").Str, modelOf(doc)))
-	default:
-		d.unknownRecord(whole, kind)
-	}
-}
-
-func attachment(file gjson.Result) string {
-	if strings.HasPrefix(file.Get("mime").Str, "image/") {
+func attachment(file kit.Value) string {
+	if strings.HasPrefix(file.Get("mime").Str(), "image/") {
 		return thread.Placeholder("image")
 	}
-	return thread.Placeholder(strings.TrimSpace("file " + cmp.Or(file.Get("filename").Str, file.Get("name").Str)))
+	return thread.Placeholder(strings.TrimSpace("file " + cmp.Or(file.Get("filename").Str(), file.Get("name").Str())))
 }
 
-// lines returns the strings of a list, one on each line.
-func lines(list gjson.Result) string {
+// lines returns the strings of a list, or of a list of lists, one on each line.
+func lines(list kit.Value) string {
 	var all []string
-	for _, item := range list.Array() {
-		all = append(all, item.Str)
+	for inner := range list.Elements() {
+		for item := range inner.Elements() {
+			all = append(all, item.Str())
+		}
 	}
 	return strings.Join(all, "\n")
 }

@@ -17,21 +17,21 @@ func adjustFiles(tool *thread.Tool, c call, detail thread.Detail) {
 	}
 	op, succeeded := &tool.Files[0], tool.Result != nil && !tool.Result.Error
 	switch {
-	case op.Op == thread.OpRead && succeeded && isFolderListing(tool.Result.Text, c):
+	case op.Op == thread.OpRead && succeeded && isFolderListing(tool.Result.Text, c.meta):
 		tool.Subject, tool.Files = op.Path, nil
 	case op.Op == thread.OpEdit && len(op.Replacements) == 1 && op.Replacements[0].Old == "":
 		op.Op, op.Content, op.Replacements = thread.OpWrite, &op.Replacements[0].New, nil
 	case !succeeded || detail&thread.FileContent == 0:
 	case op.Op == thread.OpRead:
-		addSeen(tool, c.meta)
+		addSeen(tool, c.meta.JSON())
 	case op.Op == thread.OpEdit:
-		addEdited(op, c.meta.Get("filediff"))
+		addEdited(op, c.meta.Get("filediff").JSON())
 	}
 }
 
-func isFolderListing(output string, c call) bool {
+func isFolderListing(output string, meta kit.Value) bool {
 	_, rest, _ := strings.Cut(output, "\n")
-	return strings.HasPrefix(rest, "<type>directory</type>") || c.meta.Get("entries").IsArray()
+	return strings.HasPrefix(rest, "<type>directory</type>") || meta.Get("entries").IsArray()
 }
 
 // addSeen records what a read showed: the text itself in session_message, and else numbered lines.

@@ -10,12 +10,11 @@ import (
 	"strings"
 	"unsafe"
 
-	"github.com/tidwall/gjson"
-
 	"clew/reader"
 	"clew/reader/jsonl"
 	"clew/reader/kit"
 	"clew/reader/sqlite"
+	"clew/thread"
 )
 
 // spillMark is in every record that names spilled output.
@@ -39,10 +38,16 @@ func accepts(filter reader.Prefilter, data string) bool {
 
 // mayBeTalk is false only if all that filter accepts of a record is reasoning or a tool's traffic.
 func mayBeTalk(filter reader.Prefilter, data string) bool {
-	switch doc := gjson.Parse(data); doc.Get("type").Str {
+	p := kit.Parse(data)
+	switch p.Get("type").Str() {
 	case "reasoning":
 	case "tool":
-		if slices.ContainsFunc(callOf(doc).talk(), func(raw string) bool { return accepts(filter, raw) }) {
+		c := callOf(p)
+		talk := []kit.Value{c.state.Get("error"), c.meta.Get("answers")}
+		if c.action == thread.Shell {
+			talk = append(talk, c.state.Get("input"))
+		}
+		if slices.ContainsFunc(talk, func(value kit.Value) bool { return accepts(filter, value.Raw()) }) {
 			return true
 		}
 	default:
@@ -51,61 +56,58 @@ func mayBeTalk(filter reader.Prefilter, data string) bool {
 	return !jsonl.Valid(data) // Open reports the damage
 }
 
-func (h *handle) MayMatch(ctx context.Context, filter reader.Prefilter, scope reader.Scope) (bool, error) {
-	wide := filter
+var errFound = errors.New("found")
+
+// mayMatch screens a session and its spilled output in one pass.
+func mayMatch(ctx context.Context, s *kit.Session, filter reader.Prefilter, scope reader.Scope) (bool, error) {
+	store, wide := placementOf(s).store, filter
 	if scope.Spilled {
 		wide = orSpilled{filter}
 	}
-	sessions := h.inScope(scope)
-	if db, ok := h.store.(*database); ok {
-		ids := make([]string, len(sessions))
-		for i, session := range sessions {
-			ids[i] = session.id
+	if db, isDatabase := store.(*database); isDatabase {
+		screen := db.screen
+		if scope.DefaultFieldsOnly {
+			screen = db.talkScreen
 		}
-		if db.screenFor(scope).RulesOut(ctx, wide, ids...) {
+		if screen.RulesOut(ctx, wide, s.ID) {
 			return false, nil
 		}
 	}
-	check := func(data string) error {
+	err := store.matching(ctx, s, wide, func(data string) error {
 		if accepts(filter, data) && (!scope.DefaultFieldsOnly || mayBeTalk(filter, data)) {
-			return errStop
+			return errFound
 		}
 		if !scope.Spilled {
 			return nil
 		}
-		if found, err := kit.ScreenFiles(ctx, filter, h.spilledBy(data)); found || err != nil {
-			return errStop
-		}
-		return nil
-	}
-	err := h.store.read(ctx, func(v view) error {
-		for _, session := range sessions {
-			if err := v.matching(session.id, wide, check); err != nil {
-				return err
-			}
+		if found, err := kit.ScreenFiles(ctx, filter, spilledBy(s, data)); found || err != nil {
+			return errFound
 		}
 		return nil
 	})
-	if errors.Is(err, errStop) || sqlite.IsCorrupt(err) { // Open keeps what it can, and reports the rest
+	if errors.Is(err, errFound) || sqlite.IsCorrupt(err) { // Open keeps what it can, and reports the rest
 		return true, nil
 	}
 	return false, err
 }
 
-func (f *family) spilledFiles(ctx context.Context, session listing) (paths []string) {
-	_ = f.store.read(ctx, func(v view) error { // Open reports a store that cannot be read
-		paths = nil
-		return v.matching(session.id, literal(spillMark), func(data string) error {
-			paths = append(paths, f.spilledBy(data)...)
-			return nil
-		})
+func spilledFiles(s *kit.Session, scope reader.Scope) (paths []string) {
+	if !scope.Spilled {
+		return nil
+	}
+	// Open reports a store that cannot be read.
+	_ = placementOf(s).matching(context.Background(), s, literal(spillMark), func(data string) error {
+		paths = append(paths, spilledBy(s, data)...)
+		return nil
 	})
 	return paths
 }
 
-func (f *family) spilledBy(data string) (paths []string) {
-	for _, c := range callsIn(gjson.Parse(data)) {
-		if path := spillFile(f.dataDir, c); path != "" {
+// spilledBy returns the files of the calls in a part or in a row of session_message.
+func spilledBy(s *kit.Session, data string) (paths []string) {
+	record := kit.Parse(data)
+	for _, p := range append(slices.Collect(record.Get("content").Objects()), record) {
+		if path := spillFile(s, callOf(p)); path != "" {
 			paths = append(paths, path)
 		}
 	}
@@ -114,13 +116,13 @@ func (f *family) spilledBy(data string) (paths []string) {
 
 // spillFile returns the file with a call's whole output, if it still exists. Only the name is taken
 // from the record: the store may have moved, and nothing outside it is opened.
-func spillFile(dataDir string, c call) string {
+func spillFile(s *kit.Session, c call) string {
 	recorded := c.outputPath()
 	name := recorded[strings.LastIndexAny(recorded, `/\`)+1:]
 	if !strings.HasPrefix(name, "tool_") {
 		return ""
 	}
-	path, _ := jsonl.Locate(filepath.Join(dataDir, "tool-output", name))
+	path, _ := jsonl.Locate(filepath.Join(placementOf(s).dataDir(), "tool-output", name))
 	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
 		return ""
 	}

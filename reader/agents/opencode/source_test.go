@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"clew/reader"
+	"clew/reader/kit"
 	"clew/reader/readertest"
 	"clew/reader/sqlite/sqlitetest"
 	"clew/thread"
@@ -140,10 +141,10 @@ func TestDamagedPageCostsOnlyItsRows(t *testing.T) {
 	const pageSize = 4096
 	copy(content[len(content)-3*pageSize:], "\xff\xff\xff\xff") // a link in the long text's chain of pages
 	readertest.Must(t, os.WriteFile(databaseIn(home), content, 0o600))
-	readertest.Expect(t, readertest.OpenThread(t, New(), home, "s", ""), "user: Why? | assistant: So | !unreadable")
+	readertest.Expect(t, readertest.OpenThread(t, New(), home, "s", ""), "user: Why? | assistant: So | !damaged")
 }
 
-func familyHome(t *testing.T) (home string, parent *handle) {
+func familyHome(t *testing.T) (home string, parent *kit.Session) {
 	task := func(child string) string {
 		return tool("task", `{}`, `"status":"completed","output":"done","metadata":{"sessionId":"`+child+`"}`)
 	}
@@ -159,7 +160,7 @@ func familyHome(t *testing.T) (home string, parent *handle) {
 	handles, err := New().Detect(t.Context(), databaseIn(home))
 	readertest.Must(t, err)
 	readertest.Same(t, len(handles), 1)
-	return home, handles[0].(*handle)
+	return home, kit.SessionOf(handles[0])
 }
 
 func TestSubagentsAndSpilledOutput(t *testing.T) {
@@ -168,7 +169,7 @@ func TestSubagentsAndSpilledOutput(t *testing.T) {
 	readertest.Expect(t, readertest.OpenThread(t, New(), home, "parent", ""), "user: apple | task @child -> ok: done | bash `seq` -> ok: whole | bash `seq` -> ok: cut")
 	readertest.Same(t, parent.Subagents(t.Context(), reader.Ignore), []thread.Subagent{
 		{ID: "child", AgentType: "explore", Description: "Look", ToolUseID: "call-task", Transcript: databaseIn(home)},
-		{ID: "grandchild", ToolUseID: "call-task", Transcript: databaseIn(home)},
+		{ID: "grandchild", Description: "cherry", ToolUseID: "call-task", Transcript: databaseIn(home)},
 	})
 	readertest.Same(t, parent.Files(t.Context(), reader.Scope{Subagents: true, Spilled: true}), []string{databaseIn(home), filepath.Join(home, dataFolder, "tool-output/tool_1")})
 }

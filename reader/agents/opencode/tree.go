@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -25,94 +24,84 @@ var errNotSession = errors.New("it is not a complete session record")
 
 // InTree returns the sessions of a storage folder of any name, but for those whose id is in skip.
 func InTree(ctx context.Context, dir string, skip map[string]bool, warn reader.Warn) []reader.Handle {
-	t := tree{dir}
-	return newFamily(t, filepath.Dir(dir), t.list(ctx, skip, warn)).handles()
+	return kit.Handles(kit.Tree(tree{dir}.list(ctx, skip, warn)))
 }
 
-func (t tree) list(ctx context.Context, skip map[string]bool, warn reader.Warn) (sessions []listing) {
+func (t tree) list(ctx context.Context, skip map[string]bool, warn reader.Warn) (sessions []*kit.Session) {
 	dir := filepath.Join(t.dir, "session")
 	for _, project := range kit.ReadDir(dir, warn) {
 		for _, file := range jsonFiles(filepath.Join(dir, project.Name()), warn) {
 			if !strings.HasPrefix(file.id, "ses_") || skip[file.id] || ctx.Err() != nil {
 				continue
 			}
-			session, err := readListing(file.path)
+			s, err := t.readSession(file.path)
 			if err != nil { // its messages may still be whole
 				warn(reader.Unreadable(file.path, err))
-				session = listing{id: file.id, path: file.path}
+				s.ID, s.Parent = file.id, ""
 				if info, err := os.Stat(filepath.Join(t.dir, "message", file.id)); err == nil {
-					session.updated = info.ModTime().UnixMilli()
+					s.Modified = modifiedAt(info.ModTime().UnixMilli())
 				}
 			}
-			sessions = append(sessions, session)
+			sessions = append(sessions, s)
 		}
 	}
-	return sessions
+	return arrange(sessions)
 }
 
-func readListing(path string) (listing, error) {
-	// Detect is asked about every kind of transcript, of any size.
+// readSession returns, beside an error, what is left of a damaged file.
+func (t tree) readSession(path string) (*kit.Session, error) {
+	data, err := readSmall(path)
+	doc := gjson.Parse(data)
+	s := &kit.Session{
+		ID: doc.Get("id").Str, Parent: doc.Get("parentID").Str, Path: path, Modified: modifiedAt(doc.Get("time.updated").Int()),
+		Known: thread.Session{
+			Project: doc.Get("directory").Str, Version: doc.Get("version").Str, Created: kit.FromMillis(doc.Get("time.created").Int()),
+		},
+		Records: kit.Replay{Read: t.read, Backward: t.readBackward, Files: t.files}, Format: format,
+	}
+	s.Data = &placement{store: t, isChild: s.Parent != ""}
+	setTitle(s, doc.Get("title").Str)
+	if !jsonl.Valid(data) || !strings.HasPrefix(s.ID, "ses_") || !doc.Get("time.created").Exists() {
+		err = cmp.Or(err, errNotSession)
+	}
+	return s, err
+}
+
+// readSmall reads a session's file. Detect is asked about every kind of transcript, of any size.
+func readSmall(path string) (string, error) {
 	const largest = 16 << 20
-	if info, err := os.Stat(path); err != nil || info.Size() > largest || !strings.HasSuffix(jsonl.PlainName(path), ".json") {
-		return listing{}, cmp.Or(err, errNotSession)
+	info, err := os.Stat(path)
+	if err != nil || info.Size() > largest || !strings.HasSuffix(jsonl.PlainName(path), ".json") {
+		return "", cmp.Or(err, errNotSession)
 	}
 	data, err := jsonl.ReadAll(path)
-	if err != nil {
-		return listing{}, err
-	}
-	doc := gjson.ParseBytes(data)
-	id := doc.Get("id").Str
-	if !jsonl.Valid(string(data)) || !strings.HasPrefix(id, "ses_") || !doc.Get("time.created").Exists() {
-		return listing{}, errNotSession
-	}
-	return listing{id: id, parent: doc.Get("parentID").Str, path: path, updated: doc.Get("time.updated").Int()}, nil
+	return string(data), err
 }
 
 // jsonFiles lists a folder's documents in order of id, without reading them.
-func jsonFiles(dir string, warn reader.Warn) (files []record) {
-	for _, entry := range kit.ReadDir(dir, warn) {
-		// A plain file sorts just before its packed twin.
-		if id, ok := strings.CutSuffix(jsonl.PlainName(entry.Name()), ".json"); ok && (len(files) == 0 || files[len(files)-1].id != id) {
-			files = append(files, record{id: id, path: filepath.Join(dir, entry.Name())})
-		}
+func jsonFiles(dir string, warn reader.Warn) (files []document) {
+	for _, path := range kit.Glob(dir, "*.json", warn) {
+		files = append(files, document{id: strings.TrimSuffix(jsonl.PlainName(filepath.Base(path)), ".json"), path: path})
 	}
 	return files
 }
 
 // below lists the files of one session or message. A recorded id is never followed out of the tree.
-func (t tree) below(folder, id string, warn reader.Warn) []record {
+func (t tree) below(folder, id string, warn reader.Warn) []document {
 	if !filepath.IsLocal(id) {
 		return nil
 	}
 	return jsonFiles(filepath.Join(t.dir, folder, id), warn)
 }
 
-func (t tree) files(session listing) []string {
-	paths := []string{session.path}
-	for _, m := range t.below("message", session.id, reader.Ignore) {
-		paths = append(paths, m.path)
-		for _, part := range t.below("part", m.id, reader.Ignore) {
-			paths = append(paths, part.path)
-		}
-	}
-	return paths
-}
-
-func (t tree) read(ctx context.Context, use func(view) error) error { return use(folders{t, ctx}) }
-
-type folders struct {
-	tree
-	ctx context.Context
-}
-
 // readBelow leaves a file that cannot be read empty, so that it counts as damaged. It does the
 // same for a folder.
-func (f folders) readBelow(folder, id string) ([]record, error) {
-	var unreadable []record
-	warn := reader.WarnIn(f.ctx)
-	files := f.below(folder, id, func(w thread.Warning) {
+func (t tree) readBelow(ctx context.Context, folder, id string) []document {
+	var unreadable []document
+	warn := reader.WarnIn(ctx)
+	files := t.below(folder, id, func(w thread.Warning) {
 		warn(w)
-		unreadable = append(unreadable, record{path: w.Path})
+		unreadable = append(unreadable, document{path: w.Path})
 	})
 	for i := range files {
 		data, err := jsonl.ReadAll(files[i].path)
@@ -121,65 +110,83 @@ func (f folders) readBelow(folder, id string) ([]record, error) {
 		}
 		files[i].data = string(data)
 	}
-	return append(files, unreadable...), f.ctx.Err()
+	return append(files, unreadable...)
 }
 
-func (f folders) details(session listing) (details, error) {
-	data, err := jsonl.ReadAll(session.path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return details{}, reader.ErrNoSession
+func (t tree) files(s *kit.Session) []string {
+	paths := []string{s.Path}
+	for _, message := range t.below("message", s.ID, reader.Ignore) {
+		paths = append(paths, message.path)
+		for _, part := range t.below("part", message.id, reader.Ignore) {
+			paths = append(paths, part.path)
+		}
 	}
-	doc := gjson.ParseBytes(data) // of a damaged file, which list has reported, what is left
-	return details{
-		directory: doc.Get("directory").Str, title: doc.Get("title").Str, version: doc.Get("version").Str,
-		created: doc.Get("time.created").Int(), revert: doc.Get("revert").Raw,
-	}, nil
+	return paths
 }
 
-func (f folders) messages(session string, backward bool, visit func(message) error) error {
-	files, err := f.readBelow("message", session)
-	if err != nil {
-		return err
-	}
-	messages := make([]message, len(files))
+type datedMessage struct {
+	document
+	created int64
+}
+
+// messages returns a session's messages in order of time, since ids wrap around every 795 days.
+func (t tree) messages(ctx context.Context, s *kit.Session) (messages []datedMessage) {
 	var created int64
-	for i, file := range files {
-		if jsonl.Valid(file.data) { // a damaged one stays behind its neighbour by id
+	for _, file := range t.readBelow(ctx, "message", s.ID) {
+		if file.isWhole() { // a damaged one stays behind its neighbour by id
 			created = cmp.Or(gjson.Get(file.data, "time.created").Int(), created)
 		}
-		messages[i] = message{key{id: file.id, path: file.path, created: created}, file.data}
+		messages = append(messages, datedMessage{file, created})
 	}
-	// Ids wrap around every 795 days.
-	slices.SortStableFunc(messages, func(a, b message) int { return cmp.Compare(a.created, b.created) })
-	if backward {
-		slices.Reverse(messages)
-	}
-	for _, m := range messages {
-		if err := visit(m); err != nil {
-			return err
-		}
-	}
-	return nil
+	slices.SortStableFunc(messages, func(a, b datedMessage) int { return cmp.Compare(a.created, b.created) })
+	return messages
 }
 
-func (f folders) message(key key) (message, error) {
-	data, err := jsonl.ReadAll(key.path)
-	if _, gone := os.Lstat(key.path); err != nil && gone != nil {
-		return message{}, jsonl.ErrChanged
-	}
-	return message{key, string(data)}, nil
-}
-
-func (f folders) parts(m message) ([]record, error) { return f.readBelow("part", m.id) }
-
-func (f folders) matching(session string, filter reader.Prefilter, visit func(data string) error) error {
-	return f.messages(session, false, func(m message) error {
-		parts, err := f.parts(m)
-		for _, r := range append(parts, record{data: m.data}) {
-			if err == nil && accepts(filter, r.data) {
-				err = visit(r.data)
+func (t tree) read(ctx context.Context, s *kit.Session, add func(string, thread.Origin) bool) (warnings []thread.Warning, _ error) {
+	for _, message := range t.messages(ctx, s) {
+		parts := t.readBelow(ctx, "part", message.id)
+		for _, file := range append([]document{message.document}, parts...) {
+			if !file.isWhole() {
+				const text = "skipped it: it is not readable as JSON"
+				warnings = append(warnings, thread.Warning{Code: thread.WarnDamaged, Path: file.path, Message: text, Count: 1})
 			}
 		}
-		return err
-	})
+		if ctx.Err() != nil || !add(string(compose(message.document, "", message.created, parts)), thread.Origin{}) {
+			break
+		}
+	}
+	return warnings, ctx.Err()
+}
+
+func (t tree) readBackward(ctx context.Context, s *kit.Session, add func(string) bool) error {
+	for _, message := range slices.Backward(t.messages(ctx, s)) {
+		if !add(string(compose(message.document, "", message.created, t.readBelow(ctx, "part", message.id)))) {
+			break
+		}
+	}
+	return ctx.Err()
+}
+
+func (t tree) dataDir() string { return filepath.Dir(t.dir) }
+
+func (t tree) revert(_ context.Context, s *kit.Session) (string, error) {
+	data, _ := readSmall(s.Path) // list has reported a file that cannot be read
+	return gjson.Get(data, "revert").Raw, nil
+}
+
+func (t tree) matching(ctx context.Context, s *kit.Session, filter reader.Prefilter, visit func(string) error) error {
+	for _, message := range t.readBelow(ctx, "message", s.ID) {
+		for _, file := range append(t.readBelow(ctx, "part", message.id), message) {
+			if !accepts(filter, file.data) {
+				continue
+			}
+			if err := visit(file.data); err != nil {
+				return err
+			}
+		}
+		if ctx.Err() != nil {
+			break
+		}
+	}
+	return ctx.Err()
 }

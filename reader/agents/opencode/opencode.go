@@ -5,7 +5,7 @@
 //
 //	up to 1.1   storage/session/PROJECT/ID.json, storage/message/SESSION/ID.json, storage/part/MESSAGE/ID.json
 //	from 1.2    opencode.db, with the tables session, message and part
-//	coming      the same database, with session_message, whose rows hold their parts, and session_v2
+//	from 2.0    the same database, with session_message, whose rows hold their parts, and session_v2
 //
 // The database wins for a session that is in the tree too. A session with a parent is a subagent.
 // Long tool output is spilled into tool-output/.
@@ -26,18 +26,21 @@ import (
 
 const kilo = "kilo"
 
+// A source is the kit.Layout of one of the two clients.
 type source struct{ name string }
 
 // New returns the source for opencode.
-func New() reader.Source { return source{"opencode"} }
+func New() reader.Source { return source{"opencode"}.onKit() }
 
 // NewKilo returns the source for Kilo.
-func NewKilo() reader.Source { return source{kilo} }
+func NewKilo() reader.Source { return source{kilo}.onKit() }
 
-func (s source) Name() string { return s.name }
+func (s source) onKit() reader.Source {
+	return kit.New(kit.Agent{Name: s.name, Roots: s.roots, Client: s.Client(), Layouts: []kit.Layout{s}})
+}
 
-// Roots are the same on every system.
-func (s source) Roots(env reader.Env) []string {
+// roots are the same on every system.
+func (s source) roots(env reader.Env) []string {
 	data := filepath.Join(env.Dir("XDG_DATA_HOME", ".local", "share"), s.name)
 	switch override := env.Var(strings.ToUpper(s.name) + "_DB"); {
 	case override == "":
@@ -49,62 +52,63 @@ func (s source) Roots(env reader.Env) []string {
 	}
 }
 
-func (s source) Find(ctx context.Context, root string, warn reader.Warn) []reader.Handle {
+func (s source) Find(ctx context.Context, root string, warn reader.Warn) (sessions []*kit.Session) {
 	if sqlite.Is(root) {
-		handles, err := s.inDatabase(ctx, root, nil)
+		sessions, err := s.inDatabase(ctx, root)
 		if err != nil && ctx.Err() == nil {
 			warn(sqlite.Warning(root, err))
 		}
-		return handles
+		return sessions
 	}
-	var handles []reader.Handle
-	taken := map[string]bool{}
 	for _, entry := range kit.ReadDir(root, warn) {
-		name, path := entry.Name(), filepath.Join(root, entry.Name())
-		if !isDatabaseName(name) || s.name != kilo && looksLikeKilo(path) {
+		path := filepath.Join(root, entry.Name())
+		if !isDatabaseName(entry.Name()) || s.name != kilo && looksLikeKilo(path) {
 			continue
 		}
-		found, err := s.inDatabase(ctx, path, taken)
+		found, err := s.inDatabase(ctx, path)
 		if err != nil && ctx.Err() == nil && s.owns(looksLikeKilo(path)) {
 			warn(sqlite.Warning(path, err))
 		}
-		handles = append(handles, found...)
+		sessions = append(sessions, found...)
 	}
-	if old := filepath.Join(root, "storage"); s.owns(looksLikeKilo(old)) {
-		handles = append(handles, InTree(ctx, old, taken, warn)...)
+	old := tree{filepath.Join(root, "storage")}
+	if !s.owns(looksLikeKilo(old.dir)) {
+		return sessions
 	}
-	return handles
+	taken := make(map[string]bool, len(sessions))
+	for _, session := range sessions {
+		taken[session.ID] = true
+	}
+	return append(sessions, old.list(ctx, taken, warn)...)
 }
 
-func (s source) Detect(ctx context.Context, path string) ([]reader.Handle, error) {
+func (s source) Detect(ctx context.Context, path string) ([]*kit.Session, error) {
 	if sqlite.Is(path) {
-		return s.inDatabase(ctx, path, nil)
+		return s.inDatabase(ctx, path)
 	}
 	old := tree{filepath.Dir(filepath.Dir(filepath.Dir(path)))}
-	session, err := readListing(path)
+	named, err := old.readSession(path)
 	if err != nil || !s.owns(looksLikeKilo(old.dir)) {
 		return nil, nil
 	}
-	return []reader.Handle{&handle{newFamily(old, filepath.Dir(old.dir), old.list(ctx, nil, reader.Ignore)), session}}, nil
+	named.Parent = ""
+	others := old.list(ctx, nil, reader.Ignore) // for its subagents
+	for _, other := range others {
+		other.Unlisted = true
+	}
+	return append([]*kit.Session{named}, others...), nil
 }
 
-// inDatabase returns the sessions of a database if it is this client's, and adds all of its ids to
-// taken unless that is nil.
-func (s source) inDatabase(ctx context.Context, path string, taken map[string]bool) ([]reader.Handle, error) {
+// inDatabase returns the sessions of a database if it is this client's.
+func (s source) inDatabase(ctx context.Context, path string) ([]*kit.Session, error) {
 	db := &database{DB: sqlite.At(path)}
-	sessions, err := sqlite.Read(ctx, db.DB, func(tx *sqlite.Tx) ([]listing, error) {
+	return sqlite.Read(ctx, db.DB, func(tx *sqlite.Tx) ([]*kit.Session, error) {
 		isKilo, err := db.readSchema(tx)
 		if err != nil || !s.owns(isKilo || looksLikeKilo(path)) {
 			return nil, err
 		}
 		return db.list(tx)
 	})
-	if taken != nil {
-		for _, session := range sessions {
-			taken[session.id] = true
-		}
-	}
-	return newFamily(db, filepath.Dir(path), sessions).handles(), err
 }
 
 func (s source) owns(isKilo bool) bool { return isKilo == (s.name == kilo) }
