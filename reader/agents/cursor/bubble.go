@@ -2,11 +2,11 @@ package cursor
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
+	"clew/reader/jsonl"
 	"clew/reader/kit"
 	"clew/thread"
 )
@@ -14,69 +14,104 @@ import (
 const userBubble = 1
 
 // recordedTime reads a time that is ISO text or milliseconds.
-func recordedTime(value gjson.Result) time.Time {
-	return cmp.Or(kit.ParseTime(value.Str), kit.FromMillis(value.Int()))
+func recordedTime(value kit.Value) time.Time {
+	return cmp.Or(kit.ParseTime(value.Str()), kit.FromMillis(value.Int()))
 }
 
-// bubbleUUID returns a bubble's id if it is long enough to be unique among chats.
-func bubbleUUID(bubble gjson.Result) string {
-	if id := bubble.Get("bubbleId").Str; len(id) >= 32 {
-		return id
+// decodeBubble reads one bubble of the editor, in a record of composer.walk.
+func decodeBubble(record kit.Value, out *kit.Out) {
+	if addGap(record, out) {
+		return
 	}
-	return ""
-}
-
-// bubbleEvents decodes one bubble of the editor, given its header.
-func bubbleEvents(bubble, header gjson.Result) (events []thread.Event) {
-	add := func(event thread.Event) {
-		if event.Text = strings.TrimSpace(event.Text); event.Text != "" || event.Tool != nil {
-			event.Time, event.UUID = recordedTime(bubble.Get("createdAt")), bubbleUUID(bubble)
-			events = append(events, event)
+	bubble := record.Get("bubble")
+	created, model := recordedTime(bubble.Get("createdAt")), bubble.Get("modelInfo", "modelName").Str()
+	const shortestUnique = 32 // among chats
+	if id := bubble.Get("bubbleId"); id.Size() >= shortestUnique {
+		out.UUID = id
+	}
+	out.Latest(func(s *thread.Session) {
+		s.Project = kit.PathOfURL(cmp.Or(bubble.Get("workspaceProjectDir").Str(), bubble.Get("workspaceUris").First().Str()))
+		s.Model = chosenModel(model)
+	})
+	if model != "" {
+		out.Mark(modelTag).Name = model
+	}
+	tokens := bubble.Get("tokenCount")
+	if input, output := tokens.Get("inputTokens").Int(), tokens.Get("outputTokens").Int(); input+output > 0 {
+		out.Usage(func() thread.Usage {
+			return thread.Usage{Key: out.UUID.Str(), Time: created, Input: input, Output: output}
+		})
+	}
+	// A bubble without events does not date the chat.
+	dated := func() *kit.Out {
+		out.Time = created
+		return out
+	}
+	text := bubble.Get("text")
+	if cmp.Or(bubble.Get("type").Int(), record.Get("type").Int()) == userBubble {
+		images := strings.Repeat(" "+thread.Placeholder("image"), len(slices.Collect(bubble.Get("images").Elements())))
+		if !text.IsBlank() || images != "" {
+			dated().Message(thread.User, func(e *thread.Event) { e.Text = strings.TrimSpace(text.Str() + images) })
 		}
+		return
 	}
-	text := bubble.Get("text").Str
-	if cmp.Or(bubble.Get("type").Int(), header.Get("type").Int()) == userBubble {
-		text += strings.Repeat(" "+thread.Placeholder("image"), len(bubble.Get("images").Array()))
-		add(thread.Event{Kind: thread.Message, Role: thread.User, Text: text})
-		return events
+	if thinking := bubble.Get("thinking", "text"); !thinking.IsBlank() {
+		dated().Event(thread.Thinking, "", kit.Trimmed(thinking))
 	}
-	add(thread.Event{Kind: thread.Thinking, Text: bubble.Get("thinking.text").Str})
-	add(thread.Event{Kind: thread.Message, Role: thread.Assistant, Text: text})
+	if !text.IsBlank() {
+		dated().Message(thread.Assistant, kit.Trimmed(text))
+	}
 	if data := bubble.Get("toolFormerData"); firstOf(data, "name", "rawArgs", "params", "result").Exists() {
-		add(bubbleCall(data))
+		addBubbleCall(dated(), data)
 	}
-	return events
 }
 
-func bubbleCall(data gjson.Result) thread.Event {
-	name, id := data.Get("name").Str, data.Get("toolCallId").Str
-	call := newCall(name, id, firstOf(data, "rawArgs", "params").String())
-	tool := call.Tool
+func addBubbleCall(out *kit.Out, data kit.Value) {
+	name := data.Get("name").Str()
+	call := out.Call(data.Get("toolCallId").Str(), name, toolNames.ActionOf(name), func(e *thread.Event) {
+		e.Tool = bubbleCall(data)
+	})
+	call.MayFail = true
+}
+
+func bubbleCall(data kit.Value) *thread.Tool {
+	name, id := data.Get("name").Str(), data.Get("toolCallId").Str()
+	tool := toolNames.New(name, id, firstOf(data, "rawArgs", "params").Text())
 	// The model's own arguments can be cut or empty where the editor's reading of them is whole.
-	if params := data.Get("params").String(); params != "" && len(tool.Files) == 0 && tool.Command == "" {
-		if parsed := newCall(name, id, params).Tool; len(parsed.Files) > 0 || parsed.Command != "" || string(tool.Input) == "{}" {
-			call.Tool, tool = parsed, parsed
+	if params := data.Get("params").Text(); params != "" && len(tool.Files) == 0 && tool.Command == "" {
+		parsed := toolNames.New(name, id, params)
+		if len(parsed.Files) > 0 || parsed.Command != "" || string(tool.Input) == "{}" {
+			tool = parsed
 		}
 	}
 
-	status, result, cause := data.Get("status").Str, data.Get("result").String(), data.Get("error").String()
-	fields := validJSON([]byte(result))
-	tool.Denied = fields.Get("rejected").Bool() || data.Get("userDecision").Str == "rejected"
+	status, result, cause := data.Get("status").Str(), data.Get("result").Text(), data.Get("error").Text()
+	fields := embedded(result)
+	tool.Denied = fields.Get("rejected").IsTrue() || data.Get("userDecision").Is("rejected")
 	code := int(firstOf(fields, "exitCode", "exitCodeV2").Int())
 	failed := status == "error" || status == "failed" || tool.Denied || code != 0
 	if result == "" && cause == "" && !failed {
-		return call
+		return tool
 	}
-	text := cmp.Or(firstOf(fields, "contents", "output").Str, fields.Str, result)
+	text := cmp.Or(firstOf(fields, "contents", "output").Str(), fields.Str(), result)
 	if cause != "" {
-		text = strings.TrimSpace(text + "\n" + cmp.Or(firstOf(validJSON([]byte(cause)), "clientVisibleErrorMessage", "modelVisibleErrorMessage").Str, cause))
+		message := firstOf(embedded(cause), "clientVisibleErrorMessage", "modelVisibleErrorMessage").Str()
+		text = strings.TrimSpace(text + "\n" + cmp.Or(message, cause))
 	}
 	tool.Result = &thread.Result{Text: text, Error: failed, ExitCode: code}
-	if contents := fields.Get("contents"); tool.Action == thread.Read && len(tool.Files) == 1 && contents.Type == gjson.String {
-		tool.Files[0].Content, tool.Files[0].Partial = &contents.Str, true
+	if contents := fields.Get("contents"); tool.Action == thread.Read && len(tool.Files) == 1 && contents.IsString() {
+		tool.Files[0].Content, tool.Files[0].Partial = new(contents.Str()), true
 	}
 	if tool.Action == thread.Ask && !failed {
 		tool.UserWords = text
 	}
-	return call
+	return tool
+}
+
+// embedded returns the JSON value that a string holds, or a missing one.
+func embedded(text string) kit.Value {
+	if !jsonl.Valid(text) {
+		return kit.Value{}
+	}
+	return kit.Parse("[" + text + "]").First()
 }

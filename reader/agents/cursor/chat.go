@@ -18,31 +18,10 @@ import (
 	"clew/thread"
 )
 
-// A form is one of the ways in which a chat is kept.
-type form interface {
-	// files returns the transcript or database first.
-	files() []string
-	path() string
-	// describe returns ErrNoSession if the form has no messages.
-	describe(ctx context.Context) (thread.Session, error)
-	open(ctx context.Context, options reader.Options) (*thread.Thread, error)
-	mayMatch(ctx context.Context, filter reader.Prefilter) (bool, error)
-}
-
-// The forms, best first.
-const (
-	storeForm = iota
-	editorForm
-	logForm
-	textForm
-	promptsForm
-	formCount
-)
-
 // A chat is all that was found under one id.
 type chat struct {
 	id       string
-	forms    [formCount]form
+	forms    [formCount]*form
 	folder   string // the CLI's
 	meta     string // the path of its meta.json
 	slug     string
@@ -57,7 +36,7 @@ type chat struct {
 
 // A choice is the form that a chat's thread is read from.
 type choice struct {
-	form
+	*form
 	session  thread.Session
 	warnings []thread.Warning // about better forms that could not be read
 }
@@ -74,7 +53,7 @@ func (c *chat) touch(paths ...string) {
 	}
 }
 
-func (c *chat) addForm(kind int, f form) {
+func (c *chat) addForm(kind int, f *form) {
 	if c.forms[kind] == nil {
 		c.forms[kind] = f
 	}
@@ -83,7 +62,7 @@ func (c *chat) addForm(kind int, f form) {
 func (c *chat) Location() reader.Location {
 	location := reader.Location{ID: c.id, Path: c.meta, Modified: c.modified}
 	if f := cmp.Or(c.forms[:]...); f != nil {
-		location.Path = f.path()
+		location.Path = f.Path
 	}
 	return location
 }
@@ -97,7 +76,7 @@ func (c *chat) choose(ctx context.Context) (*choice, error) {
 		if f == nil || c.chosen != nil || kind == promptsForm && c.readMeta(ctx).Get("hasConversation").Type == gjson.False {
 			continue
 		}
-		switch session, err := f.describe(ctx); {
+		switch session, err := f.Describe(ctx); {
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
 		case err == nil:
@@ -106,7 +85,7 @@ func (c *chat) choose(ctx context.Context) (*choice, error) {
 			}
 			c.chosen = &choice{f, session, warnings}
 		case !errors.Is(err, reader.ErrNoSession):
-			failure, warnings = cmp.Or(failure, err), append(warnings, sqlite.Warning(f.path(), err))
+			failure, warnings = cmp.Or(failure, err), append(warnings, sqlite.Warning(f.Path, err))
 		}
 	}
 	if c.chosen == nil {
@@ -136,7 +115,7 @@ func (c *chat) Describe(ctx context.Context) (thread.Session, error) {
 		return thread.Session{}, err
 	}
 	s, meta := chosen.session, c.readMeta(ctx)
-	s.ID, s.Transcript = c.id, chosen.path()
+	s.ID, s.Transcript = c.id, chosen.Path
 	s.Title = cmp.Or(named(meta.Get("title").Str), s.Title)
 	s.Created = cmp.Or(kit.FromMillis(meta.Get("createdAtMs").Int()), s.Created)
 	s.LastActivity = cmp.Or(kit.FromMillis(meta.Get("updatedAtMs").Int()), s.LastActivity)
@@ -174,14 +153,14 @@ func (c *chat) Files(ctx context.Context, scope reader.Scope) (files []string) {
 	for _, own := range c.inScope(ctx, scope) {
 		chosen, err := own.choose(ctx)
 		if err == nil {
-			files = append(files, chosen.files()...)
+			files = append(files, chosen.Files(ctx, reader.Scope{})...)
 		}
 		if !scope.Sidecars {
 			continue
 		}
 		for _, f := range own.forms[logForm:] {
-			if f != nil && !slices.Contains(files, f.path()) {
-				files = append(files, f.path())
+			if f != nil && !slices.Contains(files, f.Path) {
+				files = append(files, f.Path)
 			}
 		}
 		if own.meta != "" {
@@ -198,7 +177,7 @@ func (c *chat) MayMatch(ctx context.Context, filter reader.Prefilter, scope read
 			if f == nil {
 				continue
 			}
-			if may, err := f.mayMatch(ctx, filter); may || err != nil {
+			if may, err := f.MayMatch(ctx, filter, reader.Scope{}); may || err != nil {
 				return true, ctx.Err() // opening it reports a failure, and may find another form
 			}
 		}
@@ -211,11 +190,10 @@ func (c *chat) Open(ctx context.Context, options reader.Options) (*thread.Thread
 	if err != nil {
 		return nil, err
 	}
-	t, err := chosen.open(ctx, options)
+	t, err := chosen.Open(ctx, options)
 	if err != nil {
 		return nil, err
 	}
 	t.Warnings = append(t.Warnings, chosen.warnings...)
-	c.linkSubagents(ctx, t)
 	return t, nil
 }

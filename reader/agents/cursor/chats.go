@@ -35,7 +35,10 @@ func (all *chats) absorb(found *chat) (c *chat, isNew bool) {
 		all.byID[c.id], all.inOrder = c, append(all.inOrder, c)
 	}
 	for kind, f := range found.forms {
-		c.addForm(kind, f)
+		if f != nil {
+			c.addForm(kind, f)
+			f.chat = c
+		}
 	}
 	c.folder, c.meta = cmp.Or(c.folder, found.folder), cmp.Or(c.meta, found.meta)
 	c.slug, c.parent = cmp.Or(c.slug, found.slug), cmp.Or(c.parent, found.parent)
@@ -75,14 +78,14 @@ func (all *chats) learn(ctx context.Context) {
 	editors := map[*editor]bool{}
 	for _, c := range all.inOrder {
 		dir := c.readMeta(ctx).Get("cwd").Str
-		if s, ok := c.forms[storeForm].(*store); ok && dir == "" {
-			head, _ := s.head(ctx)
+		if f := c.forms[storeForm]; f != nil && dir == "" {
+			head, _ := f.store.head(ctx)
 			dir = head.project
 		}
 		dirs = append(dirs, dir)
-		if composer, ok := c.forms[editorForm].(*composer); ok && !editors[composer.editor] {
-			editors[composer.editor] = true
-			dirs = append(dirs, composer.editor.directories()...)
+		if f := c.forms[editorForm]; f != nil && !editors[f.composer.editor] {
+			editors[f.composer.editor] = true
+			dirs = append(dirs, f.composer.editor.directories()...)
 		}
 	}
 	slices.Sort(dirs)

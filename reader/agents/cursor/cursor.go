@@ -81,9 +81,9 @@ func findFolders(parent string, warn reader.Warn) (found []reader.Handle) {
 			path := filepath.Join(c.folder, file.Name())
 			switch name := jsonl.PlainName(file.Name()); {
 			case file.Name() == storeName:
-				c.forms[storeForm] = newStore(path)
+				c.forms[storeForm] = newStore(path).form(c.id)
 			case name == promptsName && c.forms[promptsForm] == nil:
-				c.forms[promptsForm] = promptList(path)
+				c.forms[promptsForm] = promptList(c.id, path)
 			case name == metaName && c.meta == "":
 				c.meta = path
 			case name != storeName+"-wal":
@@ -147,9 +147,9 @@ func (c *chat) addFolder(folder string, warn reader.Warn) {
 func (c *chat) addTranscript(path string) {
 	c.touch(path)
 	if strings.HasSuffix(jsonl.PlainName(path), ".txt") {
-		c.addForm(textForm, textTranscript(path))
+		c.addForm(textForm, textTranscript(c.id, path))
 	} else {
-		c.addForm(logForm, logTranscript(path))
+		c.addForm(logForm, logTranscript(c.id, path))
 	}
 }
 
@@ -157,7 +157,7 @@ func (s source) Detect(ctx context.Context, path string) ([]reader.Handle, error
 	if sqlite.Is(path) {
 		if head, err := newStore(path).head(ctx); err == nil && head.id != "" {
 			c := &chat{id: head.id, folder: filepath.Dir(path)}
-			c.forms[storeForm], c.meta = newStore(path), filepath.Join(c.folder, metaName)
+			c.forms[storeForm], c.meta = newStore(path).form(c.id), filepath.Join(c.folder, metaName)
 			c.touch(sqlite.Files(path)...)
 			return s.Merge([]reader.Handle{c}), nil
 		}
@@ -170,9 +170,9 @@ func (s source) Detect(ctx context.Context, path string) ([]reader.Handle, error
 	case err != nil:
 		return nil, err
 	case isTextTranscript(head):
-		c.forms[textForm] = textTranscript(path)
+		c.forms[textForm] = textTranscript(c.id, path)
 	case isLogTranscript(ctx, path):
-		c.forms[logForm] = logTranscript(path)
+		c.forms[logForm] = logTranscript(c.id, path)
 	default:
 		return nil, nil
 	}

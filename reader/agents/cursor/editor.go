@@ -38,7 +38,7 @@ func findComposers(ctx context.Context, path string, warn reader.Warn) (found []
 	file.touch(sqlite.Files(path)...)
 	for _, key := range keys {
 		c := &chat{id: strings.TrimPrefix(key.Text(0), "composerData:"), modified: file.modified}
-		c.forms[editorForm] = &composer{editor: e, id: c.id}
+		c.forms[editorForm] = (&composer{editor: e, id: c.id}).form()
 		found = append(found, c)
 	}
 	return found, err

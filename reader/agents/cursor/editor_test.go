@@ -5,8 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/tidwall/gjson"
-
+	"clew/reader/kit"
 	"clew/reader/readertest"
 	"clew/reader/sqlite/sqlitetest"
 	"clew/thread"
@@ -68,6 +67,6 @@ func TestBubbleResults(t *testing.T) {
 		`{"status":"failed","error":"{\"clientVisibleErrorMessage\":\"busy\"}"}`: {Text: "busy", Error: true},
 		`{"name":"x","status":"error","error":"plain words"}`:                    {Text: "plain words", Error: true},
 	} {
-		readertest.Same(t, bubbleCall(gjson.Parse(data)).Tool.Result, want)
+		readertest.Same(t, bubbleCall(kit.Parse(data)).Result, want)
 	}
 }

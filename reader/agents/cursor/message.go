@@ -3,8 +3,8 @@ package cursor
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -13,123 +13,160 @@ import (
 	"clew/thread"
 )
 
-// A piece is an event of one message, or a result in it. A result has the form of a call without
-// input, which is how it is shown if no call waits for it.
-type piece struct {
-	thread.Event
-	isResult bool
-	unknown  string // the type, if it is not known
+var toolNames = tools.Table{
+	Read:  []string{"ReadFile", "read_file_v2"},
+	Edit:  []string{"StrReplace", "ApplyPatch", "Delete", "edit_file_v2", "search_replace"},
+	Shell: []string{"run_terminal_cmd", "run_terminal_command_v2"},
+	Search: []string{
+		"LS", "rg", "SemanticSearch", "codebase_search", "file_search", "glob_file_search", "grep_search", "list_dir_v2",
+		"ripgrep_raw_search",
+	},
+	Spawn: []string{"task_v2"},
+	Plan:  []string{"CreatePlan", "create_plan"},
+	Ask:   []string{"AskQuestion", "ask_question"},
 }
 
-// piecesOf decodes a message of the CLI's database or a line of a transcript, which differ only in
-// their names for things.
-func piecesOf(message gjson.Result) (pieces []piece) {
-	role, content := message.Get("role").Str, message.Get("message.content")
+// decodeMessage reads a message of the CLI's database or a line of a transcript, which differ only
+// in their names for things.
+func decodeMessage(message kit.Value, out *kit.Out) {
+	role, content := message.Get("role").Str(), message.Get("message", "content")
+	if role == "" {
+		decodeSideRecord(message, out)
+		return
+	}
 	if !content.Exists() {
 		content = message.Get("content")
 	}
-	if role == "" {
-		return sideRecord(message)
-	}
-	var texts []string
-	flush := func() {
-		for _, event := range textEvents(role, strings.Join(texts, "\n"), isSummary(message)) {
-			pieces = append(pieces, piece{Event: event})
+	var texts []kit.Value
+	for part := range content.Elements() {
+		kind := part.Get("type").Str()
+		if part.IsString() || kind == "text" || kind == "image" || kind == "file" {
+			texts = append(texts, part)
+			continue
 		}
-		texts = nil
-	}
-	for _, part := range content.Array() {
-		switch kind := part.Get("type").Str; {
-		case part.Type == gjson.String || kind == "text":
-			texts = append(texts, cmp.Or(part.Str, part.Get("text").Str))
-		case kind == "image" || kind == "file":
-			texts = append(texts, thread.Placeholder(kind))
-		default:
-			if role != "user" { // a prompt's wrappers may span its parts
-				flush()
-			}
-			pieces = append(pieces, blockPieces(kind, part, message)...)
+		if role != "user" { // a prompt's wrappers may span its parts
+			addText(out, role, texts, false)
+			texts = nil
 		}
+		addBlock(out, kind, part, message)
 	}
-	flush()
-	return pieces
+	addText(out, role, texts, isSummary(message))
 }
 
-func isSummary(message gjson.Result) bool {
-	return message.Get("providerOptions.cursor.isSummary").Bool()
+func isSummary(message kit.Value) bool {
+	return message.Get("providerOptions", "cursor", "isSummary").IsTrue()
 }
 
-// sideRecord decodes a line without a role. The end of a turn is an event only if it failed.
-func sideRecord(record gjson.Result) []piece {
-	kind, cause := cmp.Or(record.Get("type").Str, "record"), record.Get("error").Str
+// isPreamble reports whether a message is the context that the client puts in front of a chat.
+func isPreamble(record string) bool {
+	role := gjson.Get(record, "role").Str
+	if role != "user" {
+		return role == "system"
+	}
+	message := kit.Parse(record)
+	text := joinTexts(slices.Collect(message.Get("content").Elements()))
+	return userEvent(text, isSummary(message)).Name == "user_info"
+}
+
+// decodeSideRecord reads a line without a role. The end of a turn is an event only if it failed.
+func decodeSideRecord(record kit.Value, out *kit.Out) {
+	if addGap(record, out) {
+		return
+	}
+	kind, cause := cmp.Or(record.Get("type").Str(), "record"), record.Get("error").Str()
 	switch {
 	case kind != "turn_ended":
-		return []piece{{Event: thread.Event{Name: kind, Text: record.Raw}, unknown: kind}}
+		out.Unknown(kind)
+		out.Event(thread.Extra, kind, func(e *thread.Event) { e.Text = record.Raw() })
 	case cause != "":
-		return []piece{{Event: thread.Event{Kind: thread.Notice, Name: thread.NoticeAPIError, Text: cause}}}
+		out.Event(thread.Notice, thread.NoticeAPIError, kit.Literal(cause))
 	}
-	return nil
+}
+
+// joinTexts returns the text of strings, text blocks and the placeholders of other blocks.
+func joinTexts(parts []kit.Value) string {
+	texts := make([]string, len(parts))
+	for i, part := range parts {
+		if kind := part.Get("type").Str(); kind != "" && kind != "text" {
+			texts[i] = thread.Placeholder(kind)
+		} else {
+			texts[i] = cmp.Or(part.Str(), part.Get("text").Str())
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
+// addText adds the event that consecutive parts of a message make, unless it has no text.
+func addText(out *kit.Out, role string, parts []kit.Value, summary bool) {
+	event := thread.Event{Name: role, Text: strings.TrimSpace(joinTexts(parts))}
+	switch role {
+	case "user":
+		event = userEvent(event.Text, summary)
+	case "assistant":
+		event = thread.Event{Kind: thread.Message, Role: thread.Assistant, Text: withoutRedacted(event.Text)}
+	}
+	if event.Text != "" {
+		out.Time = event.Time
+		out.Event(event.Kind, event.Name, kit.Literal(event.Text)).Role = event.Role
+	}
+}
+
+// withoutRedacted drops the mark that stands for hidden reasoning.
+func withoutRedacted(text string) string {
+	for more := true; more; {
+		text, more = strings.CutSuffix(strings.TrimSpace(text), "[REDACTED]")
+	}
+	return text
 }
 
 // firstOf returns the first of an object's keys that has a value.
-func firstOf(object gjson.Result, keys ...string) gjson.Result {
+func firstOf(object kit.Value, keys ...string) kit.Value {
 	for _, key := range keys {
-		if value := object.Get(key); value.String() != "" {
+		if value := object.Get(key); value.Exists() && (!value.IsString() || value.Size() > 0) {
 			return value
 		}
 	}
-	return gjson.Result{}
+	return kit.Value{}
 }
 
-func blockPieces(kind string, part, message gjson.Result) []piece {
-	call := func(input string) thread.Event {
-		return newCall(firstOf(part, "toolName", "name").Str, firstOf(part, "toolCallId", "tool_use_id", "tool_call_id", "id").Str, input)
-	}
+func addBlock(out *kit.Out, kind string, part, message kit.Value) {
+	name, id := firstOf(part, "toolName", "name").Str(), firstOf(part, "toolCallId", "tool_use_id", "tool_call_id", "id").Str()
 	switch kind {
 	case "reasoning", "thinking", "redacted-reasoning":
-		if text := strings.TrimSpace(firstOf(part, "text", "thinking").Str); text != "" {
-			return []piece{{Event: thread.Event{Kind: thread.Thinking, Text: text}}}
+		if text := firstOf(part, "text", "thinking"); !text.IsBlank() {
+			out.Event(thread.Thinking, "", kit.Trimmed(text))
 		}
-		return nil
 	case "tool-call", "tool_call", "tool_use":
-		return []piece{{Event: call(firstOf(part, "args", "input", "arguments").String())}}
+		out.Call(id, name, toolNames.ActionOf(name), func(e *thread.Event) {
+			e.Tool = toolNames.New(name, id, firstOf(part, "args", "input", "arguments").Text())
+		})
 	case "tool-result", "tool_result":
-		result := call("")
-		outcome := message.Get("providerOptions.cursor.highLevelToolCallResult")
-		refusal := outcome.Get("output.rejected")
-		result.Tool.Denied, result.Tool.UserWords = refusal.IsObject(), refusal.Get("reason").Str
-		failed := refusal.IsObject() || outcome.Get("isError").Bool() || firstOf(part, "isError", "is_error").Bool()
-		result.Tool.Result = &thread.Result{Text: resultText(part), Error: failed}
-		return []piece{{Event: result, isResult: true}}
+		outcome := message.Get("providerOptions", "cursor", "highLevelToolCallResult")
+		refusal := outcome.Get("output", "rejected")
+		failed := refusal.IsObject() || outcome.Get("isError").IsTrue() || firstOf(part, "isError", "is_error").IsTrue()
+		result := out.Result(id, func(e *thread.Event) {
+			e.Tool.Denied, e.Tool.UserWords = refusal.IsObject(), refusal.Get("reason").Str()
+			e.Tool.Result.Text, e.Tool.Result.Error = resultText(part), failed
+			readResult(e.Tool)
+		})
+		result.Name, result.MayFail = name, failed
+	default:
+		kind = cmp.Or(kind, "block")
+		out.Unknown(kind)
+		out.Event(thread.Extra, kind, kit.Literal(thread.Placeholder(kind)))
 	}
-	kind = cmp.Or(kind, "block")
-	return []piece{{Event: thread.Event{Name: kind, Text: thread.Placeholder(kind)}, unknown: kind}}
 }
 
-func newCall(name, id, input string) thread.Event {
-	name = cmp.Or(name, "unknown")
-	return thread.Event{Kind: thread.ToolCall, Name: name, Tool: tools.New(name, id, input)}
-}
-
-func resultText(part gjson.Result) string {
+func resultText(part kit.Value) string {
 	result := part.Get("result")
-	if result.Type == gjson.String {
-		return result.Str
+	if result.IsString() {
+		return result.Str()
 	}
-	var texts []string
-	for _, block := range firstOf(part, "experimental_content", "content").Array() {
-		if kind := block.Get("type").Str; kind != "" && kind != "text" {
-			texts = append(texts, thread.Placeholder(kind))
-		} else {
-			texts = append(texts, cmp.Or(block.Str, block.Get("text").Str))
-		}
-	}
-	return cmp.Or(strings.Join(texts, "\n"), result.String())
+	return cmp.Or(joinTexts(slices.Collect(firstOf(part, "experimental_content", "content").Elements())), result.Text())
 }
 
-// answer gives a call the outcome that a result piece holds.
-func answer(call, outcome *thread.Tool) {
-	call.Result, call.Denied, call.UserWords = outcome.Result, outcome.Denied, outcome.UserWords
+// readResult adds to a call what only the text of its result says.
+func readResult(call *thread.Tool) {
 	result := call.Result
 	if call.Action == thread.Shell {
 		_, _ = fmt.Sscanf(result.Text, "Exit code: %d", &result.ExitCode) // most results have none
@@ -141,80 +178,38 @@ func answer(call, outcome *thread.Tool) {
 	tools.SetListing(call, "|")
 }
 
-const summaryMark = "[Previous conversation summary]"
-
-func textEvents(role, text string, summary bool) []thread.Event {
-	event := thread.Event{Name: role, Text: strings.TrimSpace(text)}
-	switch {
-	case event.Text == "":
-	case role == "assistant":
-		return replyEvents(event.Text)
-	case role != "user":
-	case summary || strings.HasPrefix(event.Text, summaryMark):
-		event = thread.Event{Kind: thread.Compaction, Text: strings.TrimLeft(strings.TrimPrefix(event.Text, summaryMark), ": \r\n")}
-	default:
-		event = promptEvent(event.Text)
-	}
-	if event.Text == "" {
-		return nil
-	}
-	return []thread.Event{event}
-}
-
-// replyEvents drops the mark that stands for hidden reasoning.
-func replyEvents(text string) []thread.Event {
-	for more := true; more; {
-		text, more = strings.CutSuffix(strings.TrimSpace(text), "[REDACTED]")
-	}
-	if text == "" {
-		return nil
-	}
-	return []thread.Event{{Kind: thread.Message, Role: thread.Assistant, Text: text}}
-}
-
-// promptEvent returns what the person typed in a message of the user's role, or an extra if the
-// client wrote all of it.
-func promptEvent(text string) thread.Event {
-	event := thread.Event{Kind: thread.Message, Role: thread.User, Text: text}
-	before, _, _ := strings.Cut(text, "<user_query>")
-	if query, found := kit.Tagged(text, "user_query"); found {
-		if image := thread.Placeholder("image"); !strings.Contains(query, image) {
-			query += strings.Repeat(" "+image, strings.Count(text, image))
-		}
-		event.Text = strings.TrimSpace(query)
-	} else if strings.HasPrefix(text, "<user_info>") {
-		return thread.Event{Name: "user_info", Text: text}
-	} else if _, rest, closed := strings.Cut(text, "</timestamp>"); closed && strings.HasPrefix(text, "<timestamp>") {
-		event.Text = strings.TrimSpace(rest)
-	}
-	if start := strings.LastIndex(before, "<timestamp>"); start >= 0 {
-		stamp, _ := kit.Tagged(before[start:], "timestamp")
-		event.Time = parseStamp(stamp)
-	}
-	return event
-}
-
-// parseStamp reads a time such as "Monday, Jan 5, 2026, 3:04 PM (UTC+5:30)".
-func parseStamp(stamp string) time.Time {
-	clock, zone, _ := strings.Cut(strings.Join(strings.Fields(stamp), " "), " (UTC")
-	hours, minutes, _ := strings.Cut(strings.TrimSuffix(zone, ")"), ":")
-	offset, err := time.ParseDuration(cmp.Or(hours, "0") + "h" + cmp.Or(minutes, "0") + "m")
-	for _, layout := range []string{"Monday, Jan 2, 2006, 3:04 PM", "Monday, January 2, 2006, 3:04 PM"} {
-		if local, wrong := time.Parse(layout, clock); wrong == nil && err == nil {
-			return kit.FromMillis(local.Add(-offset).UnixMilli())
-		}
-	}
-	return time.Time{}
-}
-
-// promptIn returns the prompt among a message's pieces.
-func promptIn(message gjson.Result) (thread.Event, bool) {
-	if message.Get("role").Str == "user" {
-		for _, p := range piecesOf(message) {
-			if p.Role == thread.User {
-				return p.Event, true
+// fixMessages pairs results with calls. One that answers none is shown as a call without input.
+func fixMessages(sk *kit.Skeleton) error {
+	var waiting []*kit.Item
+	for i := range sk.Items {
+		switch item := &sk.Items[i]; {
+		case item.IsPrompt():
+			waiting = nil
+		case item.IsCall():
+			waiting = append(waiting, item)
+		case item.Part == kit.IsResult:
+			call := item
+			if at := answered(waiting, item); at >= 0 {
+				call = waiting[at]
+				waiting = slices.Delete(waiting, at, at+1)
+				call.Join(item)
+			} else {
+				call.Part, call.Kind, call.Name = kit.IsEvent, thread.ToolCall, cmp.Or(item.Name, "unknown")
+				call.Action = toolNames.ActionOf(call.Name)
 			}
+			call.MayFail = call.MayFail || call.Action == thread.Shell
 		}
 	}
-	return thread.Event{}, false
+	return markGaps(sk)
+}
+
+// answered returns the position of the call with a result's id, or where either has none of the oldest
+// of its tool. One without a name too answers the latest message, since most calls never get a result.
+func answered(waiting []*kit.Item, result *kit.Item) int {
+	return slices.IndexFunc(waiting, func(call *kit.Item) bool {
+		if call.ID != "" && result.ID != "" {
+			return call.ID == result.ID
+		}
+		return call.Name == result.Name || result.Name == "" && call.SameRecord(waiting[len(waiting)-1])
+	})
 }

@@ -6,9 +6,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/tidwall/gjson"
@@ -17,7 +15,6 @@ import (
 	"clew/reader/jsonl"
 	"clew/reader/kit"
 	"clew/reader/sqlite"
-	"clew/thread"
 )
 
 // The fields of a root blob and of an archive.
@@ -34,8 +31,13 @@ type store struct{ db *sqlite.DB }
 
 func newStore(path string) *store { return &store{sqlite.At(path)} }
 
-func (s *store) path() string    { return s.db.Path() }
-func (s *store) files() []string { return sqlite.Files(s.path()) }
+func (s *store) form(id string) *form {
+	records := rowRecords(s.walk)
+	records.MayMatch = s.mayMatch
+	f := newForm(id, s.db.Path(), records, kit.Format{Decode: decodeMessage, Fix: fixMessages, Describe: s.describe})
+	f.store = s
+	return f
+}
 
 // readOnce is sqlite.Read for a database that is one of many, and so must not stay open.
 func readOnce[T any](ctx context.Context, db *sqlite.DB, read func(*sqlite.Tx) (T, error)) (T, error) {
@@ -94,12 +96,6 @@ func blob(tx *sqlite.Tx, id string) (data []byte, found bool, err error) {
 	return nil, false, err
 }
 
-// messageAt returns a message, and no object if it is missing or damaged.
-func messageAt(tx *sqlite.Tx, id []byte) (gjson.Result, error) {
-	data, _, err := blob(tx, hex.EncodeToString(id))
-	return validJSON(data), err
-}
-
 // An archive holds the messages that one compaction summarised.
 type archive struct {
 	messages [][]byte
@@ -127,32 +123,15 @@ func archivesOf(tx *sqlite.Tx, h head) (archives []archive, err error) {
 	return archives, nil
 }
 
-func (s *store) describe(ctx context.Context) (thread.Session, error) {
-	return readOnce(ctx, s.db, func(tx *sqlite.Tx) (session thread.Session, err error) {
-		h, err := readHead(tx)
-		if err != nil {
-			return session, err
-		}
-		archives, err := archivesOf(tx, h)
-		if err != nil {
-			return session, err
-		}
-		var ids [][]byte
-		for _, a := range append(archives, archive{messages: h.root[messagesField]}) {
-			ids = append(ids, a.messages...)
-		}
-		first, err := firstPrompt(tx, ids)
-		if err != nil {
-			return session, err
-		}
-		slices.Reverse(ids)
-		last, err := firstPrompt(tx, ids)
-		return thread.Session{
-			Title: named(h.meta.Get("name").Str), Project: h.project, FirstPrompt: first.Text,
-			Model: chosenModel(h.meta.Get("lastUsedModel").Str), Mode: h.meta.Get("mode").Str,
-			Created: cmp.Or(kit.FromMillis(h.meta.Get("createdAt").Int()), first.Time), LastActivity: last.Time,
-		}, err
-	})
+func (s *store) describe(ctx context.Context, _ *kit.Session, d *kit.Description) error {
+	if d.OnlyDamage {
+		return errors.New("its messages are missing or are not JSON")
+	}
+	h, err := s.head(ctx)
+	d.Title, d.Project = named(h.meta.Get("name").Str), h.project
+	d.Model, d.Mode = chosenModel(h.meta.Get("lastUsedModel").Str), h.meta.Get("mode").Str
+	d.Created = cmp.Or(kit.FromMillis(h.meta.Get("createdAt").Int()), d.Created)
+	return err
 }
 
 // chosenModel returns a model's name unless it only says that the client picks one.
@@ -163,101 +142,93 @@ func chosenModel(name string) string {
 	return name
 }
 
-// firstPrompt returns the first prompt among messages, if there is one, and an error if they hold no conversation.
-func firstPrompt(tx *sqlite.Tx, ids [][]byte) (thread.Event, error) {
-	spoken, missing := false, false
-	for _, id := range ids {
-		message, err := messageAt(tx, id)
-		if prompt, found := promptIn(message); found || err != nil {
-			return prompt, err
-		}
-		missing = missing || !message.IsObject()
-		spoken = spoken || message.IsObject() && !isPreamble(message)
+// A slot is a place in a store's thread: the id of a message, or else a record.
+type slot struct {
+	id     []byte
+	record string
+	// A compaction copies the preamble into its archive, and its summary into what follows.
+	archived, summarised bool
+}
+
+// read returns "" for a copy.
+func (s slot) read(tx *sqlite.Tx) (string, error) {
+	if s.record != "" {
+		return s.record, nil
 	}
+	data, _, err := blob(tx, hex.EncodeToString(s.id))
+	record := string(data)
 	switch {
-	case spoken:
-		return thread.Event{}, nil
-	case missing:
-		return thread.Event{}, errors.New("its messages are missing or are not JSON")
+	case !isObject(record):
+		return gapRecord, err
+	case s.archived && isPreamble(record) || s.summarised && isSummary(kit.Parse(record)):
+		return "", nil
 	}
-	return thread.Event{}, reader.ErrNoSession
+	return record, nil
 }
 
-// isPreamble reports whether a message is the context that the client puts in front of a chat.
-func isPreamble(message gjson.Result) bool {
-	pieces := piecesOf(message)
-	return len(pieces) == 1 && pieces[0].Kind == thread.Extra && (pieces[0].Name == "system" || pieces[0].Name == "user_info")
-}
-
-// messagesOf returns the whole thread. The preamble stays in front of what was archived, so that a
+// slotsOf returns the whole thread. The preamble stays in front of what was archived, so that a
 // compaction does not move the refs of earlier events.
-func messagesOf(tx *sqlite.Tx, h head) ([]gjson.Result, error) {
-	archives, failure := archivesOf(tx, h)
-	load := func(ids [][]byte) (messages []gjson.Result) {
-		for _, id := range ids {
-			message, err := messageAt(tx, id)
-			messages, failure = append(messages, message), cmp.Or(failure, err)
-		}
-		return messages
-	}
-	live := load(h.root[messagesField])
-	var all []gjson.Result
-	for len(live) > 0 && isPreamble(live[0]) {
-		all, live = append(all, live[0]), live[1:]
-	}
-	summarised := false // whether the summary that opens the next stretch has been added already
-	add := func(stretch []gjson.Result) {
-		all = append(all, slices.DeleteFunc(stretch, func(m gjson.Result) bool { return summarised && isSummary(m) })...)
-	}
-	for _, a := range archives {
-		if add(slices.DeleteFunc(load(a.messages), isPreamble)); len(a.messages) == 0 {
-			all = append(all, gjson.Result{})
-		}
-		if summarised = a.summary != ""; summarised {
-			summary := gjson.AppendJSONString(nil, a.summary)
-			all = append(all, gjson.Parse(`{"role":"user","providerOptions":{"cursor":{"isSummary":true}},"content":`+string(summary)+"}"))
-		}
-	}
-	if add(live); !h.whole {
-		all = append(all, gjson.Result{})
-	}
-	return all, failure
-}
-
-func (s *store) open(ctx context.Context, _ reader.Options) (*thread.Thread, error) {
-	messages, err := readOnce(ctx, s.db, func(tx *sqlite.Tx) ([]gjson.Result, error) {
-		h, err := readHead(tx)
-		if err != nil {
-			return nil, err
-		}
-		return messagesOf(tx, h)
-	})
+func slotsOf(tx *sqlite.Tx, h head) (slots []slot, err error) {
+	archives, err := archivesOf(tx, h)
 	if err != nil {
 		return nil, err
 	}
-	var kept []gjson.Result
-	read := newSequence()
-	read.fetch = func(i int) (gjson.Result, thread.Origin, error) { return kept[i], thread.Origin{Path: s.path()}, nil }
-	for _, message := range messages {
-		if !message.IsObject() {
-			read.gap = true
-			continue
+	live := h.root[messagesField]
+	for ; len(archives) > 0 && len(live) > 0; live = live[1:] {
+		record, err := slot{id: live[0]}.read(tx)
+		if err != nil {
+			return nil, err
 		}
-		kept = append(kept, message)
-		read.add(message, false)
+		if !isPreamble(record) {
+			break
+		}
+		slots = append(slots, slot{record: record})
 	}
-	read.Warnings = missingRows(s.path(), len(messages)-len(kept))
-	return read.finish(s.path()), nil
+	summarised := false
+	for _, a := range archives {
+		for _, id := range a.messages {
+			slots = append(slots, slot{id: id, archived: true, summarised: summarised})
+		}
+		if len(a.messages) == 0 {
+			slots = append(slots, slot{record: gapRecord})
+		}
+		summarised = a.summary != ""
+		if summarised {
+			const opening = `{"role":"user","providerOptions":{"cursor":{"isSummary":true}},"content":`
+			slots = append(slots, slot{record: string(gjson.AppendJSONString([]byte(opening), a.summary)) + "}"})
+		}
+	}
+	for _, id := range live {
+		slots = append(slots, slot{id: id, summarised: summarised})
+	}
+	if !h.whole {
+		slots = append(slots, slot{record: gapRecord})
+	}
+	return slots, nil
 }
 
-func missingRows(path string, count int) []thread.Warning {
-	if count == 0 {
-		return nil
-	}
-	return []thread.Warning{{Code: thread.WarnGap, Path: path, Message: fmt.Sprintf("the thread has %s missing or damaged", thread.Plural(count, "row"))}}
+func (s *store) walk(ctx context.Context, backward bool, visit func(string) bool) error {
+	defer s.db.Close()
+	return visitRows(ctx, s.db, visit, func(tx *sqlite.Tx, visit func(string) bool) error {
+		h, err := readHead(tx)
+		if err != nil || h.root == nil {
+			return err
+		}
+		slots, err := slotsOf(tx, h)
+		if backward {
+			slices.Reverse(slots)
+		}
+		for _, slot := range slots {
+			record, err := slot.read(tx)
+			if err != nil || record != "" && !visit(record) {
+				return err
+			}
+		}
+		return err
+	})
 }
 
-func (s *store) mayMatch(ctx context.Context, filter reader.Prefilter) (bool, error) {
+func (s *store) mayMatch(ctx context.Context, _ *kit.Session, filter reader.Prefilter) (bool, error) {
 	return readOnce(ctx, s.db, func(tx *sqlite.Tx) (bool, error) {
 		tx.SetFilter(filter)
 		rows, err := tx.Rows("SELECT 1 FROM blobs WHERE may_match(data) LIMIT 1")
@@ -265,10 +236,5 @@ func (s *store) mayMatch(ctx context.Context, filter reader.Prefilter) (bool, er
 	})
 }
 
-// validJSON parses a row, and returns nothing for one that is damaged or nested too deep.
-func validJSON(row []byte) gjson.Result {
-	if !json.Valid(row) {
-		return gjson.Result{}
-	}
-	return gjson.ParseBytes(row)
-}
+// isObject is false for a row that is damaged or nested too deep.
+func isObject(row string) bool { return gjson.Parse(row).IsObject() && jsonl.Valid(row) }

@@ -4,20 +4,20 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"clew/reader"
+	"clew/reader/kit"
 	"clew/reader/sqlite"
 	"clew/thread"
 )
 
 // parentID returns the chat that started this one, or "".
 func (c *chat) parentID(ctx context.Context) string {
-	if s, ok := c.forms[storeForm].(*store); ok && c.parent == "" {
-		head, _ := s.head(ctx) // choosing a form reports a failure
+	if f := c.forms[storeForm]; f != nil && c.parent == "" {
+		head, _ := f.store.head(ctx) // choosing a form reports a failure
 		return head.parent
 	}
 	return c.parent
@@ -37,7 +37,8 @@ func (all *chats) childrenOf(ctx context.Context, id string) []*chat {
 func (c *chat) Subagents(ctx context.Context, warn reader.Warn) (agents []thread.Subagent) {
 	for _, child := range c.inScope(ctx, reader.Scope{Subagents: true})[1:] {
 		if chosen, err := child.choose(ctx); err == nil {
-			agents = append(agents, thread.Subagent{ID: child.id, Description: cmp.Or(chosen.session.Title, chosen.session.FirstPrompt), Transcript: chosen.path()})
+			description := cmp.Or(chosen.session.Title, chosen.session.FirstPrompt)
+			agents = append(agents, thread.Subagent{ID: child.id, Description: description, Transcript: chosen.Path})
 		} else if !errors.Is(err, reader.ErrNoSession) {
 			warn(sqlite.Warning(child.Location().Path, err))
 		}
@@ -52,41 +53,17 @@ func (c *chat) OpenSubagent(ctx context.Context, agent thread.Subagent, options 
 	return nil, reader.ErrNoSession
 }
 
-// linkSubagents ties each call that starts a subagent to the first free child that opens with its
-// prompt. Nothing else in the store ties them.
-func (c *chat) linkSubagents(ctx context.Context, t *thread.Thread) {
-	if !slices.ContainsFunc(t.Entries, func(e thread.Entry) bool { return e.Action == thread.Spawn }) {
-		return
-	}
-	free := map[string][]string{} // ids by first prompt
-	for _, child := range c.others.childrenOf(ctx, c.id) {
-		if chosen, err := child.choose(ctx); err == nil && chosen.session.FirstPrompt != "" {
-			free[chosen.session.FirstPrompt] = append(free[chosen.session.FirstPrompt], child.id)
+// childSessions returns the subagents of a form's chat, for the kit to tie to their calls.
+func childSessions(ctx context.Context, s *kit.Session, _ reader.Warn) (children []*kit.Session) {
+	parent := formOf(s).chat
+	for _, child := range parent.others.childrenOf(ctx, parent.id) {
+		if chosen, err := child.choose(ctx); err == nil {
+			children = append(children, chosen.Session)
 		}
 	}
-	links := map[int]string{}
-	for i, entry := range t.Entries {
-		if entry.Action != thread.Spawn {
-			continue
-		}
-		if call, err := t.Load(i+1, thread.Plain); err == nil && call.Tool != nil {
-			prompt := strings.TrimSpace(gjson.GetBytes(call.Tool.Input, "prompt").Str)
-			if ids := free[prompt]; len(ids) > 0 {
-				links[i+1], free[prompt] = ids[0], ids[1:]
-			}
-		}
-	}
-	t.Loader = linked{t.Loader, links}
+	return children
 }
 
-// linked is a loader whose calls name their subagents.
-type linked struct {
-	thread.Loader
-	subagents map[int]string // by ref
-}
-
-func (l linked) Load(ref int, detail thread.Detail) (thread.Event, error) {
-	event, err := l.Loader.Load(ref, detail)
-	event.Subagent = l.subagents[ref]
-	return event, err
+func taskOf(call *thread.Event) string {
+	return strings.TrimSpace(gjson.GetBytes(call.Tool.Input, "prompt").Str)
 }

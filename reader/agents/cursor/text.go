@@ -2,6 +2,7 @@ package cursor
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -13,18 +14,34 @@ import (
 	"clew/thread"
 )
 
-// A textTranscript is the path of a .txt transcript: blocks that open with "user:" or "assistant:".
-type textTranscript string
-
-func (t textTranscript) path() string    { return string(t) }
-func (t textTranscript) files() []string { return []string{t.path()} }
-
-func (t textTranscript) mayMatch(ctx context.Context, filter reader.Prefilter) (bool, error) {
-	return jsonl.Contains(ctx, t.path(), filter)
+// textTranscript returns the form of a .txt transcript: blocks that open with "user:" or "assistant:".
+func textTranscript(id, path string) *form {
+	return newForm(id, path, kit.Replay{Read: readText}, kit.Format{Decode: decodeSection})
 }
 
-func (t textTranscript) describe(ctx context.Context) (thread.Session, error) {
-	return describeWhole(ctx, t)
+// A section is a record of such a transcript.
+type section struct {
+	Kind   string `json:"kind"` // user, assistant, thinking, call or text
+	Name   string `json:"name"`
+	Text   string `json:"text"` // of a call, its input
+	Result string `json:"result"`
+	line   int
+}
+
+func decodeSection(section kit.Value, out *kit.Out) {
+	text := section.Get("text")
+	out.Spoken = true
+	switch kind := section.Get("kind").Str(); {
+	case kind == "call":
+		name, result := section.Get("name").Str(), section.Get("result")
+		out.Call("", name, toolNames.ActionOf(name), func(e *thread.Event) {
+			e.Tool = textCall(name, text.Str(), result.Str())
+		}).MayFail = !result.IsBlank()
+	case kind != "thinking":
+		addText(out, kind, []kit.Value{text}, false)
+	case !text.IsBlank():
+		out.Event(thread.Thinking, "", kit.Trimmed(text))
+	}
 }
 
 func isTextTranscript(head string) bool {
@@ -32,37 +49,39 @@ func isTextTranscript(head string) bool {
 	return strings.HasPrefix(head, "user:\n") && (strings.Contains(head, "<user_query>") || strings.Contains(head, "\nassistant:\n"))
 }
 
-func (t textTranscript) open(context.Context, reader.Options) (*thread.Thread, error) {
-	content, err := jsonl.ReadAll(t.path())
+func readText(_ context.Context, s *kit.Session, add func(string, thread.Origin) bool) ([]thread.Warning, error) {
+	content, err := jsonl.ReadAll(s.Path)
 	if err != nil {
 		return nil, err
 	}
-	p := textParser{path: t.path(), lines: strings.Split(strings.ReplaceAll(string(content), "\r\n", "\n"), "\n")}
+	p := textParser{lines: strings.Split(strings.ReplaceAll(string(content), "\r\n", "\n"), "\n")}
 	for p.next < len(p.lines) {
 		switch start := p.next; p.take() {
 		case "user:":
-			p.add(start, textEvents("user", p.prompt(), false)...)
+			p.add(start, "user", p.prompt())
 		case "assistant:":
 			p.reply()
 		default:
-			if text := strings.TrimSpace(p.lines[start] + "\n" + p.until(opensBlock)); text != "" {
-				p.add(start, thread.Event{Name: "text", Text: text})
-			}
+			p.add(start, "text", p.lines[start]+"\n"+p.until(opensBlock))
 		}
 	}
-	read := thread.FromEvents(p.events)
-	if len(p.events) > 0 && !slices.ContainsFunc(p.lines, opensBlock) {
-		read.Warnings = []thread.Warning{reader.NotUnderstood(t.path())}
+	for _, section := range p.sections {
+		record, err := json.Marshal(section)
+		if err != nil || !add(string(record), thread.Origin{Line: section.line + 1}) {
+			return nil, err
+		}
 	}
-	return read, nil
+	if len(p.sections) > 0 && !slices.ContainsFunc(p.lines, opensBlock) {
+		return []thread.Warning{reader.NotUnderstood(s.Path)}, nil
+	}
+	return nil, nil
 }
 
 type textParser struct {
-	path    string
-	lines   []string
-	next    int
-	events  []thread.Event
-	waiting []int // calls without a result
+	lines    []string
+	next     int
+	sections []section
+	waiting  []int // calls without a result
 }
 
 func opensBlock(line string) bool { return line == "user:" || line == "assistant:" }
@@ -87,11 +106,15 @@ func (p *textParser) until(stop func(string) bool) string {
 	return strings.Join(p.lines[start:p.next], "\n")
 }
 
-func (p *textParser) add(line int, events ...thread.Event) {
-	for _, event := range events {
-		event.Origin = thread.Origin{Path: p.path, Line: line + 1}
-		p.events = append(p.events, event)
+func (p *textParser) add(line int, kind, text string) {
+	if strings.TrimSpace(text) != "" {
+		p.sections = append(p.sections, section{Kind: kind, Text: text, line: line})
 	}
+}
+
+func (p *textParser) addCall(line int, name, input string) {
+	p.waiting = append(p.waiting, len(p.sections))
+	p.sections = append(p.sections, section{Kind: "call", Name: name, Text: input, line: line})
 }
 
 // prompt takes a user block, in whose query a line can look like the start of the next.
@@ -110,7 +133,7 @@ func (p *textParser) reply() {
 	for p.next < len(p.lines) && !opensBlock(p.lines[p.next]) {
 		start := p.next
 		if !opensSection(p.lines[start]) {
-			p.add(start, replyEvents(p.until(opensSection))...)
+			p.add(start, "assistant", p.until(opensSection))
 			continue
 		}
 		if strings.HasPrefix(p.lines[start], "<think>") {
@@ -121,19 +144,12 @@ func (p *textParser) reply() {
 		name, body := strings.TrimSpace(rest), p.until(unindented)
 		switch mark {
 		case "[Thinking":
-			p.addThinking(start, rest+"\n"+body)
+			p.add(start, "thinking", rest+"\n"+body)
 		case "[Tool call":
-			p.waiting = append(p.waiting, len(p.events))
-			p.add(start, textCall(name, body))
+			p.addCall(start, name, arguments(body))
 		default:
 			p.result(name, strings.TrimSpace(body))
 		}
-	}
-}
-
-func (p *textParser) addThinking(line int, text string) {
-	if text = strings.TrimSpace(text); text != "" {
-		p.add(line, thread.Event{Kind: thread.Thinking, Text: text})
 	}
 }
 
@@ -145,33 +161,35 @@ func (p *textParser) think() {
 		last, rest, _ := strings.Cut(p.lines[p.next], "</think>")
 		text, p.lines[p.next] = text+"\n"+last, rest
 	}
-	p.addThinking(start, strings.TrimPrefix(strings.TrimSpace(text), "<think>"))
+	p.add(start, "thinking", strings.TrimPrefix(strings.TrimSpace(text), "<think>"))
 }
 
 // result answers the oldest waiting call of a tool. The client leaves results out, so an empty one is none.
 func (p *textParser) result(name, text string) {
-	i := slices.IndexFunc(p.waiting, func(call int) bool { return name == "" || p.events[call].Name == name })
+	i := slices.IndexFunc(p.waiting, func(call int) bool { return name == "" || p.sections[call].Name == name })
 	if i < 0 && text != "" {
-		i, p.waiting = len(p.waiting), append(p.waiting, len(p.events))
-		p.add(p.next-1, newCall(name, "", ""))
-	}
-	if text != "" {
-		answer(p.events[p.waiting[i]].Tool, &thread.Tool{Result: &thread.Result{Text: text}})
+		i = len(p.waiting)
+		p.addCall(p.next-1, name, "")
 	}
 	if i >= 0 {
+		p.sections[p.waiting[i]].Result = text
 		p.waiting = slices.Delete(p.waiting, i, i+1)
 	}
 }
 
 // textCall returns a call whose arguments have lost their exact white space, so that no file can be
 // rebuilt from them.
-func textCall(name, body string) thread.Event {
-	call := newCall(name, "", arguments(body))
-	for i := range call.Tool.Files {
-		op := &call.Tool.Files[i]
+func textCall(name, input, result string) *thread.Tool {
+	tool := toolNames.New(name, "", input)
+	for i := range tool.Files {
+		op := &tool.Files[i]
 		op.Partial, op.Replacements, op.Hunks = op.Content != nil, nil, ""
 	}
-	return call
+	if result != "" {
+		tool.Result = &thread.Result{Text: result}
+		readResult(tool)
+	}
+	return tool
 }
 
 // arguments returns indented "key: value" or "key=value" lines as a JSON object. A line that is
