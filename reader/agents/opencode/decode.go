@@ -29,25 +29,24 @@ type part struct {
 	suffix   string    // of its id
 }
 
-func partOf(envelope kit.Value) part {
+// partOf returns a missing part for a damaged document.
+func (d *decoder) partOf(envelope kit.Value) part {
 	data := envelope.Get("data")
+	if !data.Exists() && envelope.Get("path").IsBlank() { // the tree reports each such file itself
+		d.out.Damaged()
+	}
 	return part{Value: data, kind: data.Get("type").Str(), envelope: envelope}
 }
 
 // decode reads a record of compose.
 func decode(record kit.Value, out *kit.Out) {
 	d := &decoder{out: out, created: record.Get("created").Int()}
-	message, kind := partOf(record), record.Get("kind").Str()
+	message, kind := d.partOf(record), record.Get("kind").Str()
 	out.Key = record.Get("id").Str()
-	if !message.Exists() {
-		out.Damaged()
-	}
 	var parts []part
 	for envelope := range record.Get("parts").Objects() {
-		if p := partOf(envelope); p.Exists() {
+		if p := d.partOf(envelope); p.Exists() {
 			parts = append(parts, p)
-		} else {
-			out.Damaged()
 		}
 	}
 	role := cmp.Or(message.Get("role").Str(), record.Get("role").Str())
