@@ -88,6 +88,9 @@ func (r Doctor) sniff(ctx context.Context, a *App) error {
 		return nil
 	}
 	path := a.Catalog.Abs(r.EmitManifest.Text)
+	if err := a.outsideStores(ctx, path); err != nil {
+		return err
+	}
 	err = ownfile.Create(path, first.JSON())
 	if errors.Is(err, fs.ErrExist) {
 		return fmt.Errorf("%s exists, and is never overwritten; name another file", path)
