@@ -49,7 +49,7 @@ func (b Blame) Print(p *Printer) {
 		if t.CopyOf != "" {
 			did += ", copied from " + t.CopyOf
 		}
-		rows := [][]string{{t.Latest.Address.String(), cmp.Or(Minute(t.Latest.Time), missing) + " " + operationName(t.Latest) + " (" + did + ")"}}
+		rows := [][]string{{t.Latest.Address.String(), cmp.Or(p.Minute(t.Latest.Time), missing) + " " + operationName(t.Latest) + " (" + did + ")"}}
 		if t.Prompt.Address.Ref > 0 {
 			room := max(p.Width-Width(Line(rows[0][0]))-len("    prompt: "), readableWidth)
 			rows = append(rows, []string{t.Prompt.Address.String(), "prompt: " + Squeeze(t.Prompt.Text, room)})
@@ -146,7 +146,7 @@ func (t Timeline) Print(p *Printer) {
 			if tracked, asked := t.Tracked[op.Outcome()]; asked && !tracked {
 				text += " [untracked]"
 			}
-			rows[i] = []string{Minute(op.Time), localAddress(op.Address), string(op.Op), text}
+			rows[i] = []string{p.Minute(op.Time), localAddress(op.Address), string(op.Op), text}
 		}
 		p.columns("  ", rows)
 	}

@@ -97,7 +97,7 @@ func (p *Printer) fromHome(path string) string {
 }
 
 func (p *Printer) report(r *doctor.Report) {
-	p.Printf("\n%s: %s\n", Line(r.Source), summary(r))
+	p.Printf("\n%s: %s\n", Line(r.Source), p.summary(r))
 	p.fact("manifest", p.fromHome(r.Manifest))
 	for _, place := range r.Places {
 		if place.Exists {
@@ -122,13 +122,13 @@ func (p *Printer) report(r *doctor.Report) {
 	}
 }
 
-func summary(r *doctor.Report) string {
+func (p *Printer) summary(r *doctor.Report) string {
 	text := "no sessions"
 	if r.Sessions > 0 {
 		text = thread.Plural(r.Sessions, "session") + ", " + Size(r.Bytes)
 	}
 	if !r.LastActivity.IsZero() {
-		text += ", last active " + Minute(r.LastActivity)
+		text += ", last active " + p.Minute(r.LastActivity)
 	}
 	if r.Hidden > 0 {
 		text += fmt.Sprintf("; %d hidden", r.Hidden)

@@ -109,7 +109,7 @@ func (w *hitWriter) addText(h *Hit) {
 	} else if w.Asked.Context > 0 && w.last != nil && !w.follows(h) {
 		w.Print("--\n")
 	}
-	line := w.styled(addressStyle, Line(h.address())) + " " + cmp.Or(Date(h.Event.Time), Date(h.Session.LastActivity), missing) + " "
+	line := w.styled(addressStyle, Line(h.address())) + " " + cmp.Or(w.Date(h.Event.Time), w.Date(h.Session.LastActivity), missing) + " "
 	if w.Layout != HitsByHeading {
 		line += asField(cmp.Or(thread.Base(h.Session.Project), h.Session.Project)) + " "
 	}

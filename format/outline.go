@@ -161,7 +161,7 @@ func (p *Printer) rows(rows []outline.Row, times bool) {
 	for _, row := range rows {
 		lead := Pad("#"+strconv.Itoa(row.Ref), refWidth) + " "
 		if times {
-			lead += Pad(cmp.Or(utc(row.Time, time.DateTime), missing), len(time.DateTime)) + " " + fmt.Sprintf("%6s ", took(row.Took))
+			lead += Pad(cmp.Or(p.local(row.Time, time.DateTime), missing), len(time.DateTime)) + " " + fmt.Sprintf("%6s ", took(row.Took))
 		}
 		lead += Pad(rowLabel(row), labelWidth) + " "
 		p.Print(strings.TrimRight(lead+RowText(row, width-Width(lead)), " ") + "\n")

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"time"
 
 	"clew/outline"
 	"clew/outline/budget"
@@ -48,7 +49,8 @@ type Printer struct {
 	Format Format
 	Width  int
 	Color  bool
-	Home   string // shown as "~" in the paths of calls
+	Zone   *time.Location // of the dates in listings; nil is UTC
+	Home   string         // shown as "~" in the paths of calls
 	// Warnings returns those so far, for JSON output. It may be nil.
 	Warnings func() []thread.Warning
 	// Room says how much of what surrounds the content is printed. See Within.

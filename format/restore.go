@@ -68,7 +68,7 @@ func (list Versions) Print(p *Printer) {
 		} else if v.Gone != earlier.Gone && v.Gone != "" {
 			remark = "it " + v.Gone
 		}
-		rows, earlier = append(rows, []string{v.Address.String(), Minute(v.Time), v.Cause, size, statusOf(&v), remark}), v
+		rows, earlier = append(rows, []string{v.Address.String(), p.Minute(v.Time), v.Cause, size, statusOf(&v), remark}), v
 	}
 	p.columns("", rows)
 }

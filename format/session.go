@@ -173,7 +173,7 @@ func (list Sessions) Print(p *Printer) {
 	rows := make([][]string, len(sessions))
 	for i, s := range sessions {
 		rows[i] = []string{
-			s.HexID, Squeeze(s.Title, tableTitleLength), strings.Join(s.Tags, ","), s.Source, s.Project, Minute(s.Created), Minute(s.LastActivity),
+			s.HexID, Squeeze(s.Title, tableTitleLength), strings.Join(s.Tags, ","), s.Source, s.Project, p.Minute(s.Created), p.Minute(s.LastActivity),
 			knownSize(s.Size), Squeeze(s.FirstPrompt, tableTitleLength),
 		}
 	}
@@ -215,7 +215,7 @@ func (projects Projects) Print(p *Printer) {
 	}
 	rows := make([][]string, len(projects))
 	for i, project := range projects {
-		rows[i] = []string{project.Path, strconv.Itoa(project.Sessions), knownSize(project.Size), Date(project.FirstSession), Minute(project.LastActivity)}
+		rows[i] = []string{project.Path, strconv.Itoa(project.Sessions), knownSize(project.Size), p.Date(project.FirstSession), p.Minute(project.LastActivity)}
 	}
 	p.Table([]Column{{Header: "Project", Shrinks: 1}, {Header: "Sessions"}, {Header: "Size"}, {Header: "First session", LeastWidth: 60}, {Header: "Last activity"}}, rows)
 }

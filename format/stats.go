@@ -84,6 +84,7 @@ func (s Stats) Print(p *Printer) {
 		return
 	}
 	p.totals(s.Total)
+	p.Printf("Cost         %s\n", costText(s.Stats))
 	for _, g := range groupings(s.Stats) {
 		shown := g.groups[:min(len(g.groups), s.Rows)]
 		if g.by == "day" {
@@ -113,9 +114,24 @@ func (p *Printer) totals(t stats.Tally) {
 	if t.Tokens() > 0 {
 		p.Printf("Tokens       %s: %s input, %s output, %s cache read, %s cache write\n", Count(t.Tokens()), Count(t.Input), Count(t.Output), Count(t.CacheRead), Count(t.CacheWrite))
 	}
-	if t.Cost > 0 {
-		p.Printf("Cost         %s, where recorded\n", dollars(t.Cost))
+}
+
+// costText gives the recorded cost, and names the sources that add nothing to it.
+func costText(s *stats.Stats) string {
+	var unpriced []string
+	for _, source := range s.BySource {
+		if source.Cost == 0 {
+			unpriced = append(unpriced, Line(source.Name))
+		}
 	}
+	sources := strings.Join(unpriced, ", ")
+	switch {
+	case s.Total.Cost == 0:
+		return "not recorded by " + sources + ", and clew has no price list"
+	case len(unpriced) > 0:
+		return dollars(s.Total.Cost) + ", where recorded; not recorded by " + sources
+	}
+	return dollars(s.Total.Cost) + ", where recorded"
 }
 
 func (p *Printer) groupTable(by string, groups []stats.Group, total stats.Tally) {

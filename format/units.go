@@ -9,6 +9,8 @@ import (
 // missing stands in a table for what was not recorded.
 const missing = "-"
 
+const minuteLayout = "2006-01-02 15:04"
+
 func utc(t time.Time, layout string) string {
 	if t.IsZero() {
 		return ""
@@ -19,11 +21,22 @@ func utc(t time.Time, layout string) string {
 // Timestamp returns a moment in full, in UTC, or "" if it was not recorded.
 func Timestamp(t time.Time) string { return utc(t, "2006-01-02T15:04:05.000Z") }
 
-// Minute returns a moment to the minute, in UTC, or "".
-func Minute(t time.Time) string { return utc(t, "2006-01-02 15:04") }
+// Minute returns a moment to the minute, in UTC, or "". It is for what is made to be passed on.
+func Minute(t time.Time) string { return utc(t, minuteLayout) }
 
-// Date returns a moment's day in UTC, or "".
-func Date(t time.Time) string { return utc(t, time.DateOnly) }
+// local returns a moment in the Printer's Zone, or "" if it was not recorded.
+func (p *Printer) local(t time.Time, layout string) string {
+	if t.IsZero() || p.Zone == nil {
+		return utc(t, layout)
+	}
+	return t.In(p.Zone).Format(layout)
+}
+
+// Minute returns a moment to the minute, in the Printer's Zone, or "".
+func (p *Printer) Minute(t time.Time) string { return p.local(t, minuteLayout) }
+
+// Date returns a moment's day in the Printer's Zone, or "".
+func (p *Printer) Date(t time.Time) string { return p.local(t, time.DateOnly) }
 
 // Size returns a number of bytes such as "512 B" or "1.5 KB", by 1024.
 func Size(bytes int64) string {

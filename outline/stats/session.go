@@ -19,13 +19,19 @@ type cell struct {
 // A reading is what one session adds. Its usage is kept apart until it is known to be new.
 type reading struct {
 	session *thread.Session
+	zone    *time.Location
 	cells   map[cell]*Tally
 	tools   map[string]*Tally
 	usage   []thread.Usage
 }
 
 func (r *reading) at(model string, unixMilli int64) *Tally {
-	return tallyAt(r.cells, cell{cmp.Or(model, r.session.Model), cmp.Or(unixMilli, r.session.LastActivity.UnixMilli()) / millisPerDay})
+	return tallyAt(r.cells, cell{cmp.Or(model, r.session.Model), r.dayOf(cmp.Or(unixMilli, r.session.LastActivity.UnixMilli()))})
+}
+
+func (r *reading) dayOf(unixMilli int64) int64 {
+	_, offset := time.UnixMilli(unixMilli).In(r.zone).Zone()
+	return (unixMilli + 1000*int64(offset)) / millisPerDay
 }
 
 func (r *reading) read(ctx context.Context, found *catalog.Session, warn reader.Warn) {
@@ -56,8 +62,8 @@ func (r *reading) count(t *thread.Thread) error {
 		if e.Abandoned || e.Kind == thread.Extra {
 			continue
 		}
-		if at := cmp.Or(e.UnixMilli, latest); tally == nil || at/millisPerDay != day {
-			tally, day = r.at("", at), at/millisPerDay
+		if at := cmp.Or(e.UnixMilli, latest); tally == nil || r.dayOf(at) != day {
+			tally, day = r.at("", at), r.dayOf(at)
 		}
 		if pause := time.Duration(e.UnixMilli-latest) * time.Millisecond; latest > 0 && pause > 0 && pause <= longestPause {
 			tally.Active += pause

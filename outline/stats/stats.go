@@ -53,8 +53,8 @@ type Group struct {
 	Tally
 }
 
-// Stats is the figures of some sessions, in all and by group. Days are in UTC and rise; the other
-// groups come busiest first.
+// Stats is the figures of some sessions, in all and by group. Days rise; the other groups
+// come busiest first.
 type Stats struct {
 	Total                                       Tally
 	BySource, ByModel, ByProject, ByDay, ByTool []Group
@@ -69,14 +69,16 @@ func tallyAt[K comparable](tallies map[K]*Tally, key K) *Tally {
 }
 
 // Measure reads sessions, with their subagents, and adds them up. A reply that forks share is paid
-// for once, by the oldest of them. progress is told the bytes read so far.
-func Measure(ctx context.Context, sessions []*catalog.Session, warn reader.Warn, progress func(done, total int64)) (*Stats, error) {
+// for once, by the oldest of them. Days are those of zone. progress is told the bytes read so far.
+func Measure(
+	ctx context.Context, sessions []*catalog.Session, zone *time.Location, warn reader.Warn, progress func(done, total int64),
+) (*Stats, error) {
 	var readings []reading
 	var done, total int64
 	found := map[*thread.Session]*catalog.Session{}
 	for _, f := range sessions {
 		if session, err := f.Describe(ctx); err == nil {
-			readings, found[session], total = append(readings, reading{session: session}), f, total+session.Size+1
+			readings, found[session], total = append(readings, reading{session: session, zone: zone}), f, total+session.Size+1
 		}
 	}
 	slices.SortFunc(readings, func(a, b reading) int {

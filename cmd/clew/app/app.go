@@ -10,6 +10,7 @@ import (
 	"bufio"
 	"context"
 	"fmt"
+	"time"
 
 	"clew/cmd/clew/settings"
 	"clew/format"
@@ -68,6 +69,9 @@ func New(options Options, frontend Frontend) *App {
 		Width:    frontend.Width,
 		Home:     options.Env.Home,
 		Warnings: a.warnings.forJSON,
+	}
+	if frontend.OutIsTerminal {
+		a.Printer.Zone = time.Local
 	}
 	return a
 }

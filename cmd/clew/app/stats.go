@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"clew/format"
 	"clew/outline/stats"
@@ -22,7 +23,11 @@ func (r Stats) Run(ctx context.Context, a *App) error {
 		return err
 	}
 	bar := a.progress("Reading")
-	figures, err := stats.Measure(ctx, sessions, a.warn, bar.Update)
+	zone := time.UTC
+	if a.Printer.Zone != nil && !a.Printer.Format.IsJSON() {
+		zone = a.Printer.Zone
+	}
+	figures, err := stats.Measure(ctx, sessions, zone, a.warn, bar.Update)
 	bar.Clear()
 	if err != nil {
 		return err

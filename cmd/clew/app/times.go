@@ -40,10 +40,17 @@ func (s *Span) Set(text string) error {
 
 func (s *Span) String() string { return s.text }
 
-// parseTime reads a span before now, a local date or time, or RFC 3339.
+// daysAgo has the words for the start of a local day.
+var daysAgo = map[string]int{"today": 0, "yesterday": 1, "last week": 7}
+
+// parseTime reads a span before now, one of daysAgo, a local date or time, or RFC 3339.
 func parseTime(text string, now time.Time) (time.Time, error) {
 	if span, ok := parseSpan(text); ok {
 		return now.Add(-span), nil
+	}
+	words := strings.Fields(strings.ToLower(strings.ReplaceAll(text, "-", " ")))
+	if days, ok := daysAgo[strings.Join(words, " ")]; ok {
+		return time.Date(now.Year(), now.Month(), now.Day()-days, 0, 0, 0, 0, now.Location()), nil
 	}
 	layouts := []string{
 		time.RFC3339, time.DateOnly, time.DateTime, "2006-01-02 15:04", "2006-01-02T15:04:05", "2006-01-02T15:04",
@@ -53,7 +60,8 @@ func parseTime(text string, now time.Time) (time.Time, error) {
 			return t, nil
 		}
 	}
-	return time.Time{}, errors.New("must be a span (30m, 12h, 7d, 2w), a date (2026-01-31) or an RFC 3339 time")
+	return time.Time{}, errors.New(
+		`must be a span (30m, 12h, 7d, 2w), today, yesterday, "last week", a date (2026-01-31) or an RFC 3339 time`)
 }
 
 // parseSpan reads a length of time: Go's own forms, and days and weeks.

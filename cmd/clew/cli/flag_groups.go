@@ -44,7 +44,7 @@ func (f *flagSet) filters(s *app.Filters) {
 	f.project(&s.Project)
 	f.BoolVarP(&s.All, "all", "a", false, "every project, not only the current one")
 	f.BoolVar(&s.Repo, "repo", false, "the project's whole git repository, with its worktrees")
-	f.value(&s.Since, "since", "", "active at or after `TIME`: a span (30m, 7d), a date or RFC 3339")
+	f.value(&s.Since, "since", "", "active at or after `TIME`: a span (30m, 7d), today, yesterday, \"last week\", a local date or RFC 3339")
 	f.value(&s.Until, "until", "", "active before `TIME`")
 	f.StringVar(&s.Branch, "branch", "", "on this git `BRANCH`")
 	f.StringVar(&s.Model, "model", "", "with a model whose name holds `TEXT`")

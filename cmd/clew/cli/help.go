@@ -31,6 +31,7 @@ Looking for something said or done?
 
 --tokens N bounds the output, which then names the command that continues. --format json|ndjson is
 for programs. Exit status: 0 done, 1 nothing found, 2 error, 4 no such session or entry.
+Times are shown local on a terminal and in UTC when piped. A date that you type is local.
 
 Commands (clew help COMMAND):
 `

@@ -17,7 +17,7 @@ changes: pass it to ` + "`clew read`" + `.
 		define: func(f *flagSet) app.Request {
 			r := new(app.Outline)
 			f.view(&r.View)
-			f.BoolVar(&r.Times, "times", false, "show when each event happened (UTC) and how long each call took")
+			f.BoolVar(&r.Times, "times", false, "show when each event happened and how long each call took")
 			f.BoolVar(&r.Follow, "follow", false, "go on printing events as they arrive, until interrupted")
 			return r
 		},

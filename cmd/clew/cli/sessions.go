@@ -6,7 +6,7 @@ func sessionsCommand() command {
 	return command{
 		name: "sessions", args: "[WORDS...]",
 		summary:  "List sessions, newest first, or those whose title matches",
-		details:  "WORDS match titles fuzzily and in any order, the best match first. Times are UTC.",
+		details:  "WORDS match titles fuzzily and in any order, the best match first. Times are local on a\nterminal, and UTC when piped.",
 		examples: []string{"clew sessions --all --since 7d", "clew sessions retry budget", "clew sessions --sort size --limit 5"},
 		secrets:  redactFlag,
 		define: func(f *flagSet) app.Request {

@@ -53,7 +53,7 @@ func (m *model) showStatistics(rows []*row) {
 	sessions := foundOf(rows)
 	m.start(&p.filling, 0, func(ctx context.Context, apply applier) error {
 		var told atomic.Int64
-		stats, err := stats.Measure(ctx, sessions, reader.Ignore, func(done, total int64) {
+		stats, err := stats.Measure(ctx, sessions, m.now().Location(), reader.Ignore, func(done, total int64) {
 			if percent := 100 * done / max(total, 1); told.Swap(percent) != percent {
 				apply(func() { p.content = func(int) []string { return []string{fmt.Sprintf("Reading… %d%%", percent)} } })
 			}
