@@ -5,61 +5,98 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/sahilm/fuzzy"
 )
 
-// MatchTitles returns the sessions whose title fuzzily matches every word, in any order, the best
-// match first and else in the order given.
-func MatchTitles(ctx context.Context, found []*Session, words string) []*Session {
-	return rankTitles(ctx, found, words, len(strings.Fields(words)))
+// MatchTitles returns the sessions whose title fuzzily matches every word, in any order. Titles that
+// hold the words come before those that only have their letters. With keepOrder nothing else changes
+// the order given, and without it the best match is first.
+func MatchTitles(ctx context.Context, sessions []*Session, words string, keepOrder bool) []*Session {
+	matches := matchTitles(ctx, sessions, words, len(strings.Fields(words)))
+	if keepOrder {
+		return sortedSessions(matches, func(a, b titleMatch) int { return b.held - a.held })
+	}
+	return sortedSessions(matches, bestFirst)
 }
 
 // nearestTitles returns the few sessions whose title matches the most of the words.
-func nearestTitles(ctx context.Context, found []*Session, words string) []*Session {
-	nearest := rankTitles(ctx, found, words, 1)
+func nearestTitles(ctx context.Context, sessions []*Session, words string) []*Session {
+	nearest := sortedSessions(matchTitles(ctx, sessions, words, 1), bestFirst)
 	return nearest[:min(len(nearest), 3)]
 }
 
-func rankTitles(ctx context.Context, found []*Session, words string, leastWords int) []*Session {
-	type rank struct {
-		found               *Session
-		words, whole, score int
+// A titleMatch counts the words that a title matches, by how well.
+type titleMatch struct {
+	session *Session
+	matched int // in any way
+	held    int // as they were typed
+	whole   int // as words of the title
+	early   int // where a table, which cuts the title, still shows them
+	score   int // the fuzzy matcher's
+}
+
+const earlyLength = 40
+
+func bestFirst(a, b titleMatch) int {
+	return cmp.Or(b.matched-a.matched, b.held-a.held, b.whole-a.whole, b.early-a.early, b.score-a.score)
+}
+
+func sortedSessions(matches []titleMatch, order func(a, b titleMatch) int) []*Session {
+	slices.SortStableFunc(matches, order)
+	sessions := make([]*Session, len(matches))
+	for i, match := range matches {
+		sessions[i] = match.session
 	}
-	var ranks []rank
-	for _, f := range found {
-		s, err := f.Describe(ctx)
+	return sessions
+}
+
+func matchTitles(ctx context.Context, sessions []*Session, words string, leastWords int) (matches []titleMatch) {
+	for _, session := range sessions {
+		described, err := session.Describe(ctx)
 		if err != nil {
 			continue
 		}
-		r := rank{found: f}
-		// Any long title holds a word's letters somewhere, so they must lie within one of its
-		// words, or be its initials. The matcher takes NUL for the end of a text.
-		parts, initials := strings.Fields(strings.ReplaceAll(s.Title, "\x00", " ")), ""
-		for _, part := range parts {
-			initials += string([]rune(part)[0])
-		}
-		for word := range strings.FieldsSeq(words) {
-			matches := fuzzy.Find(word, parts)
-			if len(matches) > 0 {
-				r.score += matches[0].Score
-			}
-			if containsFold(s.Title, word) {
-				r.words, r.whole = r.words+1, r.whole+1
-			} else if len(matches) > 0 || containsFold(initials, word) || spansWords(word, s.Title) {
-				r.words++
-			}
-		}
-		if r.words >= leastWords {
-			ranks = append(ranks, r)
+		if match := matchTitle(described.Title, words); match.matched >= leastWords {
+			match.session = session
+			matches = append(matches, match)
 		}
 	}
-	slices.SortStableFunc(ranks, func(a, b rank) int { return cmp.Or(b.words-a.words, b.whole-a.whole, b.score-a.score) })
-	best := make([]*Session, len(ranks))
-	for i, r := range ranks {
-		best[i] = r.found
+	return matches
+}
+
+func matchTitle(title, words string) (match titleMatch) {
+	// Any long title holds a word's letters somewhere, so they must lie within one of its words, or
+	// be its initials. The matcher takes NUL for the end of a text.
+	parts, initials := strings.Fields(strings.ReplaceAll(title, "\x00", " ")), ""
+	for _, part := range parts {
+		initials += string([]rune(part)[0])
 	}
-	return best
+	lower := strings.ToLower(title)
+	for word := range strings.FieldsSeq(words) {
+		within := fuzzy.Find(word, parts)
+		at := strings.Index(lower, strings.ToLower(word))
+		if at < 0 && len(within) == 0 && !containsFold(initials, word) && !spansWords(word, title) {
+			continue
+		}
+		match.matched++
+		if len(within) > 0 {
+			match.score += within[0].Score
+		}
+		if at < 0 {
+			continue
+		}
+		match.held++
+		isBreak := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+		if slices.Contains(strings.FieldsFunc(lower, isBreak), strings.ToLower(word)) {
+			match.whole++
+		}
+		if at < earlyLength {
+			match.early++
+		}
+	}
+	return match
 }
 
 // spansWords reports whether a word's letters stand close together in a title, as "retrybdgt" does

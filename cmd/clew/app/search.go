@@ -56,6 +56,8 @@ func (r Search) Run(ctx context.Context, a *App) error {
 	if err != nil {
 		return Usagef("Cannot use the query: %v. Without --regex it is taken as it stands.", err)
 	}
+	aside := &warningsAside{app: a}
+	a.Catalog.Warn = aside.warn
 	scope, err := r.scope(ctx, a)
 	if err != nil {
 		return err
@@ -74,7 +76,7 @@ func (r Search) Run(ctx context.Context, a *App) error {
 			Query: query.Text, Role: cmp.Or(r.Role, "both"), Context: r.Context,
 			Regex: r.Regex, CaseSensitive: r.CaseSensitive,
 		},
-		Hits: hits, Layout: r.layout(a), Scores: r.Scores,
+		Hits: aside.unlessFound(hits), Layout: r.layout(a), Scores: r.Scores,
 		Warn: a.warnAll, Next: run.next, Whole: run.readWhole,
 	}
 	if err := a.showPage(&result, r.Budget); err != nil {
@@ -94,8 +96,6 @@ func (r Search) check() error {
 	switch {
 	case typed == "" || r.Rank && strings.TrimSpace(typed) == "":
 		return Usagef("Search query cannot be empty.")
-	case !r.Rank && len(r.Words) > 1:
-		return Usagef("Too many positional arguments: %q. Quote a phrase to make it one, or use --rank for words in any order.", r.Words[1])
 	case !r.Rank && (r.Scores || r.HalfLife.text != ""):
 		return Usagef("--scores and --half-life need --rank.")
 	}
@@ -109,11 +109,12 @@ func (r Search) check() error {
 	)
 }
 
-// queryText joins the words. The shell has taken the quotes off a phrase among several.
+// queryText joins the words into one phrase. For ranking they stay apart, and a phrase among them
+// gets back the quotes that the shell has taken off.
 func (r Search) queryText() string {
 	words := make([]string, len(r.Words))
 	for i, word := range r.Words {
-		if len(r.Words) > 1 && strings.Contains(word, " ") && !strings.Contains(word, `"`) {
+		if r.Rank && len(r.Words) > 1 && strings.Contains(word, " ") && !strings.Contains(word, `"`) {
 			word = `"` + word + `"`
 		}
 		words[i] = word

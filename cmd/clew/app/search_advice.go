@@ -2,10 +2,19 @@ package app
 
 import (
 	"context"
+	"regexp"
 	"strings"
+	"sync"
 
 	"clew/search"
 )
+
+// looksLikeAnError matches the words in which programs report a failure, and codes such as ENOENT or TS2345.
+var looksLikeAnError = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\bE[A-Z]{4,}\b|\b[A-Z]{1,3}\d{3,4}\b|(?i)error|\berr\b|exception|fail|fatal|panic|\bfault\b|segfault|traceback|` +
+		`assert|abort|denied|refused|invalid|illegal|missing|unable|undefined|undeclared|unexpected|unknown|unresolved|` +
+		`cannot|can't|could ?n[o']t|not (found|defined|permitted|a )|no such|no module|timed? ?out|exceeded|out of|exit (code|status)`)
+})
 
 // noMatch names the options that would widen a search without hits.
 func (r *searchRun) noMatch(ctx context.Context) error {
@@ -22,6 +31,8 @@ func (r *searchRun) noMatch(ctx context.Context) error {
 	literal := !r.Rank && !r.Regex
 	try(scope.Filter.Project != "" || len(scope.Filter.Trees) > 0, "--all (every project)")
 	try(scope.Session != nil, "--all in place of --session")
+	isError := looksLikeAnError().MatchString(text)
+	try(isError && scope.Fields()&search.Tools == 0, "--errors (the output of failed calls)")
 	try(scope.Fields()&search.AllFields != search.AllFields, "--in all (tool output, thinking and summaries too)")
 	try(!r.Subagents && scope.Subagent == "", "--subagents")
 	try(r.Abandoned != On, "--abandoned (rewound turns)")

@@ -39,11 +39,12 @@ func (r Sessions) Run(ctx context.Context, a *App) error {
 			break
 		}
 	}
-	if words != "" {
-		sessions = catalog.MatchTitles(ctx, sessions, words)
-	}
-	if order := catalog.SessionOrder(r.Order); order != nil {
+	order := catalog.SessionOrder(r.Order)
+	if order != nil {
 		slices.SortStableFunc(sessions, func(a, b *catalog.Session) int { return order(described[a], described[b]) })
+	}
+	if words != "" {
+		sessions = catalog.MatchTitles(ctx, sessions, words, order != nil)
 	}
 	result := format.Sessions{AcrossProjects: filter.Project == ""}
 	for _, session := range atMost(sessions, r.Limit) {

@@ -11,9 +11,9 @@ func searchCommand() command {
 	return command{
 		name: "search", args: "QUERY",
 		summary: "Find what was said or run, as grep would, or rank sessions by their words",
-		details: `QUERY is a literal, in any case. It is looked for in messages and in the shell commands that were
-run, unless --in says otherwise. Each hit is a line, ADDRESS DATE PROJECT LABEL: snippet, and
-"clew read ADDRESS" prints its event. The newest session comes first.
+		details: `QUERY is a literal, in any case, and several words are one phrase. It is looked for in messages and in
+the shell commands that were run, unless --in says otherwise. Each hit is a line, ADDRESS DATE PROJECT
+LABEL: snippet, and "clew read ADDRESS" prints its event. The newest session comes first.
 
 With --rank the query is words in any order, "quoted phrases" and prefixes*, and the best sessions
 come first.`,

@@ -113,12 +113,8 @@ func (l *list) admit() {
 	l.titled = l.admitted
 	if words := strings.TrimSpace(l.query); words != "" {
 		l.titled = nil
-		for _, found := range catalog.MatchTitles(l.ctx, foundOf(l.admitted), words) {
+		for _, found := range catalog.MatchTitles(l.ctx, foundOf(l.admitted), words, reordered) {
 			l.titled = append(l.titled, l.rowOf[found])
-		}
-		if reordered {
-			isTitled := setOf(l.titled)
-			l.titled = slices.DeleteFunc(slices.Clone(l.admitted), func(r *row) bool { return !isTitled[r.found] })
 		}
 		l.titled = append(l.withID(words), l.titled...)
 	}
