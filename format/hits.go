@@ -32,9 +32,12 @@ type hitWriter struct {
 }
 
 // A clip is how many characters a budget leaves of each hit.
-type clip struct{ body, snippet int }
+type clip struct {
+	body, snippet int
+	terse         bool // nothing else fits: leave out all that JSON can do without
+}
 
-var unclipped = clip{math.MaxInt, math.MaxInt}
+var unclipped = clip{body: math.MaxInt, snippet: math.MaxInt}
 
 type matchesJSON struct {
 	ThreadJSON
@@ -165,13 +168,19 @@ func (w *hitWriter) addJSON(h *Hit) {
 		w.group = matchesJSON{ThreadJSON: w.ThreadJSON(h.Session, h.Subagent), Score: (*scoreJSON)(h.Score), Forks: h.Forks}
 	}
 	shown := Shown{Event: &h.Event, Dirs: w.Dirs(h.Session)}
+	if w.clip.terse {
+		w.group.Score = nil
+	}
 	if w.clip != unclipped {
-		if shown.Excerpt = h.wholeBody().Shorten(w.clip.body); len(shown.Excerpt.Rest) > 0 && w.Room != Bare {
+		h.wholeBody().Terse = w.clip.terse
+		shown.Excerpt = h.wholeBody().Shorten(w.clip.body)
+		if len(shown.Excerpt.Rest) > 0 && w.Room != Bare {
 			shown.Next = w.Whole(h.address())
 		}
 	}
 	item := hitJSON{EventJSON: w.EventJSON(shown), Address: h.address(), Match: h.Match}
-	if snippet := h.Snippet.Clip(w.clip.snippet); h.Match {
+	if h.Match && !w.clip.terse {
+		snippet := h.Snippet.Clip(w.clip.snippet)
 		start := utf8.RuneCountInString(snippet.Before)
 		item.Snippet, item.Span = snippet.String(), []int{start, start + utf8.RuneCountInString(snippet.Match)}
 	}

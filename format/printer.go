@@ -6,6 +6,7 @@
 package format
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -108,10 +109,10 @@ func (p *Printer) Within(budget int, frame func(*Printer)) {
 	}
 }
 
-// tooSmall returns the error for a budget that not even the least output fits in.
-func tooSmall(budget int) error {
-	return fmt.Errorf("--tokens %d cannot hold the least output and the command that continues it; raise it", budget)
-}
+// errTooSmall says that not even the least output fits a budget.
+var errTooSmall = errors.New("cannot hold the least output and the command that continues it; raise it")
+
+func tooSmall(tokens int) error { return fmt.Errorf("--tokens %d %w", tokens, errTooSmall) }
 
 // Dirs returns the folders against which a session's paths are shortened.
 func (p *Printer) Dirs(session *thread.Session) outline.Dirs {

@@ -2,6 +2,7 @@ package format
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 
 	"clew/outline"
@@ -12,15 +13,68 @@ import (
 // Events is a page whose events are printed in full.
 type Events struct {
 	ThreadPage
-	Event   func(ref int) (thread.Event, error) // a budget asks only for those that it tries
-	Results bool                                // in text, calls come with their input and result
-	Focus   int                                 // the ref of an event that does so in any case
-	// NextPart spells the request for more of one event.
-	NextPart func(ref int, rest outline.Spans) string
+	// Event returns an event, if whole with its spilled output. A budget asks only for those that it tries.
+	Event   func(ref int, whole bool) (thread.Event, error)
+	Results bool          // in text, calls come with their input and result
+	Focus   int           // the ref of an event that does so in any case
+	Spans   outline.Spans // if not nil, what is wanted of an Entry, or of the page's first event
+	// NextPart spells the request for more of one event, and NextPiece the one for a window that
+	// begins with more of its first event.
+	NextPart  func(ref int, rest outline.Spans) string
+	NextPiece func(window outline.Window, rest outline.Spans) string
 }
 
 // PrintPage implements PagedResult.
 func (v Events) PrintPage(p *Printer, tokens int) (next string, err error) {
+	if v.Spans == nil || len(v.Page.Refs) == 0 {
+		next, err = v.printWhole(p, tokens)
+		if !errors.Is(err, errTooSmall) || len(v.Page.Refs) == 0 {
+			return next, err
+		}
+	}
+	return v.printPiece(p, tokens)
+}
+
+// printPiece prints a piece of the page's first event, and names one request for both the rest of it
+// and the rest of the page. That takes less room than the two of printWhole, so that a budget which
+// has held one page also holds the next.
+func (v Events) printPiece(p *Printer, tokens int) (next string, err error) {
+	v.Focus = 0 // the next request has none
+	r := newPager(p, v, tokens)
+	held, err := r.load(v.Page.Edge(1))
+	if err != nil {
+		return "", err
+	}
+	body, spans := held.body(), v.Spans
+	body.Terse = true
+	if spans == nil {
+		spans = outline.Whole
+	}
+	if tokens == 0 {
+		held.Excerpt = body.Take(spans, body.Len)
+		r.held[held.Event.Ref] = held
+		return "", r.print(v.Page)(p)
+	}
+	keeping := func(chars int) output {
+		page := v.Page.Keep(1)
+		r.NextPage = v.NextPage
+		held.Excerpt, held.Next = body.Take(spans, chars), ""
+		if rest := held.Excerpt.Rest; len(rest) > 0 && r.hasBody(held) {
+			page.Next = new(v.Page.FromEdge())
+			r.NextPage = func(window outline.Window) string { return v.NextPiece(window, rest) }
+		}
+		next = r.next(page)
+		return r.print(page)
+	}
+	f := &fitting{printer: p, budget: tokens}
+	p.Room = Bare
+	chars := budget.Most(min(body.Len, r.mostChars()), func(chars int) bool { return f.fits(keeping(chars)) })
+	err = f.finish(keeping(max(chars, 1)))
+	return next, err
+}
+
+// printWhole prints whole events, but for those that no page can hold.
+func (v Events) printWhole(p *Printer, tokens int) (next string, err error) {
 	r := newPager(p, v, tokens)
 	if tokens == 0 {
 		return "", r.print(v.Page)(p)
@@ -41,10 +95,7 @@ func (v Events) PrintPage(p *Printer, tokens int) (next string, err error) {
 }
 
 // An Entry is the one event in Focus, or some spans of its body.
-type Entry struct {
-	Events
-	Spans outline.Spans
-}
+type Entry struct{ Events }
 
 // PrintPage implements PagedResult.
 func (v Entry) PrintPage(p *Printer, tokens int) (next string, err error) {
@@ -74,7 +125,11 @@ func (v Entry) PrintPage(p *Printer, tokens int) (next string, err error) {
 	f, most := &fitting{printer: p, budget: tokens}, min(body.Len, r.mostChars())
 	chars := most
 	if !f.fits(keeping(most)) {
-		chars = max(f.most(most, keeping(0), keeping), min(most, 1))
+		chars = f.most(most, keeping(0), keeping)
+	}
+	if chars == 0 && most > 0 {
+		body.Terse = p.Room == Bare
+		chars = max(f.most(most, keeping(0), keeping), 1)
 	}
 	err = f.finish(keeping(chars))
 	return held.Next, err
@@ -131,7 +186,7 @@ func (r *pager) load(ref int) (*heldEvent, error) {
 	if held := r.held[ref]; held != nil {
 		return held, nil
 	}
-	event, err := r.Event(ref)
+	event, err := r.Event(ref, ref == r.Focus)
 	if err != nil {
 		return nil, err
 	}

@@ -70,7 +70,7 @@ func (s *Search) PrintPage(p *Printer, tokens int) (next string, err error) {
 // searchWithin prints as many hits as fit. It clips their text only as far as it must for the first.
 func (p *Printer) searchWithin(s *Search, tokens int) (next string, err error) {
 	// JSON holds each event beside its snippet; a few long ones must not take up the page.
-	clips := []clip{{tokens / 8, unclipped.snippet}, {0, 120}, {0, 40}, {0, 8}}
+	clips := []clip{{body: tokens / 8, snippet: unclipped.snippet}, {snippet: 120}, {snippet: 40}, {snippet: 8}}
 	hits, all, err := p.gather(s, tokens, clips[0])
 	if err != nil {
 		return "", err
@@ -103,7 +103,9 @@ func (p *Printer) searchWithin(s *Search, tokens int) (next string, err error) {
 				break
 			}
 		}
-		n = max(n, min(1, len(hits)))
+		if n == 0 && len(hits) > 0 {
+			n, chosen.terse = 1, p.Room == Bare
+		}
 	}
 	for _, hit := range hits[:n] {
 		s.Warn(hit.Warnings)

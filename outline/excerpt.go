@@ -18,6 +18,9 @@ type Spans []Span
 
 const toTheEnd = 1<<31 - 1
 
+// Whole is all of a body.
+var Whole = Spans{{0, toTheEnd}}
+
 // ParseSpans reads "N" or "N-M", or several of them parted by commas.
 func ParseSpans(text string) (spans Spans, ok bool) {
 	for part := range strings.SplitSeq(text, ",") {
@@ -47,6 +50,8 @@ func (spans Spans) String() string {
 
 // A Body is the text of an event that a budget can shorten.
 type Body struct {
+	Terse bool // the mark for what is left out does not count it
+
 	input, text   string
 	inputLen, Len int // in characters; Len counts both
 }
@@ -113,19 +118,24 @@ func (b *Body) Take(spans Spans, n int) *Excerpt {
 
 func (b *Body) excerpt(shown, rest Spans) *Excerpt {
 	e := &Excerpt{Rest: rest}
-	e.Input, e.InputCut = keepSpans(b.input, Span{0, b.inputLen}, shown)
-	e.Text, e.TextCut = keepSpans(b.text, Span{b.inputLen, b.Len}, shown)
+	e.Input, e.InputCut = b.keepSpans(b.input, Span{0, b.inputLen}, shown)
+	e.Text, e.TextCut = b.keepSpans(b.text, Span{b.inputLen, b.Len}, shown)
 	return e
 }
 
 // keepSpans returns what spans keep of a text that takes up the given place in the body.
-func keepSpans(text string, place Span, spans Spans) (kept string, cut bool) {
+func (b *Body) keepSpans(text string, place Span, spans Spans) (kept string, cut bool) {
 	var parts []string
 	at := place.From
 	skipTo := func(to int) {
-		if to > at {
-			parts, cut = append(parts, fmt.Sprintf("[… %d chars omitted]", to-at)), true
+		if to <= at {
+			return
 		}
+		mark := "…"
+		if !b.Terse {
+			mark = fmt.Sprintf("[… %d chars omitted]", to-at)
+		}
+		parts, cut = append(parts, mark), true
 	}
 	for _, span := range spans {
 		from, to := max(span.From, at), min(span.To, place.To)

@@ -65,6 +65,17 @@ func (p Page) Keep(n int) Page {
 	return p
 }
 
+// FromEdge returns the window of the page as one that is bounded where Keep starts.
+func (p Page) FromEdge() Window {
+	w := p.window
+	if p.Forward() {
+		w.After = p.Edge(1) - 1
+	} else {
+		w.Before = p.Edge(1) + 1
+	}
+	return w
+}
+
 // Edge returns the ref of the nth event that Keep keeps, counting from 1.
 func (p Page) Edge(n int) int {
 	if p.Forward() {

@@ -99,6 +99,30 @@ func TestFollowingABudgetYieldsEverythingOnce(t *testing.T) {
 	}
 }
 
+// The first page is a short message. Later ones need room for a call with a long name, and for the
+// rest of it as well as the rest of the thread.
+func TestAContinuationFitsTheBudgetThatPrintedIt(t *testing.T) {
+	home, next := t.TempDir(), rune(firstNumbered)
+	s := newTranscript(t, home, 1, "/work/shop")
+	s.prompt("Go on.")
+	for range 3 {
+		s.call("mcp__tracker__create_issue", object{"body": "Go " + numberedText(&next, 30)})(numberedText(&next, 130), false)
+	}
+	s.reply("Go.")
+	for _, command := range []string{
+		"read ID --first 100 --kind message,tool --thinking", "read ID --last 100 --kind message,tool --thinking",
+		"search Go --session ID --in messages,tools --abandoned --subagents",
+	} {
+		for _, form := range []string{"json", "text"} {
+			args := strings.Fields(strings.Replace(command, "ID", s.hexID(), 1) + " --format " + form)
+			got := followAll(t, home, 300, append(args, "--tokens", "300"))
+			if want := numbered(clewIn(home, args...).stdout); args[0] == "read" && form == "json" && !slices.Equal(numbered(got), want) {
+				t.Errorf("%s: %d characters, want %d", args, len(numbered(got)), len(want))
+			}
+		}
+	}
+}
+
 func TestOutlinePagesHoldEachRowOnce(t *testing.T) {
 	home := t.TempDir()
 	s := newTranscript(t, home, 1, "/work/shop")

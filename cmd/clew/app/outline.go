@@ -36,8 +36,13 @@ func (r Outline) Run(ctx context.Context, a *App) error {
 		return err
 	}
 	rows := &rowSource{thread: t, dirs: a.Printer.Dirs(t.Session), made: map[int]outline.Row{}}
-	next := func(view View) Request { return Outline{view, r.Times, r.Follow} }
-	result := format.Outline{ThreadPage: a.threadPage(ctx, t, r.View, page, next), Rows: rows.of, Times: r.Times}
+	nextPage := func(window outline.Window) string {
+		next := r
+		next.View = r.at(a.addressOf(ctx, t), window)
+		return a.Continuation(next)
+	}
+	shown := format.ThreadPage{Session: t.Session, Subagent: t.Subagent, Page: page, NextPage: nextPage}
+	result := format.Outline{ThreadPage: shown, Rows: rows.of, Times: r.Times}
 	err = a.showPage(result, r.Budget)
 	if err != nil || !r.Follow {
 		return err

@@ -1,11 +1,8 @@
 package app
 
 import (
-	"context"
 	"slices"
-	"sync"
 
-	"clew/format"
 	"clew/outline"
 	"clew/outline/outcome"
 	"clew/reader/catalog"
@@ -54,13 +51,7 @@ func (a *App) page(t *catalog.Thread, v View, focus int) (outline.Page, error) {
 	return page, nil
 }
 
-// threadPage returns a page for printing. next wraps the view of another page in a request.
-func (a *App) threadPage(ctx context.Context, t *catalog.Thread, v View, page outline.Page, next func(View) Request) format.ThreadPage {
-	address := sync.OnceValue(func() string { return a.addressOf(ctx, t) })
-	return format.ThreadPage{
-		Session: t.Session, Subagent: t.Subagent, Page: page,
-		NextPage: func(window outline.Window) string {
-			return a.Continuation(next(View{Target: Target{Session: address()}, Events: v.Events, Window: window, Budget: v.Budget}))
-		},
-	}
+// at returns the view of another window of the thread at an address.
+func (v View) at(address string, window outline.Window) View {
+	return View{Target: Target{Session: address}, Events: v.Events, Window: window, Budget: v.Budget}
 }

@@ -16,6 +16,7 @@ keeps its head and tail; the output then names the command that continues.
 		define: func(f *flagSet) app.Request {
 			r := new(app.Read)
 			f.ref(&r.Entry, "entry", "only the event with this `REF`")
+			f.StringVar(&r.Section, "section", "", "only the part under this `HEADING`, of the entry or of the newest event that has it")
 			f.value(&r.Offset, "offset", "", "of one entry, only the characters from `N` on, or those in N-M")
 			f.BoolVar(&r.Results, "results", false, "print each call's input and result")
 			f.deleted()

@@ -55,6 +55,7 @@ var tools = []tool{{
 		r := new(app.Read)
 		c.thread(&r.Target)
 		c.count(&r.Entry, "entry", "one event's ref")
+		c.text(&r.Section, "section", "only the part under this heading")
 		c.value(&r.Offset, "offset", "its characters, from-to")
 		c.boolean(&r.Results, "results", "calls in full")
 		c.view(&r.View)
