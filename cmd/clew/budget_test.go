@@ -116,8 +116,9 @@ func TestAContinuationFitsTheBudgetThatPrintedIt(t *testing.T) {
 		for _, form := range []string{"json", "text"} {
 			args := strings.Fields(strings.Replace(command, "ID", s.hexID(), 1) + " --format " + form)
 			got := followAll(t, home, 300, append(args, "--tokens", "300"))
-			if want := numbered(clewIn(home, args...).stdout); args[0] == "read" && form == "json" && !slices.Equal(numbered(got), want) {
-				t.Errorf("%s: %d characters, want %d", args, len(numbered(got)), len(want))
+			seen, want := numbered(got), int(next-firstNumbered)
+			if args[0] == "read" && form == "json" && (len(seen) != want || len(slices.Compact(seen)) != want) {
+				t.Errorf("%s: %d characters, want each of %d once", args, len(seen), want)
 			}
 		}
 	}

@@ -12,7 +12,7 @@ func TestReadASection(t *testing.T) {
 	s.prompt("Summary:\r\n1. Request:\r\n   A cart.\r\n2. **Pending tasks:**\r\n   The total.\r\n3. Next:\r\n   Tests.")
 	s.call("ExitPlanMode", object{"plan": plan})("Approved:\n"+plan, false)
 	s.call("Read", object{"file_path": "/work/shop/spec.md"})("     1→# Spec\n     2→## Limits\n     3→Ten.\n     4→## More risks\n     5→None.", false)
-	s.reply("## Long\n" + strings.Repeat("many words ", 400) + "\n## End\nBye.")
+	s.reply("## Long\n" + strings.Repeat("lazy words ", 400) + "\n## End\nBye.")
 	for _, c := range []struct {
 		ref, heading, want string
 		status             int
@@ -31,7 +31,7 @@ func TestReadASection(t *testing.T) {
 		}
 	}
 	paged := followAll(t, home, 400, []string{"read", s.hexID(), "--section", "Long", "--tokens", "400"})
-	if strings.Count(paged, "y") != 400 || strings.Contains(paged, "Bye") {
+	if strings.Count(paged, "z") != 400 || strings.Contains(paged, "Bye") {
 		t.Errorf("in pages:\n%s", paged)
 	}
 }
