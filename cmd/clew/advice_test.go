@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"strings"
 	"testing"
 )
@@ -29,15 +30,25 @@ func TestASearchForAnErrorAdvisesWhereToFindIt(t *testing.T) {
 	}
 }
 
-func TestASearchWithHitsDoesNotWarnOfOtherSessions(t *testing.T) {
+func TestASearchDoesNotWarnOfOneSessionAmongOthers(t *testing.T) {
 	home := t.TempDir()
-	newTranscript(t, home, 1, "/work/shop").prompt("Ring the bell.")
-	newTranscript(t, home, 2, "/work/shop").line(object{"type": "novel", "uuid": "1", "text": "bell whistle"})
-	if got := clewIn(home, "search", "--all", "bell", "-f", "json"); got.status != exitDone || strings.Contains(got.stdout, "warnings") || got.stderr != "" {
-		t.Errorf("with a hit: %+v", got)
+	whole, broken := newTranscript(t, home, 1, "/work/shop"), newTranscript(t, home, 2, "/work/shop")
+	whole.prompt("Ring the bell twice.")
+	broken.prompt("Ring the bell once.")
+	broken.records += 5
+	broken.reply("Done, after a gap.")
+	for line, warns := range map[string]bool{"bell": false, "twice": false, "once": true, "bell -f json": true} {
+		got := clewIn(home, strings.Fields("search --all "+line)...)
+		if got.status != exitDone || strings.Contains(got.stderr, "records are missing") != warns {
+			t.Errorf("%s: %+v", line, got)
+		}
 	}
-	if got := clewIn(home, "search", "--all", "whistle", "-f", "json"); !strings.Contains(got.stdout, "not_understood") {
-		t.Errorf("with none: %+v", got)
+	unreadable := newTranscript(t, home, 3, "/work/shop").path + ".zst"
+	succeed(t, os.WriteFile(unreadable, []byte("\x28\xb5\x2f\xfd and no more of a packed file"), 0o600))
+	for line, warns := range map[string]bool{"--all": true, "--session twice": false} {
+		if got := clewIn(home, strings.Fields("search bell "+line)...); got.status != exitDone || (got.stderr != "") != warns {
+			t.Errorf("%s: %+v", line, got)
+		}
 	}
 }
 

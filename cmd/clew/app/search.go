@@ -56,8 +56,6 @@ func (r Search) Run(ctx context.Context, a *App) error {
 	if err != nil {
 		return Usagef("Cannot use the query: %v. Without --regex it is taken as it stands.", err)
 	}
-	aside := &warningsAside{app: a}
-	a.Catalog.Warn = aside.warn
 	scope, err := r.scope(ctx, a)
 	if err != nil {
 		return err
@@ -76,8 +74,8 @@ func (r Search) Run(ctx context.Context, a *App) error {
 			Query: query.Text, Role: cmp.Or(r.Role, "both"), Context: r.Context,
 			Regex: r.Regex, CaseSensitive: r.CaseSensitive,
 		},
-		Hits: aside.unlessFound(hits), Layout: r.layout(a), Scores: r.Scores,
-		Warn: a.warnAll, Next: run.next, Whole: run.readWhole,
+		Hits: hits, Layout: r.layout(a), Scores: r.Scores,
+		Warn: run.warnOfHit, Next: run.next, Whole: run.readWhole,
 	}
 	if err := a.showPage(&result, r.Budget); err != nil {
 		return err
@@ -85,7 +83,7 @@ func (r Search) Run(ctx context.Context, a *App) error {
 	if run.ownTurn > 0 {
 		a.Note("Left out %s in this session's current turn; --self includes it.", thread.Plural(run.ownTurn, "hit"))
 	}
-	if !run.found {
+	if run.firstSession == nil {
 		return run.noMatch(ctx)
 	}
 	return nil
@@ -135,11 +133,15 @@ func (r Search) scope(ctx context.Context, a *App) (scope search.Scope, err erro
 		return scope, err
 	}
 	named, err := a.resolve(ctx, Target{Session: r.Session.Text, Project: r.Project})
+	if err != nil {
+		return scope, err
+	}
+	a.warnings.drop(func(w thread.Warning) bool { return isOfAnother(ctx, a, w, named.owner) })
 	scope.Session = named.owner
 	if named.subagent != nil {
 		scope.Subagent = named.subagent.ID
 	}
-	return scope, err
+	return scope, nil
 }
 
 func (r Search) layout(a *App) format.HitLayout {

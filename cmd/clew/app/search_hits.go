@@ -8,6 +8,7 @@ import (
 
 	"clew/format"
 	"clew/outline"
+	"clew/reader/catalog"
 	"clew/search"
 	"clew/thread/secrets"
 )
@@ -20,13 +21,14 @@ type searchRun struct {
 	scope search.Scope
 
 	// These are known once the hits have ended.
-	found   bool
-	ownTurn int
+	firstSession *catalog.Session // nil if there were none
+	several      bool             // text has shown more than one session
+	ownTurn      int
 }
 
 // printable returns a hit as it is printed.
 func (r *searchRun) printable(ctx context.Context, hit *search.Hit, previous *format.Hit) *format.Hit {
-	r.found = true
+	r.sawHitIn(hit.Owner)
 	out := &format.Hit{Hit: *hit, Name: hit.Session.HexID, Count: 1}
 	if r.app.Catalog.Redact {
 		out.Event = secrets.MaskEvent(hit.Event)

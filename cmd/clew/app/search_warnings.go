@@ -1,51 +1,42 @@
 package app
 
 import (
-	"iter"
+	"context"
 	"slices"
-	"sync"
 
 	"clew/format"
+	"clew/reader/catalog"
 	"clew/thread"
 )
 
-// oneSessionCodes are those of the warnings that are about one session's own history.
-var oneSessionCodes = []string{
-	thread.WarnNotUnderstood, thread.WarnMissingHistory, thread.WarnGap, thread.WarnBranches, thread.WarnCutTail,
+// isOfOneSession reports whether a warning only tells how one session reads, and hides no match.
+// Reading that session gives it again.
+func isOfOneSession(w thread.Warning) bool {
+	return slices.Contains([]string{thread.WarnGap, thread.WarnBranches, thread.WarnCutTail}, w.Code)
 }
 
-// warningsAside keeps back what the catalog says of single sessions during a search. Each hit brings
-// the warnings of its own thread, so these matter only if there is none.
-type warningsAside struct {
-	app   *App
-	mutex sync.Mutex
-	held  []thread.Warning
-}
-
-func (w *warningsAside) warn(warning thread.Warning) {
-	if !slices.Contains(oneSessionCodes, warning.Code) {
-		w.app.warn(warning)
-		return
+// sawHitIn notes the session of a hit. Text that shows several says nothing of a single one.
+func (r *searchRun) sawHitIn(session *catalog.Session) {
+	if r.firstSession == nil {
+		r.firstSession = session
 	}
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	w.held = append(w.held, warning)
+	if session != r.firstSession && !r.several && r.app.Printer.Format == format.Text {
+		r.several = true
+		r.app.warnings.drop(isOfOneSession)
+	}
 }
 
-// unlessFound yields the hits, and reports what was kept back if there are none.
-func (w *warningsAside) unlessFound(hits iter.Seq2[*format.Hit, error]) iter.Seq2[*format.Hit, error] {
-	return func(yield func(*format.Hit, error) bool) {
-		found := false
-		for hit, err := range hits {
-			found = true
-			if !yield(hit, err) {
-				return
-			}
-		}
-		if !found {
-			w.mutex.Lock()
-			defer w.mutex.Unlock()
-			w.app.warnAll(w.held)
+// warnOfHit takes the warnings of a thread that is printed.
+func (r *searchRun) warnOfHit(warnings []thread.Warning) {
+	for _, w := range warnings {
+		if !r.several || !isOfOneSession(w) {
+			r.app.warn(w)
 		}
 	}
+}
+
+// isOfAnother reports whether a warning is about the transcript of another session than this one.
+func isOfAnother(ctx context.Context, a *App, w thread.Warning, session *catalog.Session) bool {
+	isSubject := func(s *catalog.Session) bool { return s.Location.Path == w.Path }
+	return !isSubject(session) && slices.ContainsFunc(a.Catalog.All(ctx), isSubject)
 }

@@ -62,6 +62,21 @@ func (l *warningLog) narrowToOne() {
 	l.unrelated = len(l.all)
 }
 
+// drop forgets the warnings that are beside the point, unless they have been reported.
+func (l *warningLog) drop(beside func(thread.Warning) bool) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	for i := len(l.all) - 1; i >= l.reported; i-- {
+		if w := l.all[i]; beside(w) {
+			delete(l.inJSON, w)
+			l.all = slices.Delete(l.all, i, i+1)
+			if i < l.unrelated {
+				l.unrelated--
+			}
+		}
+	}
+}
+
 // forJSON returns those so far, in an order that does not depend on which worker was first.
 func (l *warningLog) forJSON() []thread.Warning {
 	l.mutex.Lock()
