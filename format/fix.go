@@ -95,7 +95,7 @@ func (p *Printer) episodeJSON(whole *recall.Episode) any {
 func (p *Printer) episode(e recall.Episode) {
 	const stepIndent = "    "
 	p.Print(p.placeHeading(e.Session))
-	lead, times := "  "+thread.JoinNonEmpty(columnGap, Line(e.Address.String()), Minute(e.Time))+columnGap, ""
+	lead, times := "  "+thread.JoinNonEmpty(columnGap, Line(e.Address.String()), p.Minute(e.Time))+columnGap, ""
 	if e.Times > 1 {
 		times = fmt.Sprintf("%d times from #%d", e.Times, e.First)
 	}

@@ -58,7 +58,7 @@ func Usages(usages []recall.Usage) Listing[recall.Usage] {
 		Text: func(p *Printer, u, _ *recall.Usage) string {
 			const longest = 3 * DefaultWidth // a command is there to be copied, so the terminal's width does not cut it
 			command := Squeeze(p.brief(strings.ReplaceAll(u.Command, "\n", " ↵ ")), longest)
-			cells := []string{Pad(Line(u.Address.String()), addressWidth), cmp.Or(Date(u.Time), missing), Pad(passes(u), passesWidth), command}
+			cells := []string{Pad(Line(u.Address.String()), addressWidth), cmp.Or(p.Date(u.Time), missing), Pad(passes(u), passesWidth), command}
 			return strings.Join(cells, columnGap) + "\n"
 		},
 	}
@@ -95,6 +95,6 @@ func (p *Printer) commitText(c, above *recall.Commit) (text string) {
 	if c.RequestRef != 0 && (above == nil || request != refAddress(&above.Place, above.RequestRef)) {
 		text += p.marked("  "+Line(request)+columnGap+"asked: ", c.Request, "")
 	}
-	lead := thread.JoinNonEmpty(columnGap, Line(c.Address.String()), Minute(c.Time), cmp.Or(c.Hash, "(no hash shown)"))
+	lead := thread.JoinNonEmpty(columnGap, Line(c.Address.String()), p.Minute(c.Time), cmp.Or(c.Hash, "(no hash shown)"))
 	return text + p.marked("  "+lead+" ", c.Subject, Squeeze(c.Branch, longestLabel))
 }

@@ -21,7 +21,7 @@ func TestASearchForAnErrorAdvisesWhereToFindIt(t *testing.T) {
 	s.call("Bash", object{"command": "serve"})("Exit code 1\nlisten EADDRINUSE: connection refused", true)
 	for query, advised := range map[string]bool{"EADDRINUSE": true, "connection refused": true, "default colours": false} {
 		got := clewIn(home, "search", "--all", query)
-		if got.status != exitNothing || strings.Contains(got.stderr, "--errors") != advised {
+		if got.status != exitNothing || strings.Contains(got.stderr, "--errors") != advised || strings.Contains(got.stderr, "`clew fix ") != advised {
 			t.Errorf("%s: %+v", query, got)
 		}
 		if advised && clewIn(home, "search", "--all", query, "--errors").status != exitDone {
@@ -35,11 +35,10 @@ func TestASearchDoesNotWarnOfOneSessionAmongOthers(t *testing.T) {
 	whole, broken := newTranscript(t, home, 1, "/work/shop"), newTranscript(t, home, 2, "/work/shop")
 	whole.prompt("Ring the bell twice.")
 	broken.prompt("Ring the bell once.")
-	broken.records += 5
-	broken.reply("Done, after a gap.")
+	succeed(t, os.WriteFile(broken.path, []byte(readFile(t, broken.path)+`{"type":"assistant","uu`), 0o600))
 	for line, warns := range map[string]bool{"bell": false, "twice": false, "once": true, "bell -f json": true} {
 		got := clewIn(home, strings.Fields("search --all "+line)...)
-		if got.status != exitDone || strings.Contains(got.stderr, "records are missing") != warns {
+		if got.status != exitDone || strings.Contains(got.stderr, "the last line is incomplete") != warns {
 			t.Errorf("%s: %+v", line, got)
 		}
 	}

@@ -43,5 +43,9 @@ func (r *searchRun) noMatch(ctx context.Context) error {
 	try(r.CaseSensitive, "without --case-sensitive")
 	try(r.Filters.narrow() || r.Events.narrow() || len(a.Sources) > 0, "fewer filters")
 	try(len(tries) == 0, "a shorter query")
-	return a.nothing("No match. Try %s.", strings.Join(tries, ", "))
+	a.Note("No match. Try %s.", strings.Join(tries, ", "))
+	if isError && !r.Regex {
+		a.Note("`%s` looks for this failure in every project, and for what fixed it.", a.Suggestion(Fix{Words: r.Words}))
+	}
+	return errNothing
 }

@@ -12,7 +12,7 @@ import (
 // isOfOneSession reports whether a warning only tells how one session reads, and hides no match.
 // Reading that session gives it again.
 func isOfOneSession(w thread.Warning) bool {
-	return slices.Contains([]string{thread.WarnGap, thread.WarnBranches, thread.WarnCutTail}, w.Code)
+	return w.Code == thread.WarnBranches || w.Code == thread.WarnCutTail
 }
 
 // sawHitIn notes the session of a hit. Text that shows several says nothing of a single one.
