@@ -90,8 +90,13 @@ func (s *suite) checkInquiry(q inquiry, own, other string) {
 func (s *suite) checkSubagent() {
 	const task = "Count the persimmons."
 	shell, mcp := s.runsClew("recap"), s.calls("recap", object{})
-	parent := s.model.script("Delegate, then deploy the feijoa service.", &reply{call: s.client.subagent(task)}, says("Delegated."))
-	s.model.script(task, shell, mcp, says("Counted."))
+	last, report := says("Delegated."), says("Counted.")
+	parent := s.model.script("Delegate, then deploy the feijoa service.", &reply{call: s.client.subagent(task)}, last)
+	s.model.script(task, shell, mcp, report)
+	if s.client.detaches { // the parent waits for the calls, and ends before a report would wake it again
+		report.asked = make(chan struct{})
+		last.after, report.after = report.asked, make(chan struct{})
+	}
 	s.sessions = append(s.sessions, []*turn{parent})
 	if err := s.runOnce(parent); !s.check(ofSubagent, "it ran", err == nil, err) {
 		return

@@ -41,7 +41,7 @@ func scripted(session []*turn) (lines []string) {
 				lines = append(lines, "assistant: "+r.text)
 			}
 			if r.call != nil {
-				lines = append(lines, callLine(r.call.command, r.call.exitCode, true))
+				lines = append(lines, callLine(r.call.command, r.call.args, r.call.exitCode, true))
 			}
 		}
 	}
@@ -56,13 +56,18 @@ func readBack(events gjson.Result) (lines []string) {
 			lines = append(lines, event.Get("role").Str+": "+event.Get("text").Str)
 		case "tool":
 			command := event.Get("input.command").Str + event.Get("input.cmd").Str
-			lines = append(lines, callLine(command, int(event.Get("result.exitCode").Int()), event.Get("result").IsObject()))
+			result := event.Get("result")
+			lines = append(lines, callLine(command, event.Get("input").Value(), int(result.Get("exitCode").Int()), result.IsObject()))
 		}
 	}
 	return lines
 }
 
-func callLine(command string, exitCode int, answered bool) string {
+// callLine shows a shell call by its command, and any other by its arguments.
+func callLine(command string, args any, exitCode int, answered bool) string {
+	if command == "" {
+		command = encode(args)
+	}
 	if !strings.Contains(command, "exit") {
 		exitCode = 0 // clew's own status is checked by its output
 	}

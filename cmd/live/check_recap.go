@@ -7,6 +7,7 @@ import "strings"
 const (
 	recapHeading = "# Recap of "
 	recapEnd     = "## More"
+	skillWords   = "Look up what was said" // begin its description
 )
 
 // checkRecap compacts a session in the terminal, first by hand and then by filling its context.
@@ -39,7 +40,7 @@ func (s *suite) checkRecap() {
 	}
 
 	heading := recapHeading + hexID(first)
-	s.check(ofSetup, "the model is told of the skill", strings.Contains(first.replies[0].request, "clew"), "")
+	s.check(ofSetup, "the model is told of the skill", holdsAny(first.replies[0].request, skillWords, "skills/clew/SKILL.md"), "")
 	s.check(ofRecap, "there is none before a compaction", lastRecap(plain.replies[1]) == "", lastRecap(plain.replies[1]))
 	recap := lastRecap(manual.replies[0])
 	s.check(ofRecap, "it comes whole after "+s.client.compact, holdsAll(recap, heading, "quince", "medlar", "sloes", recapEnd), recap)

@@ -34,6 +34,7 @@ type client struct {
 	mcp      func(tool string, args object) *call
 	loadMCP  *call                   // makes deferred tools available
 	subagent func(task string) *call // nil where a subagent's call cannot be told from its parent's
+	detaches bool                    // the parent goes on while its subagent runs
 	assumes  bool                    // the client names no session, so clew must say which it took
 }
 
@@ -91,6 +92,10 @@ var clients = []client{{
 	summary: "%s", title: jsonTitle, fullContext: 990000,
 	shell: shellTool("exec_command", "cmd"),
 	mcp:   func(tool string, args object) *call { return &call{name: tool, namespace: "mcp__clew", args: args} },
+	subagent: func(task string) *call {
+		return &call{name: "spawn_agent", namespace: "multi_agent_v1", args: object{"message": task}}
+	},
+	detaches: true,
 }, {
 	name: "opencode", source: "opencode", program: "opencode", npm: "opencode-ai", binary: "opencode-linux-x64/bin/opencode",
 	env:     opencodeEnv,
@@ -134,11 +139,13 @@ var clients = []client{{
 }, {
 	name: "copilot", source: "copilot", program: "copilot", npm: "@github/copilot", binary: ".bin/copilot",
 	env: []string{
-		"COPILOT_OFFLINE=true", "COPILOT_AUTO_UPDATE=false", "COPILOT_ALLOW_ALL=true", "COPILOT_MODEL=demo",
+		"COPILOT_OFFLINE=true", "COPILOT_AUTO_UPDATE=false", "COPILOT_MODEL=demo",
 		"COPILOT_PROVIDER_BASE_URL={url}/v1", "COPILOT_PROVIDER_API_KEY=dummy", "COPILOT_PROVIDER_MAX_PROMPT_TOKENS=100000",
 	},
-	terminal: []string{"--allow-all"},
-	oneShot:  []string{"--allow-all", "-p"},
+	// The MCP tools are not allowed here: those that only read must need no approval.
+	terminal: []string{"--allow-tool", "shell", "--allow-all-paths"},
+	oneShot:  []string{"--allow-tool", "shell", "--allow-all-paths", "-p"},
+	dialogs:  []dialog{{"Do you trust the files", []string{"Enter"}}},
 	ready:    "commands", compact: "/compact",
 	api: chatAPI, asksSummary: []string{"detailed summary of the conversation"},
 	summary: "%s", title: "Orchard", fullContext: 99000,

@@ -61,6 +61,15 @@ func (c *Catalog) callingSubagent(ctx context.Context, session *Session) *thread
 	return latest.subagent
 }
 
+// SubagentWroteLast reports whether a subagent's transcript is newer than the session's own.
+func (f *Session) SubagentWroteLast(ctx context.Context) bool {
+	own, err := os.Stat(f.Location.Path)
+	return err == nil && slices.ContainsFunc(f.Subagents(ctx), func(subagent thread.Subagent) bool {
+		info, err := os.Stat(subagent.Transcript)
+		return err == nil && info.ModTime().After(own.ModTime())
+	})
+}
+
 func runningSubagents(ctx context.Context, session *Session) (running []*thread.Subagent) {
 	for _, subagent := range session.Subagents(ctx) {
 		if info, err := os.Stat(subagent.Transcript); err == nil && time.Since(info.ModTime()) < runningWithin {

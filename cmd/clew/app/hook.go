@@ -40,6 +40,9 @@ func (r Hook) Run(ctx context.Context, a *App) error {
 	if err != nil {
 		return err
 	}
+	if event.AnyThread && named.owner.SubagentWroteLast(ctx) {
+		return nil // the output may go to the subagent; a later hook delivers
+	}
 	if event.Kind != reader.HookRecap {
 		ref, err := lastCompaction(ctx, named)
 		if err != nil || !isDue(ref) {

@@ -52,7 +52,7 @@ func readHook(data []byte) (reader.HookEvent, bool) {
 		return reader.HookEvent{}, false
 	}
 	event := reader.HookEvent{
-		Identity: reader.Identity{Session: input.Session},
+		Identity: reader.Identity{Session: input.Session, AnyThread: input.Event == "AfterTool"},
 		Reply:    func(recap string) any { return hookReply{hookOutput{input.Event, recap}} },
 	}
 	switch {

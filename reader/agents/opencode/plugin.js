@@ -34,12 +34,11 @@ export default {
     "shell.env": async ({ sessionID }, { env }) => {
       if (sessionID) env.OPENCODE_SESSION_ID = sessionID
     },
-    // 2.x sends this with each call itself. Here it can travel only among the arguments.
+    // 2.x sends this with each call itself. Here it can travel only among the arguments, and is
+    // added as they are sent, so that neither the transcript nor the model gets it.
     "tool.execute.before": async ({ tool, sessionID }, { args }) => {
-      if (tool.startsWith("clew_")) args._meta = { "ai.opencode/sessionID": sessionID }
-    },
-    "tool.execute.after": async ({ tool, args }) => {
-      if (tool.startsWith("clew_")) delete args?._meta // keeps it out of the transcript
+      const sent = () => ({ ...args, _meta: { "ai.opencode/sessionID": sessionID } })
+      if (tool.startsWith("clew_")) Object.defineProperty(args, "toJSON", { value: sent, configurable: true })
     },
     "experimental.compaction.autocontinue": async ({ sessionID }) => {
       recaps.delete(sessionID)
