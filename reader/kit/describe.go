@@ -24,6 +24,10 @@ type Description struct {
 	HasEvents, Damaged bool
 	// OnlyDamage says that but for the damage it would be Empty.
 	OnlyDamage bool
+	// Spoken says that a record of the head set Out.Spoken.
+	Spoken bool
+	// Earliest is the least Created that a record of the head gives.
+	Earliest time.Time
 	// LastRecord is the time of the last record that has one, whatever it holds.
 	LastRecord time.Time
 }
@@ -51,6 +55,8 @@ type describer struct {
 	implied  thread.Session // the times and the prompt that the items give
 	// How many records have been read at each end.
 	headRecords, tailRecords int
+	tailBytes                int
+	ended                    bool // the tail has reached the last reply, or Format.EndsTail
 }
 
 // Describe implements reader.Handle.
@@ -111,13 +117,17 @@ func (d *describer) fromHead(r record) bool {
 	fillIn(&d.head.first, &out.facts.first)
 	replace(&d.head.latest, out.facts.latest)
 	d.implied.Created = cmp.Or(d.implied.Created, out.Time)
+	if created := out.facts.first.Created; d.Earliest.IsZero() || !created.IsZero() && created.Before(d.Earliest) {
+		d.Earliest = created
+	}
+	d.Spoken = d.Spoken || out.Spoken
 	d.Empty = d.Empty && !out.Spoken
 	for i := range out.items {
 		item := &out.items[i]
 		d.HasEvents = d.HasEvents || item.Part == IsEvent || item.Part == IsResult
 		d.Damaged = d.Damaged || item.Part == isDamage
 		d.Empty = d.Empty && item.Kind == thread.Extra && item.Part != IsUnknown && item.Part != IsResult
-		if item.IsPrompt() && item.inMainThread() && d.implied.FirstPrompt == "" && out.fills[i].fill != nil {
+		if item.IsPrompt() && !item.Abandoned && item.inMainThread() && d.implied.FirstPrompt == "" && out.fills[i].fill != nil {
 			event := thread.Event{Kind: item.Kind, Role: item.Role}
 			out.fills[i].fill(&event)
 			d.implied.FirstPrompt = event.Text
@@ -149,7 +159,7 @@ func (d *describer) fromTail(r record) bool {
 		return true
 	}
 	var active time.Time
-	ended, endsTail := false, out.Session.Format.EndsTail
+	endsTail := out.Session.Format.EndsTail
 	if endsTail == nil {
 		endsTail = (*Item).isReply
 	}
@@ -158,12 +168,16 @@ func (d *describer) fromTail(r record) bool {
 		if item.Kind == thread.Message || item.Kind == thread.ToolCall || item.Part == IsResult {
 			active = Later(active, out.fills[i].time)
 		}
-		ended = ended || endsTail(item)
+		d.ended = d.ended || endsTail(item)
 	}
 	d.implied.LastActivity = cmp.Or(d.implied.LastActivity, active)
 	d.LastRecord = cmp.Or(d.LastRecord, out.Time)
 	d.tailRecords++
-	return !ended && d.tailRecords < longestTail
+	d.tailBytes += len(r.value.Written())
+	if readBack := out.Session.Format.ReadBack; readBack != nil && readBack(&d.tail, d.tailBytes) {
+		return true
+	}
+	return !d.ended && d.tailRecords < longestTail
 }
 
 // fromAnywhere decodes the records that hold one of Format.Anywhere.

@@ -39,6 +39,9 @@ type Format struct {
 	ReadOn func(known *thread.Session, records int) bool
 	// EndsTail, if set, picks the item back to which the tail is read, in place of the last reply.
 	EndsTail func(*Item) bool
+	// ReadBack, if set, has the tail read on past the last reply while it returns true, given what so
+	// many bytes of the tail have said.
+	ReadBack func(tail *thread.Session, bytes int) bool
 	// HeadOnly says that the tail has nothing to add to a description.
 	HeadOnly bool
 	// Anywhere holds bytes that mark a record with facts, such as a title, that may lie far from both
@@ -49,6 +52,9 @@ type Format struct {
 	Files func(s *Session, scope reader.Scope) []string
 	// MayMatch, if set, screens one thread in place of a raw scan of its records and Files.
 	MayMatch func(ctx context.Context, s *Session, filter reader.Prefilter, scope reader.Scope) (bool, error)
+
+	// Alias returns the second id of reader.Aliased.
+	Alias func(s *Session) string
 
 	// InlineSubagents says that Decode sets Out.Agent.
 	InlineSubagents bool

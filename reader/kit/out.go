@@ -111,6 +111,13 @@ func Literal(text string) Fill {
 	return func(e *thread.Event) { e.Text = text }
 }
 
+// Text adds an event like entry whose text is a string without the space around it, unless that is blank.
+func (out *Out) Text(entry thread.Entry, text Value) {
+	if !text.IsBlank() {
+		out.add(Item{Entry: entry}, deferred{fill: Trimmed(text)})
+	}
+}
+
 // Call adds a tool call, whose fill sets Event.Tool. If it also sets a result that may be an error,
 // the decoder sets MayFail on the item.
 func (out *Out) Call(id, name string, action thread.Action, fill Fill) *Item {

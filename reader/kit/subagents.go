@@ -40,6 +40,26 @@ func (s *Session) ownChildren(ctx context.Context, warn reader.Warn) []*Session 
 	return slices.Concat(s.children, s.Format.Children(ctx, s, warn))
 }
 
+// Spawns loads the calls that start or name a subagent, for a Format.Children that needs them. They
+// have the results that Fix has joined to them, and no others.
+func (s *Session) Spawns(ctx context.Context) (calls []thread.Event, err error) {
+	sk, err := s.scan(ctx, reader.Options{})
+	if err != nil {
+		return nil, err
+	}
+	defer sk.loader.Close()
+	for i := range sk.Items {
+		if item := &sk.Items[i]; item.IsCall() && (item.Action == thread.Spawn || item.Subagent != "") {
+			call, err := sk.Load(item)
+			if err != nil {
+				return calls, err
+			}
+			calls = append(calls, call)
+		}
+	}
+	return calls, nil
+}
+
 // family returns the session and its descendants, each once and after its parent.
 func (s *Session) family(ctx context.Context, warn reader.Warn) []*Session {
 	return slices.AppendSeq([]*Session{s}, s.descendants(ctx, warn))
