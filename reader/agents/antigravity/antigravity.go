@@ -18,7 +18,9 @@ import (
 
 	"clew/reader"
 	"clew/reader/jsonl"
+	"clew/reader/kit"
 	"clew/reader/sqlite"
+	"clew/thread"
 )
 
 const (
@@ -28,53 +30,78 @@ const (
 	summariesName = "conversation_summaries.db"
 )
 
-type source struct{}
-
 // New returns the source.
-func New() reader.Source { return source{} }
+func New() reader.Source {
+	return kit.New(kit.Agent{Name: "antigravity", Roots: roots, Client: client(), Layouts: []kit.Layout{layout{&kit.Format{
+		Decode: decode, Fix: fix, Tools: &toolNames,
+		Describe: describe, ReadBack: readBack, Files: sidecars, Children: subagents,
+	}}}})
+}
 
-func (source) Name() string { return "antigravity" }
-
-func (source) Client() reader.Client { return client() }
-
-func (source) Roots(env reader.Env) []string {
+func roots(env reader.Env) []string {
 	return []string{env.InHome(".gemini", "antigravity-cli"), env.InHome(".gemini", "antigravity")}
 }
 
-func (s source) Find(ctx context.Context, root string, warn reader.Warn) []reader.Handle {
+type layout struct{ format *kit.Format }
+
+func (l layout) Find(ctx context.Context, root string, warn reader.Warn) []*kit.Session {
 	if sqlite.Is(root) {
-		handles, _ := s.Detect(ctx, root)
-		return handles
+		sessions, _ := l.Detect(ctx, root)
+		return sessions
 	}
-	return openStore(ctx, root, filepath.Join(root, summariesName), warn).sessions()
+	return l.openStore(ctx, root, filepath.Join(root, summariesName), warn).sessions()
 }
 
-func (source) Detect(ctx context.Context, path string) ([]reader.Handle, error) {
+func (l layout) Detect(ctx context.Context, path string) ([]*kit.Session, error) {
 	if sqlite.Is(path) {
-		if s := openStore(ctx, filepath.Dir(path), path, reader.Ignore); len(s.summaries) > 0 {
-			return s.sessions(), nil
+		if st := l.openStore(ctx, filepath.Dir(path), path, reader.Ignore); len(st.summaries) > 0 {
+			return st.sessions(), nil
 		}
 		return nil, nil
 	}
 	ours := false
 	_, err := jsonl.EachIn(ctx, path, jsonl.Options{To: 1 << 20}, func(r *jsonl.Record) bool {
-		ours = classOf(r.Get("type").String()) > resultStep && (r.Get("step_index").Exists() || r.Get("source").IsString())
+		isStep := r.Get("step_index").Exists() || r.Get("source").IsString()
+		ours = isStep && isKnown(classOf(r.Get("type").String()))
 		return !ours && r.Span.Line < 20
 	})
 	if !ours {
 		return nil, err
 	}
 	folder := filepath.Join(path, "..", "..", "..")
-	if root, id := filepath.Join(folder, "..", ".."), filepath.Base(folder); filepath.Dir(path) == logsOf(root, id) {
-		c := openStore(ctx, root, filepath.Join(root, summariesName), reader.Ignore).conversation(id, path)
-		c.named = true
-		return []reader.Handle{c}, nil
+	root, id := filepath.Join(folder, "..", ".."), filepath.Base(folder)
+	if filepath.Dir(path) == logsOf(root, id) {
+		st := l.openStore(ctx, root, filepath.Join(root, summariesName), reader.Ignore)
+		st.named = true
+		return []*kit.Session{st.conversation(id, path)}, nil
 	}
-	c := new(store).conversation(strings.TrimSuffix(jsonl.PlainBase(path), ".jsonl"), path)
-	c.named, c.location.Key = true, "antigravity:"+path
-	return []reader.Handle{c}, nil
+	loose := (&store{format: l.format, named: true}).conversation(strings.TrimSuffix(jsonl.PlainBase(path), ".jsonl"), path)
+	loose.Key = "antigravity:" + path
+	return []*kit.Session{loose}, nil
 }
 
 func logsOf(root, id string) string {
 	return filepath.Join(root, "brain", id, ".system_generated", "logs")
+}
+
+func isClipped(path string) bool { return jsonl.PlainBase(path) == clippedName }
+
+func readBack(tail *thread.Session, _ int) bool { return tail.Model == "" }
+
+func describe(ctx context.Context, s *kit.Session, d *kit.Description) error {
+	st := storeOf(s)
+	d.Empty = d.Empty || st.isSubagent(ctx, s)
+	d.FirstPrompt = strings.TrimSuffix(d.FirstPrompt, clippedMark)
+	d.Title, d.Project = st.summaries[s.ID].title, st.project(ctx, s.ID)
+	return nil
+}
+
+func sidecars(s *kit.Session, scope reader.Scope) (files []string) {
+	if !scope.Sidecars || storeOf(s).root == "" {
+		return nil
+	}
+	if !isClipped(s.Path) {
+		files = kit.Existing(filepath.Join(filepath.Dir(s.Path), clippedName))
+	}
+	return append(files, kit.Glob(filepath.Join(s.Path, "..", "..", ".."), "*.md", reader.Ignore)...)
 }

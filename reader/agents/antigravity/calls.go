@@ -2,7 +2,6 @@ package antigravity
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -13,46 +12,58 @@ import (
 	"clew/thread"
 )
 
-func (s *skeleton) loadCall(event *thread.Event, step gjson.Result, slot slot) error {
-	var call gjson.Result
-	if calls := slices.DeleteFunc(step.Get("tool_calls").Array(), func(c gjson.Result) bool { return !c.IsObject() }); slot.call < len(calls) {
-		call = calls[slot.call]
+var toolNames = tools.Table{
+	Read:   []string{"view_file"},
+	Edit:   []string{"replace_file_content", "multi_replace_file_content"},
+	Write:  []string{"write_to_file"},
+	Shell:  []string{"run_command"},
+	Search: []string{"grep_search", "find_by_name", "search_web", "codebase_search"},
+	Spawn:  []string{"invoke_subagent"},
+	Ask:    []string{"ask_question"},
+}
+
+func addCalls(step kit.Value, out *kit.Out) {
+	for call := range step.Get("tool_calls").Objects() {
+		name := call.Get("name").Str()
+		out.Call("", name, toolNames.ActionOf(name), func(e *thread.Event) {
+			e.Tool = newTool(e.Name, call, step, out.Session.Path)
+		})
 	}
-	args := call.Get("args")
+}
+
+func newTool(name string, call, step kit.Value, path string) *thread.Tool {
+	args := call.Get("args").JSON()
 	if args.Type == gjson.Null {
-		args = call.Get("arguments")
+		args = call.Get("arguments").JSON()
 	}
-	input, whole := args.String(), !strings.Contains(step.Get("truncated_fields").Raw, "tool_calls")
-	if s.encodesTwice(args) {
+	input, whole := args.String(), !step.Get("truncated_fields").Mentions("tool_calls")
+	if encodesTwice(args, path) {
 		var decoded bool
 		input, decoded = decodeArgs(args)
 		whole = whole && decoded
 	}
-	tool := tools.New(event.Name, call.Get("id").Str, input)
+	tool := toolNames.New(name, call.Get("id").Str(), input)
 	for i := range tool.Files {
 		if op := &tool.Files[i]; !whole {
 			op.Partial, op.Replacements = true, nil
 		}
 	}
-	if event.Tool = tool; slot.result.Length > 0 {
-		result, err := s.file.Fetch(slot.result)
-		if err != nil {
-			return err
-		}
-		setResult(tool, result)
-	}
 	if tool.Action == thread.Spawn {
-		describeSpawn(event)
+		var tasks []string
+		for _, asked := range gjson.GetBytes(tool.Input, "Subagents").Array() {
+			tasks = append(tasks, taskOf(asked))
+		}
+		tool.Subject = cmp.Or(strings.Join(tasks, "; "), tool.Subject)
 	}
-	return nil
+	return tool
 }
 
 // encodesTwice goes by the file's name, and in a renamed copy by whether an argument is in quotes.
-func (s *skeleton) encodesTwice(args gjson.Result) bool {
-	if !args.IsObject() || jsonl.PlainBase(s.file.Path) == fullName {
+func encodesTwice(args gjson.Result, path string) bool {
+	if !args.IsObject() || jsonl.PlainBase(path) == fullName {
 		return false
 	}
-	quoted := isClipped(s.file.Path)
+	quoted := isClipped(path)
 	for _, value := range args.Map() {
 		quoted = quoted || strings.HasPrefix(value.Str, `"`) && jsonl.Valid(value.Str)
 	}
@@ -75,30 +86,35 @@ func decodeArgs(args gjson.Result) (input string, whole bool) {
 	return "{" + strings.Join(members, ",") + "}", whole
 }
 
-func setResult(tool *thread.Tool, step gjson.Result) {
-	code := int(step.Get("exit_code").Int())
-	if code != 0 && !jsonl.Valid(step.Raw) { // gjson guesses at a malformed field, which the scan did not count
-		code = 0
+func addResult(step kit.Value, out *kit.Out) {
+	result := out.Result("", func(e *thread.Event) {
+		if e.Kind == thread.ToolCall {
+			setResult(e, step)
+		} else { // it answers no call
+			e.Text = markClipped(strings.TrimSpace(output(step)), step, "content")
+		}
+	})
+	result.Name = thread.NoticeNotification
+	if step.Get("type").Is(errorType) {
+		result.Name = thread.NoticeAPIError
 	}
-	tool.Result = &thread.Result{
-		Text: output(step), ExitCode: code, Error: code != 0 || step.Get("type").Str == errorType,
-		Time: kit.ParseTime(step.Get("created_at").Str),
-	}
-	tool.Background = step.Get("status").Str == "RUNNING"
-	tools.SetListing(tool, ": ")
-	if tool.Action == thread.Ask && !tool.Result.Error {
-		tool.UserWords = tool.Result.Text
-	}
-	tool.Result.Text = markClipped(tool.Result.Text, step, "content")
+	result.MayFail = step.Get("type").Is(errorType) || step.Get("exit_code").Exists()
 }
 
-func describeSpawn(call *thread.Event) {
-	var tasks []string
-	for _, asked := range gjson.GetBytes(call.Tool.Input, "Subagents").Array() {
-		tasks = append(tasks, taskOf(asked))
+func setResult(call *thread.Event, step kit.Value) {
+	tool, result := call.Tool, call.Tool.Result
+	result.Text, result.ExitCode = output(step), int(step.Get("exit_code").Int())
+	result.Error = result.ExitCode != 0 || step.Get("type").Is(errorType)
+	tool.Background = step.Get("status").Is("RUNNING")
+	tools.SetListing(tool, ": ")
+	if tool.Action == thread.Ask && !result.Error {
+		tool.UserWords = result.Text
 	}
-	call.Tool.Subject = cmp.Or(strings.Join(tasks, "; "), call.Tool.Subject)
-	if ids := createdIDs(call.Tool.Result); len(ids) > 0 {
+	result.Text = markClipped(result.Text, step, "content")
+	if tool.Action != thread.Spawn {
+		return
+	}
+	if ids := createdIDs(result); len(ids) > 0 {
 		call.Subagent = ids[0]
 	}
 }

@@ -3,52 +3,50 @@ package antigravity
 import (
 	"context"
 
-	"clew/reader"
 	"clew/reader/kit"
 	"clew/thread"
 )
 
-// A promptsOnly is a session whose conversation is encrypted or gone.
-type promptsOnly struct {
-	store    *store
-	location reader.Location
-}
-
-func (s *store) promptsOnly(id string) *promptsOnly {
+// promptsOnly returns a session whose conversation is encrypted or gone.
+func (s *store) promptsOnly(id string) *kit.Session {
 	location, _ := kit.FileLocation(id, s.historyPath())
 	if location.Modified.IsZero() {
 		location.Path = s.database
 	}
-	location.Modified = kit.Later(location.Modified, s.summaries[id].modified)
-	return &promptsOnly{s, location}
+	return &kit.Session{
+		ID: id, Path: location.Path, Modified: kit.Later(location.Modified, s.summaries[id].modified),
+		Records: kit.Replay{Read: readPrompts}, Format: &promptsFormat, Data: s,
+	}
 }
 
-func (p *promptsOnly) Location() reader.Location { return p.location }
+// Its words are whole, but the history is shared and already in memory, so screening it would gain nothing.
+var promptsFormat = kit.Format{Decode: decodePrompt, Fix: warnOfReplies, Describe: describePrompts, Assembled: true}
 
-func (p *promptsOnly) Files(context.Context, reader.Scope) []string { return []string{p.location.Path} }
-
-func (p *promptsOnly) Describe(ctx context.Context) (thread.Session, error) {
-	s, prompts := p.store.describe(ctx, p.location.ID), p.store.prompts(ctx, p.location.ID)
-	if len(prompts) == 0 && s.Title == "" {
-		return s, reader.ErrNoSession
+func readPrompts(ctx context.Context, s *kit.Session, add func(string, thread.Origin) bool) ([]thread.Warning, error) {
+	for _, prompt := range storeOf(s).prompts(ctx, s.ID) {
+		add(prompt.record, thread.Origin{Line: prompt.line})
 	}
-	s.LastActivity = p.store.summaries[s.ID].modified
-	for i, prompt := range prompts {
-		if s.Size += int64(prompt.span.Length); i == 0 {
-			s.Created, s.FirstPrompt = prompt.time, prompt.text
-		}
-		s.LastActivity = kit.Later(s.LastActivity, prompt.time)
-	}
-	return s, nil
+	return nil, nil
 }
 
-func (p *promptsOnly) Open(ctx context.Context, _ reader.Options) (*thread.Thread, error) {
-	var events []thread.Event
-	for _, prompt := range p.store.prompts(ctx, p.location.ID) {
-		origin := thread.Origin{Path: p.location.Path, Line: int(prompt.span.Line)}
-		events = append(events, thread.Event{Kind: thread.Message, Role: thread.User, Text: prompt.text, Time: prompt.time, Origin: origin})
+func decodePrompt(row kit.Value, out *kit.Out) {
+	out.Time = kit.FromMillis(row.Get("timestamp").Int())
+	out.Message(thread.User, kit.Literal(row.Get("display").Str()))
+}
+
+func warnOfReplies(sk *kit.Skeleton) error {
+	sk.Warn(thread.WarnMissingHistory,
+		"only the prompts are shown: the replies of conversation "+sk.Session.ID+" are encrypted or gone")
+	return nil
+}
+
+func describePrompts(ctx context.Context, s *kit.Session, d *kit.Description) error {
+	st := storeOf(s)
+	d.Title, d.Project = st.summaries[s.ID].title, st.project(ctx, s.ID)
+	d.Empty = d.Empty && d.Title == ""
+	d.LastActivity = kit.Later(d.LastActivity, st.summaries[s.ID].modified)
+	for _, prompt := range st.prompts(ctx, s.ID) {
+		d.Size += int64(len(prompt.record))
 	}
-	t := thread.FromEvents(events)
-	t.Warnings = []thread.Warning{{Code: thread.WarnMissingHistory, Path: p.location.Path, Message: "only the prompts are shown: the replies of conversation " + p.location.ID + " are encrypted or gone"}}
-	return t, nil
+	return nil
 }

@@ -19,11 +19,12 @@ import (
 	"clew/reader/jsonl"
 	"clew/reader/kit"
 	"clew/reader/sqlite"
-	"clew/thread"
 )
 
 // A store is what the conversations below one root share. The zero store is that of a loose file.
 type store struct {
+	format    *kit.Format
+	named     bool // the user gave a conversation's path, so it is shown even if it is a subagent
 	root      string
 	database  string
 	warn      reader.Warn
@@ -33,7 +34,10 @@ type store struct {
 	history     map[string][]typed
 	spawnedOnce sync.Once
 	spawned     map[string]bool
+	started     sync.Map // a func() ([]thread.Subagent, error) for each version of a transcript
 }
+
+func storeOf(s *kit.Session) *store { return s.Data.(*store) }
 
 // A summary is a row of conversation_summaries.
 type summary struct {
@@ -44,19 +48,18 @@ type summary struct {
 
 // typed is a row of history.jsonl.
 type typed struct {
-	span    jsonl.Span
-	time    time.Time
-	text    string
-	project string
+	record, project string
+	line            int
 }
 
-func openStore(ctx context.Context, root, database string, warn reader.Warn) *store {
-	s := &store{root: root, database: database, warn: warn}
+func (l layout) openStore(ctx context.Context, root, database string, warn reader.Warn) *store {
+	s := &store{format: l.format, root: root, database: database, warn: warn}
 	if _, err := os.Stat(database); err != nil {
 		return s
 	}
 	var err error
-	if s.summaries, err = sqlite.Read(ctx, sqlite.At(database), readSummaries); err != nil {
+	s.summaries, err = sqlite.Read(ctx, sqlite.At(database), readSummaries)
+	if err != nil {
 		warn(sqlite.Warning(database, err))
 	}
 	return s
@@ -82,7 +85,7 @@ func readSummaries(tx *sqlite.Tx) (map[string]summary, error) {
 }
 
 // sessions returns the conversations that have a transcript or a summary, less the known subagents.
-func (s *store) sessions() (handles []reader.Handle) {
+func (s *store) sessions() (sessions []*kit.Session) {
 	ids := slices.Collect(maps.Keys(s.summaries))
 	for _, entry := range kit.ReadDir(filepath.Join(s.root, "brain"), s.warn) {
 		ids = append(ids, entry.Name())
@@ -94,12 +97,18 @@ func (s *store) sessions() (handles []reader.Handle) {
 			continue
 		}
 		if path := s.transcript(id); path != "" {
-			handles = append(handles, s.conversation(id, path))
+			sessions = append(sessions, s.conversation(id, path))
 		} else if summarised {
-			handles = append(handles, s.promptsOnly(id))
+			sessions = append(sessions, s.promptsOnly(id))
 		}
 	}
-	return handles
+	return sessions
+}
+
+func (s *store) conversation(id, path string) *kit.Session {
+	session := kit.FileSession(id, path, kit.Lines{}, s.format)
+	session.Data = s
+	return session
 }
 
 // transcript returns the file that a conversation is read from, or "".
@@ -141,8 +150,7 @@ func (s *store) readHistory(ctx context.Context) error {
 	s.history = map[string][]typed{}
 	report, err := jsonl.EachIn(ctx, s.historyPath(), jsonl.Options{}, func(r *jsonl.Record) bool {
 		if id := r.Get("conversationId").String(); id != "" {
-			row := typed{r.Span, kit.FromMillis(r.Get("timestamp").Int()), r.Get("display").String(), r.Get("workspace").String()}
-			s.history[id] = append(s.history[id], row)
+			s.history[id] = append(s.history[id], typed{string(r.Raw()), r.Get("workspace").String(), int(r.Span.Line)})
 		}
 		return true
 	})
@@ -152,31 +160,15 @@ func (s *store) readHistory(ctx context.Context) error {
 	return err
 }
 
-// describe returns what the summaries and the history know of a conversation.
-func (s *store) describe(ctx context.Context, id string) thread.Session {
-	session := thread.Session{ID: id, Title: s.summaries[id].title, Project: s.summaries[id].project}
-	if session.Project == "" {
-		for _, prompt := range s.prompts(ctx, id) {
-			session.Project = cmp.Or(session.Project, prompt.project)
+// project returns the directory that the summaries or the history give a conversation.
+func (s *store) project(ctx context.Context, id string) string {
+	if dir := s.summaries[id].project; dir != "" {
+		return dir
+	}
+	for _, prompt := range s.prompts(ctx, id) {
+		if prompt.project != "" {
+			return prompt.project
 		}
 	}
-	return session
-}
-
-// isSubagent reads the other transcripts only for a conversation that no summary places and in
-// which nobody typed.
-func (s *store) isSubagent(ctx context.Context, id string) bool {
-	if s.summaries[id].knowsParent || len(s.prompts(ctx, id)) > 0 {
-		return false
-	}
-	s.spawnedOnce.Do(func() {
-		s.spawned = map[string]bool{}
-		for _, entry := range kit.ReadDir(filepath.Join(s.root, "brain"), reader.Ignore) {
-			children, _ := spawnedIn(context.WithoutCancel(ctx), s.transcript(entry.Name())) // its own reading reports a failure
-			for _, child := range children {
-				s.spawned[child.ID] = s.spawned[child.ID] || child.ID != entry.Name()
-			}
-		}
-	})
-	return s.spawned[id]
+	return ""
 }

@@ -12,28 +12,42 @@ package codebuff
 import (
 	"cmp"
 	"context"
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
 	"clew/reader"
 	"clew/reader/jsonl"
 	"clew/reader/kit"
+	"clew/thread"
 )
 
-type source struct{}
+const (
+	messagesFile = "chat-messages.json"
+	legacyFile   = "messages.json"
+	runStateFile = "run-state.json"
+)
 
 // New returns the source.
-func New() reader.Source { return source{} }
+func New() reader.Source {
+	return kit.New(kit.Agent{Name: "codebuff", Roots: roots, Client: client(), Layouts: []kit.Layout{layout{
+		current: &kit.Format{
+			Decode: decodeMessage, Fix: nameAgents, Tools: &toolNames, InlineSubagents: true,
+			Describe: describe, ReadBack: readBack, Files: sidecars, Alias: traceID,
+		},
+		legacy: &kit.Format{
+			Header: decodeLegacyHeader, Decode: decodeLegacy, Fix: pairLegacy, Tools: &toolNames,
+			Describe: describe, Files: sidecars, Alias: traceID,
+		},
+	}}})
+}
 
-func (source) Name() string { return "codebuff" }
-
-func (source) Client() reader.Client { return client() }
-
-// Roots is the same on every system, and the client ignores XDG_CONFIG_HOME.
-func (source) Roots(env reader.Env) []string {
+// roots is the same on every system, and the client ignores XDG_CONFIG_HOME.
+func roots(env reader.Env) []string {
 	usual := env.InHome(".config", "manicode")
 	roots := []string{usual, usual + "-dev", usual + "-test"}
 	if moved := env.Var("FREEBUFF_CONFIG_DIR"); filepath.IsAbs(moved) {
@@ -42,43 +56,87 @@ func (source) Roots(env reader.Env) []string {
 	return roots
 }
 
-func (source) Find(_ context.Context, root string, warn reader.Warn) (handles []reader.Handle) {
-	projects := filepath.Join(root, "projects")
-	for _, project := range kit.ReadDir(projects, warn) {
-		chats := filepath.Join(projects, project.Name(), "chats")
-		for _, entry := range kit.ReadDir(chats, warn) {
-			dir := filepath.Join(chats, entry.Name())
-			names := map[string]bool{}
-			for _, file := range kit.ReadDir(dir, warn) {
-				names[jsonl.PlainName(file.Name())] = true
-			}
-			for _, name := range []string{"chat-messages.json", "messages.json"} {
-				if names[name] {
-					path, _ := jsonl.Locate(filepath.Join(dir, name))
-					handles = append(handles, newChat(entry.Name(), path))
-					break
-				}
-			}
+type layout struct{ current, legacy *kit.Format }
+
+func (l layout) Find(_ context.Context, root string, warn reader.Warn) (sessions []*kit.Session) {
+	listed := ""
+	for _, path := range kit.Glob(root, "projects/*/chats/*/*"+legacyFile, warn) { // the current file sorts first
+		dir, name := filepath.Dir(path), jsonl.PlainBase(path)
+		if dir != listed && (name == messagesFile || name == legacyFile) {
+			listed = dir
+			sessions = append(sessions, l.session(filepath.Base(dir), path, name == legacyFile))
 		}
 	}
-	return handles
+	return sessions
 }
 
-func (source) Detect(_ context.Context, path string) ([]reader.Handle, error) {
+func (l layout) Detect(_ context.Context, path string) ([]*kit.Session, error) {
 	head, err := kit.Head(path)
 	if err != nil {
 		return nil, err
 	}
-	id := filepath.Base(filepath.Dir(path))
-	switch first := gjson.Get(head, "0"); {
-	case strings.HasPrefix(head, "[") && slices.Contains([]string{"user", "ai", "agent", "error"}, first.Get("variant").Str):
+	id, root := filepath.Base(filepath.Dir(path)), gjson.Parse(head)
+	switch first := root.Get("0"); {
+	case root.IsArray() && slices.Contains([]string{"user", "ai", "agent", "error"}, first.Get("variant").Str):
 		if startOf(id).IsZero() { // a copy outside its folder
 			id = cmp.Or(first.Get("id").Str, id)
 		}
-	case strings.HasPrefix(head, "{") && gjson.Get(head, "messages").IsArray() && !startOf(gjson.Get(head, "id").Str).IsZero():
-		id = gjson.Get(head, "id").Str
+	case root.IsObject() && root.Get("messages").IsArray() && !startOf(root.Get("id").Str).IsZero():
+		id = root.Get("id").Str
 	default:
 		return nil, nil
 	}
-	return []reader.Handle{newChat(id, path)}, nil
+	return []*kit.Session{l.session(id, path, root.IsObject())}, nil
+}
+
+func (l layout) session(id, path string, isLegacy bool) *kit.Session {
+	s := kit.FileSession(id, path, kit.Document{}, l.current)
+	if isLegacy {
+		s.Records, s.Format = kit.Document{List: []string{"messages"}}, l.legacy
+	}
+	s.Key, s.Known.Created = "codebuff:"+id, startOf(id)
+	return s
+}
+
+// startOf returns the time that a chat's id spells, such as 2026-01-02T03-04-05.678Z.
+func startOf(id string) time.Time {
+	start, _ := time.Parse("2006-01-02T15-04-05Z", id)
+	return start
+}
+
+func beside(s *kit.Session, name string) string { return filepath.Join(filepath.Dir(s.Path), name) }
+
+func sidecars(s *kit.Session, scope reader.Scope) []string {
+	if !scope.Sidecars {
+		return nil
+	}
+	return kit.Existing(beside(s, runStateFile), beside(s, "chat-meta.json"))
+}
+
+func readBack(tail *thread.Session, _ int) bool { return tail.Mode == "" }
+
+func describe(ctx context.Context, s *kit.Session, d *kit.Description) error {
+	if !d.Spoken && d.Damaged {
+		return errors.New("it is cut or damaged before its first message")
+	}
+	d.Empty = !d.Spoken
+	if d.Spoken {
+		d.Project = projectOf(s, reader.WarnIn(ctx))
+	}
+	return nil
+}
+
+func projectOf(s *kit.Session, warn reader.Warn) string {
+	state, _ := kit.Sidecar(beside(s, runStateFile), warn)
+	for _, key := range []string{"fileContext.projectRoot", "fileContext.cwd", "projectRoot", "cwd"} {
+		if dir := state.Get("sessionState." + key).Str; dir != "" {
+			return strings.Clone(dir)
+		}
+	}
+	return ""
+}
+
+func traceID(s *kit.Session) string {
+	state, _ := kit.Sidecar(beside(s, runStateFile), reader.Ignore)
+	return state.Get("traceSessionId").Str
 }

@@ -2,65 +2,54 @@ package codebuff
 
 import (
 	"cmp"
-	"fmt"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
-	"clew/reader/jsonl"
 	"clew/reader/kit"
 	"clew/reader/tools"
 	"clew/thread"
 )
 
-// A strand collects the events of the main thread or of one subagent.
-type strand struct {
-	thread.Subagent
-	events []thread.Event
-}
+var (
+	asPrompt = thread.Entry{Kind: thread.Message, Role: thread.User}
+	asReply  = thread.Entry{Kind: thread.Message, Role: thread.Assistant}
+	asError  = thread.Entry{Kind: thread.Notice, Name: thread.NoticeAPIError}
+	asNotice = thread.Entry{Kind: thread.Notice, Name: thread.NoticeCommand}
+)
 
-// A decoder holds one chat, decoded.
+// A decoder reads one message. Its subagents are numbered within it, and get their ids from nameAgents.
 type decoder struct {
-	path       string
-	warnings   []thread.Warning
-	main       strand
-	agents     []*strand
-	byID       map[string]*strand
-	time       time.Time // of the message being decoded
-	unknown    thread.Counts
-	understood bool
+	*kit.Out
+	agents int
 }
 
-func decode(path string, doc gjson.Result) *decoder {
-	d := &decoder{path: path, byID: map[string]*strand{}}
-	if doc.IsObject() {
-		d.legacy(jsonl.WholeObjects(doc.Get("messages")))
-		return d
-	}
-	for _, message := range jsonl.WholeObjects(doc) {
-		d.message(message)
-	}
-	return d
-}
-
-// describeMessages decodes no reply, and reports whether there is more than the client's own notices.
-func describeMessages(doc gjson.Result, s *thread.Session) (listed bool) {
-	for _, message := range doc.Array() {
-		switch id := message.Get("id").Str; {
-		case strings.HasPrefix(id, "divider-"):
-			s.Mode = cmp.Or(strings.ToLower(message.Get("blocks.0.mode").Str), s.Mode)
-		case strings.HasPrefix(id, "sys-") || !message.IsObject() || !listed && !jsonl.Valid(message.Raw):
-		default:
-			listed = true
-			s.LastActivity = kit.Later(s.LastActivity, timeOf(id))
-			if s.FirstPrompt == "" && message.Get("variant").Str == "user" {
-				s.FirstPrompt = prompt(message)
-			}
+func decodeMessage(message kit.Value, out *kit.Out) {
+	id, variant := message.Get("id").Str(), message.Get("variant").Str()
+	out.Time = timeOf(id)
+	out.Spoken = !kit.HasAnyPrefix(id, "sys-", "divider-")
+	out.Latest(func(s *thread.Session) {
+		if out.Spoken {
+			s.LastActivity = out.Time
+		} else {
+			s.Mode = strings.ToLower(message.Get("blocks").First().Get("mode").Str())
 		}
+	})
+	d := decoder{Out: out}
+	switch {
+	case variant == "user":
+		say(asPrompt, promptOf(message), out)
+	case variant == "error":
+		d.body(asError, message)
+	case variant != "ai" && variant != "agent":
+		addUnknown(cmp.Or(variant, "message"), message, out)
+		return
+	case out.Spoken:
+		d.body(asReply, message)
+	default:
+		d.body(asNotice, message)
 	}
-	return listed
+	out.Text(asError, message.Get("userError"))
 }
 
 // timeOf returns the time in a message's id: its first run of 13 digits.
@@ -73,135 +62,126 @@ func timeOf(id string) time.Time {
 	return time.Time{}
 }
 
-func (d *decoder) add(to *strand, event thread.Event) {
-	event.Time, event.Origin.Path = d.time, d.path
-	to.events = append(to.events, event)
-}
-
-// say adds an event of the given sort, unless text is blank.
-func (d *decoder) say(to *strand, sort thread.Event, text string) {
-	if sort.Text = strings.TrimSpace(text); sort.Text != "" {
-		d.add(to, sort)
+// say adds an event like entry, unless text is blank.
+func say(entry thread.Entry, text string, out *kit.Out) {
+	if text = strings.TrimSpace(text); text != "" {
+		out.Event(entry.Kind, entry.Name, kit.Literal(text)).Role = entry.Role
 	}
 }
 
-var (
-	asPrompt = thread.Event{Kind: thread.Message, Role: thread.User}
-	asReply  = thread.Event{Kind: thread.Message, Role: thread.Assistant}
-	asError  = thread.Event{Kind: thread.Notice, Name: thread.NoticeAPIError}
-)
-
-func (d *decoder) message(message gjson.Result) {
-	id, variant := message.Get("id").Str, message.Get("variant").Str
-	d.time = timeOf(id)
-	switch variant {
-	case "user":
-		d.say(&d.main, asPrompt, prompt(message))
-	case "error":
-		d.body(&d.main, asError, message)
-	case "ai", "agent":
-		sort := asReply
-		if strings.HasPrefix(id, "sys-") || strings.HasPrefix(id, "divider-") {
-			sort = thread.Event{Kind: thread.Notice, Name: thread.NoticeCommand}
-		}
-		d.body(&d.main, sort, message)
-	default:
-		d.skip(&d.main, cmp.Or(variant, "message"), message)
-		return
-	}
-	d.understood = true
-	d.say(&d.main, asError, message.Get("userError").Str)
+// addUnknown keeps a message or block of an unknown type as an extra.
+func addUnknown(kind string, value kit.Value, out *kit.Out) {
+	out.Unknown(kind)
+	out.Event(thread.Extra, kind, kit.Literal(cmp.Or(value.Get("content").Str(), thread.Placeholder(kind))))
 }
 
-// skip keeps a message or block of an unknown type as an extra.
-func (d *decoder) skip(to *strand, kind string, value gjson.Result) {
-	d.unknown.Add(kind)
-	d.add(to, thread.Event{Name: kind, Text: cmp.Or(value.Get("content").Str, thread.Placeholder(kind))})
-}
-
-func prompt(message gjson.Result) string {
+func promptOf(message kit.Value) string {
 	var parts []string
-	add := func(text string) {
-		if text = strings.TrimSpace(text); text != "" && (len(parts) == 0 || text != parts[0]) {
+	add := func(content kit.Value) {
+		if text := strings.TrimSpace(content.Str()); text != "" && (len(parts) == 0 || text != parts[0]) {
 			parts = append(parts, text)
 		}
 	}
-	add(message.Get("content").Str)
-	for _, block := range message.Get("blocks").Array() {
-		switch block.Get("type").Str {
+	add(message.Get("content"))
+	for block := range message.Get("blocks").Objects() {
+		switch block.Get("type").Str() {
 		case "text":
-			add(block.Get("content").Str)
+			add(block.Get("content"))
 		case "image":
 			parts = append(parts, thread.Placeholder("image"))
 		}
 	}
-	for _, pasted := range message.Get("textAttachments").Array() {
-		add(pasted.Get("content").Str)
+	for pasted := range message.Get("textAttachments").Objects() {
+		add(pasted.Get("content"))
 	}
 	return strings.Join(parts, "\n\n")
 }
 
 // body adds the blocks of a message or agent block, and its own content unless they repeat it.
-// Text becomes events of the given sort.
-func (d *decoder) body(to *strand, sort thread.Event, owner gjson.Result) {
+// Text becomes events like entry. It returns the last such text.
+func (d *decoder) body(entry thread.Entry, owner kit.Value) (last kit.Value) {
+	content := owner.Get("content")
 	var said strings.Builder
-	for _, block := range owner.Get("blocks").Array() {
-		switch kind := block.Get("type").Str; kind {
+	for block := range owner.Get("blocks").Objects() {
+		switch kind := block.Get("type").Str(); kind {
 		case "text", "plan":
-			text := block.Get("content").Str
-			said.WriteString(text)
-			if block.Get("textType").Str == "reasoning" {
-				d.say(to, thread.Event{Kind: thread.Thinking}, text)
-			} else {
-				d.say(to, sort, text)
+			text := block.Get("content")
+			if !content.IsBlank() {
+				said.WriteString(text.Str())
+			}
+			if block.Get("textType").Is("reasoning") {
+				d.Text(thread.Entry{Kind: thread.Thinking}, text)
+			} else if !text.IsBlank() {
+				d.Text(entry, text)
+				last = text
 			}
 		case "tool":
-			d.add(to, toolBlock(block))
+			addTool(block, d.Out)
 		case "ask-user":
-			d.add(to, askBlock(block))
+			addQuestion(block, d.Out)
 		case "agent":
-			d.agent(to, block)
+			d.agent(block)
 		case "mode-divider":
-			d.add(to, thread.Event{Name: kind, Text: block.Get("mode").Str})
+			d.Event(thread.Extra, kind, kit.Trimmed(block.Get("mode")))
 		case "agent-list", "html", "image":
-			d.add(to, thread.Event{Name: kind, Text: thread.Placeholder(kind)})
+			d.Event(thread.Extra, kind, kit.Literal(thread.Placeholder(kind)))
 		default:
-			d.skip(to, cmp.Or(kind, "block"), block)
+			addUnknown(cmp.Or(kind, "block"), block, d.Out)
 		}
 	}
-	if content := strings.TrimSpace(owner.Get("content").Str); !strings.Contains(said.String(), content) {
-		d.say(to, sort, content)
+	if !strings.Contains(said.String(), strings.TrimSpace(content.Str())) {
+		d.Text(entry, content)
+		last = content
 	}
+	return last
 }
 
-// agent adds a call whose result is the subagent's last reply, and keeps the subagent's thread.
-func (d *decoder) agent(to *strand, block gjson.Result) {
-	kind, task := cmp.Or(block.Get("agentType").Str, "agent"), block.Get("initialPrompt").Str
+// agent adds a subagent's thread, and a call whose result is its last reply.
+func (d *decoder) agent(block kit.Value) {
+	kind, task := cmp.Or(block.Get("agentType").Str(), "agent"), block.Get("initialPrompt")
 	if strings.Contains(kind, "context-pruner") {
-		d.add(to, thread.Event{Name: "context-pruner", Text: block.Get("content").Str})
+		d.Event(thread.Extra, "context-pruner", kit.Literal(block.Get("content").Str()))
 		return
 	}
-	id := block.Get("agentId").Str
-	for n := len(d.agents) + 1; id == "" || d.byID[id] != nil; n++ {
-		id = fmt.Sprintf("agent-%d", n)
-	}
-	call := block.Get("spawnToolCallId").Str
-	own := &strand{Subagent: thread.Subagent{ID: id, AgentType: kind, Description: cmp.Or(task, block.Get("agentName").Str), ToolUseID: call, Transcript: d.path}}
-	d.agents, d.byID[id] = append(d.agents, own), own
-	d.say(own, asPrompt, task)
-	d.body(own, asReply, block)
+	d.agents++
+	parent, own := d.Agent, strconv.Itoa(d.agents)
+	callID, description := block.Get("spawnToolCallId").Str(), cmp.Or(task.Str(), block.Get("agentName").Str())
+	d.Agent = own
+	announced := d.Subagent(func(a *thread.Subagent) { a.AgentType, a.Description, a.ToolUseID = kind, description, callID })
+	announced.Tag = block.Get("agentId").Str()
+	d.Text(asPrompt, task)
+	reply := d.body(asReply, block)
+	d.Agent = parent
 
-	tool := tools.New(kind, call, block.Get("{agentName,initialPrompt,params}").Raw)
-	tool.Action, tool.Subject = thread.Spawn, own.Description
-	status := block.Get("status").Str
-	result := &thread.Result{Error: status == "failed"}
-	for _, event := range own.events {
-		if event.Role == thread.Assistant {
-			result.Text = event.Text
+	status := block.Get("status").Str()
+	failed := status == "failed"
+	call := d.Call(callID, kind, thread.Spawn, func(e *thread.Event) {
+		e.Tool = tools.As(thread.Spawn, kind, callID, block.JSON().Get("{agentName,initialPrompt,params}").Raw)
+		e.Tool.Subject = description
+		if status != "running" || reply.Exists() {
+			e.Tool.Result = &thread.Result{Text: strings.TrimSpace(reply.Str()), Error: failed}
 		}
+	})
+	call.Subagent, call.MayFail = own, failed
+}
+
+// nameAgents gives each subagent the id that it records, or a number if that is missing or taken.
+func nameAgents(sk *kit.Skeleton) error {
+	ids := map[string]string{} // by number within the message
+	taken := map[string]bool{"": true}
+	for i := range sk.Items {
+		item := &sk.Items[i]
+		if i > 0 && !item.SameRecord(&sk.Items[i-1]) {
+			clear(ids)
+		}
+		if item.Agent != "" && ids[item.Agent] == "" { // a subagent's first item announces it
+			id := item.Tag
+			for n := len(taken); taken[id]; n++ {
+				id = "agent-" + strconv.Itoa(n)
+			}
+			ids[item.Agent], taken[id] = id, true
+		}
+		item.Agent, item.Subagent = ids[item.Agent], ids[item.Subagent]
 	}
-	if status != "running" || result.Text != "" {
-		tool.Result = result
-	}
-	d.add(to, thread.Event{Kind: thread.ToolCall, Name: kind, Tool: tool, Subagent: id})
+	return nil
 }

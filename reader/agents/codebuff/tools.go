@@ -7,26 +7,39 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"clew/reader/kit"
 	"clew/reader/tools"
 	"clew/thread"
 )
 
-func newCall(name, id, input string) thread.Event {
-	name = cmp.Or(name, "unknown")
-	tool := tools.New(name, id, input)
+var toolNames = tools.Table{
+	Read:   []string{"read_files"},
+	Edit:   []string{"str_replace"},
+	Shell:  []string{"run_terminal_command"},
+	Search: []string{"code_search"},
+	Spawn:  []string{"spawn_agents"},
+	Todo:   []string{"write_todos"},
+	Plan:   []string{"create_plan"},
+}
+
+func newTool(name, id, input string) *thread.Tool {
+	tool := toolNames.New(name, id, input)
 	// write_file also takes a snippet, in which an ellipsis stands for the lines that are kept.
 	if name == "write_file" && len(tool.Files) == 1 && tool.Files[0].Content != nil {
 		tool.Files[0].Partial = strings.Contains(*tool.Files[0].Content, "...")
 	}
-	return thread.Event{Kind: thread.ToolCall, Name: name, Tool: tool}
+	return tool
 }
 
-func toolBlock(block gjson.Result) thread.Event {
-	event := newCall(block.Get("toolName").Str, block.Get("toolCallId").Str, block.Get("input").Raw)
-	if shown, outputs := block.Get("output"), block.Get("outputRaw"); shown.Type != gjson.Null || outputs.Type != gjson.Null {
-		setResult(event.Tool, shown.String(), outputs)
-	}
-	return event
+func addTool(block kit.Value, out *kit.Out) {
+	name, id := block.Get("toolName").Str(), block.Get("toolCallId").Str()
+	call := out.Call(id, name, toolNames.ActionOf(name), func(e *thread.Event) {
+		e.Tool = newTool(name, id, block.Get("input").Raw())
+		if shown, outputs := block.Get("output"), block.Get("outputRaw"); shown.Exists() || outputs.Exists() {
+			setResult(e.Tool, shown.Text(), outputs.JSON())
+		}
+	})
+	call.MayFail = true
 }
 
 // setResult records the text that the client showed, or failing that the text of the raw outputs.
@@ -74,23 +87,23 @@ func keepContents(ops []thread.FileOp, files gjson.Result) {
 	}
 }
 
-func askBlock(block gjson.Result) thread.Event {
-	event := newCall("ask_user", block.Get("toolCallId").Str, block.Get("{questions}").Raw)
-	var answers []string
-	for _, answer := range block.Get("answers").Array() {
-		var words []string
-		for _, key := range []string{"selectedOption", "selectedOptions", "otherText"} {
-			for _, word := range answer.Get(key).Array() {
-				if word.Str != "" {
-					words = append(words, word.Str)
+func addQuestion(block kit.Value, out *kit.Out) {
+	id := block.Get("toolCallId").Str()
+	out.Call(id, "ask_user", thread.Ask, func(e *thread.Event) {
+		e.Tool = newTool(e.Name, id, block.JSON().Get("{questions}").Raw)
+		var answers []string
+		for answer := range block.Get("answers").Elements() {
+			var words []string
+			for _, key := range []string{"selectedOption", "selectedOptions", "otherText"} {
+				for word := range answer.Get(key).Elements() {
+					words = append(words, word.Str())
 				}
 			}
+			answers = append(answers, thread.JoinNonEmpty(", ", words...))
 		}
-		answers = append(answers, strings.Join(words, ", "))
-	}
-	if len(answers) > 0 {
-		event.Tool.UserWords = strings.Join(answers, "\n")
-		event.Tool.Result = &thread.Result{Text: event.Tool.UserWords}
-	}
-	return event
+		if len(answers) > 0 {
+			e.Tool.UserWords = strings.Join(answers, "\n")
+			e.Tool.Result = &thread.Result{Text: e.Tool.UserWords}
+		}
+	})
 }

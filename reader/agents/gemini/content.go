@@ -3,115 +3,88 @@ package gemini
 import (
 	"strings"
 
-	"github.com/tidwall/gjson"
-
+	"clew/reader/kit"
 	"clew/thread"
 )
 
-type recordKind uint8
-
-const (
-	unknownRecord recordKind = iota
-	headerRecord
-	messageRecord
-	setRecord
-	rewindRecord
-)
-
-func classify(get fields) recordKind {
-	switch {
-	case get("type").Str != "":
-		return messageRecord
-	case get("$set").IsObject():
-		return setRecord
-	case get("$rewindTo").Str != "":
-		return rewindRecord
-	case get("sessionId").Str != "":
-		return headerRecord
-	}
-	return unknownRecord
-}
-
 // textsOf returns the texts in a content, which is a string, a part or a list of either. Thoughts
 // come apart from the rest; calls and their results are left out.
-func textsOf(content gjson.Result) (texts, thoughts []string) {
-	for _, part := range content.Array() {
-		text, isThought := part.Str, false
-		if part.IsObject() {
-			part.ForEach(func(key, value gjson.Result) bool {
-				switch key.Str {
-				case "text":
-					text = value.Str
-				case "thought":
-					isThought = value.Bool()
-				case "inlineData", "fileData":
-					text = mediaPlaceholder(value)
-				case "executableCode", "codeExecutionResult":
-					text = value.Get("code").Str + value.Get("output").Str
-				}
-				return true
-			})
+func textsOf(content kit.Value) (texts, thoughts []string) {
+	for part := range content.Elements() {
+		text, isThought := part.Str(), false
+		for key, value := range part.Fields() {
+			switch key {
+			case "text":
+				text = value.Str()
+			case "thought":
+				isThought = value.IsTrue()
+			case "inlineData", "fileData":
+				text = mediaPlaceholder(value)
+			case "executableCode", "codeExecutionResult":
+				text = value.Get("code").Str() + value.Get("output").Str()
+			}
 		}
-		if text = strings.TrimSpace(text); text != "" && isThought {
+		switch text = strings.TrimSpace(text); {
+		case text == "":
+		case isThought:
 			thoughts = append(thoughts, text)
-		} else if text != "" {
+		default:
 			texts = append(texts, text)
 		}
 	}
 	return texts, thoughts
 }
 
-func mediaPlaceholder(media gjson.Result) string {
-	if strings.HasPrefix(media.Get("mimeType").Str, "image/") {
+func mediaPlaceholder(media kit.Value) string {
+	if strings.HasPrefix(media.Get("mimeType").Str(), "image/") {
 		return thread.Placeholder("image")
 	}
 	return thread.Placeholder("file")
 }
 
-func textOf(content gjson.Result) string {
+func textOf(content kit.Value) string {
 	texts, _ := textsOf(content)
 	return strings.Join(texts, "\n")
 }
 
-// thinkingOf returns the reasoning of a reply.
-func thinkingOf(get fields) string {
-	_, thoughts := textsOf(get("content"))
-	for _, thought := range get("thoughts").Array() {
-		if text := strings.TrimSpace(thought.Get("subject").Str + "\n" + thought.Get("description").Str); text != "" {
+// splitReply returns the text of a reply and its reasoning.
+func splitReply(message kit.Value) (text, thinking string) {
+	texts, thoughts := textsOf(message.Get("content"))
+	for thought := range message.Get("thoughts").Objects() {
+		if text := strings.TrimSpace(thought.Get("subject").Str() + "\n" + thought.Get("description").Str()); text != "" {
 			thoughts = append(thoughts, text)
 		}
 	}
-	return strings.Join(thoughts, "\n\n")
+	return strings.Join(texts, "\n"), strings.Join(thoughts, "\n\n")
 }
 
 // referencedFiles begins the contents of the files that a prompt names with "@".
 const referencedFiles = "--- Content from referenced files ---"
 
-// splitPrompt parts a user message into what the person typed and what the client added.
-func splitPrompt(get fields) (prompt, injected string) {
-	texts, _ := textsOf(get("content"))
-	var typed, added []string
+// A prompt is a message of the user's role, taken apart.
+type prompt struct {
+	typed string // by the person
+	sent  string // to the model in its place, which differs for a custom command
+	added string // by the client
+}
+
+func splitPrompt(message kit.Value) prompt {
+	texts, _ := textsOf(message.Get("content"))
+	var own, added []string
 	for _, text := range texts {
 		context, rest := cutContext(text)
-		if context != "" {
-			added = append(added, context)
-		}
-		if rest != "" {
-			typed = append(typed, rest)
-		}
+		own, added = append(own, rest), append(added, context)
 	}
-	prompt = strings.Join(typed, "\n")
-	if at := strings.Index(prompt, referencedFiles); at > 0 {
-		prompt, added = strings.TrimSpace(prompt[:at]), append(added, prompt[at:])
+	sent := thread.JoinNonEmpty("\n", own...)
+	if at := strings.Index(sent, referencedFiles); at > 0 {
+		sent, added = strings.TrimSpace(sent[:at]), append(added, sent[at:])
 	}
-	// A custom command is shown as typed and sent expanded.
-	if shown := textOf(get("displayContent")); shown != "" && !strings.HasPrefix(prompt, shown+"\n"+thread.Placeholder("image")) {
-		if rest := strings.TrimSpace(strings.TrimPrefix(prompt, shown)); rest != "" {
-			added = append(added, rest)
-		}
-		prompt = shown
+	typed := sent
+	shown := textOf(message.Get("displayContent"))
+	if shown != "" && !strings.HasPrefix(sent, shown+"\n"+thread.Placeholder("image")) {
+		typed, added = shown, append(added, strings.TrimSpace(strings.TrimPrefix(sent, shown)))
 	}
-	return prompt, strings.Join(added, "\n")
+	return prompt{typed, sent, thread.JoinNonEmpty("\n", added...)}
 }
 
 // cutContext cuts the blocks of injected context from the front of a text.
@@ -132,34 +105,4 @@ func cutContext(text string) (context, rest string) {
 		}
 		rest = strings.TrimSpace(rest[end+len(closing):])
 	}
-}
-
-const snapshotOpen, snapshotClose = "<state_snapshot>", "</state_snapshot>"
-
-// snapshotIn returns the summary of a compression, without the model's notes around it.
-func snapshotIn(text string) (summary string, found bool) {
-	_, summary, found = strings.Cut(text, snapshotOpen)
-	if end := strings.LastIndex(summary, snapshotClose); end >= 0 {
-		summary = summary[:end]
-	}
-	return strings.TrimSpace(summary), found
-}
-
-// summaryMessage returns the message of $set.messages that a compression wrote, if there is one:
-// the first prompt if it has a snapshot anywhere, or else the first that opens with one. The rest
-// are kept messages, which may only speak of the tag.
-func summaryMessage(set gjson.Result) (message gjson.Result) {
-	leading := true
-	set.Get("messages").ForEach(func(_, m gjson.Result) bool {
-		if m.Get("type").Str != "user" {
-			return true
-		}
-		text, _ := splitPrompt(m.Get)
-		if leading && strings.Contains(text, snapshotOpen) || strings.HasPrefix(text, snapshotOpen) && strings.Contains(text, snapshotClose) {
-			message = m
-		}
-		leading = leading && text == ""
-		return !message.Exists()
-	})
-	return message
 }

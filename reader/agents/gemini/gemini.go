@@ -13,27 +13,24 @@ package gemini
 import (
 	"cmp"
 	"context"
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"clew/reader"
-	"clew/reader/jsonl"
 	"clew/reader/kit"
-	"clew/reader/parallel"
+	"clew/thread"
 )
 
-type source struct{}
-
 // New returns the source "gemini".
-func New() reader.Source { return source{} }
+func New() reader.Source {
+	return kit.New(kit.Agent{Name: "gemini", Roots: roots, Client: client(), Layouts: []kit.Layout{layout{&kit.Format{
+		Decode: decode, Header: decodeHeader, Fix: fix, Tools: &toolNames,
+		Describe: describe, ReadOn: readOn, ReadBack: readBack, Anywhere: []string{`"summary"`},
+		Files: sidecars, Children: subagents,
+	}}}})
+}
 
-func (source) Name() string { return "gemini" }
-
-func (source) Client() reader.Client { return client() }
-
-func (source) Roots(env reader.Env) []string {
+func roots(env reader.Env) []string {
 	env.Home = env.Dir("GEMINI_CLI_HOME")
 	if env.OS == "darwin" {
 		return []string{env.InHome(".gemini"), env.InHome(".cache", ".gemini")} // the second in the sandbox
@@ -41,78 +38,43 @@ func (source) Roots(env reader.Env) []string {
 	return []string{env.InHome(".gemini")}
 }
 
-func (source) Find(ctx context.Context, root string, warn reader.Warn) (handles []reader.Handle) {
-	var paths []string
-	for _, project := range kit.ReadDir(filepath.Join(root, "tmp"), warn) {
-		for _, path := range transcriptsIn(filepath.Join(root, "tmp", project.Name(), "chats"), warn) {
-			if strings.HasPrefix(filepath.Base(path), "session-") {
-				paths = append(paths, path)
-			}
-		}
+// readOn looks for the directory among the paths of the tool calls, where the store does not name it.
+func readOn(known *thread.Session, _ int) bool { return known.FirstPrompt == "" || known.Project == "" }
+
+func readBack(tail *thread.Session, _ int) bool { return tail.Model == "" }
+
+func describe(ctx context.Context, s *kit.Session, d *kit.Description) (err error) {
+	d.Empty = !d.Spoken && !d.Damaged
+	d.Created, d.LastActivity = d.Earliest, cmp.Or(d.LastActivity, d.Earliest)
+	if head, _ := kit.Head(s.Path); strings.Contains(head, `"$rewindTo"`) {
+		d.FirstPrompt, err = standingPrompt(ctx, s, d.FirstPrompt)
 	}
-	headers := make([]*header, len(paths))
-	parallel.Each(len(paths), func(i int) {
-		if h, err := readHeader(ctx, paths[i]); err == nil {
-			headers[i] = h
-		} else if ctx.Err() == nil && !os.IsNotExist(err) {
-			warn(reader.Unreadable(paths[i], err))
-		}
-	})
-	copies := map[string][]*header{}
-	var ids []string
-	for _, h := range headers {
-		if h == nil || h.subagent {
-			continue
-		}
-		if copies[h.id] == nil {
-			ids = append(ids, h.id)
-		}
-		copies[h.id] = append(copies[h.id], h)
-	}
-	known := newProjects(root, warn)
-	handles = make([]reader.Handle, len(ids))
-	parallel.Each(len(ids), func(i int) {
-		handles[i] = &session{copies: fullestFirst(ctx, copies[ids[i]]), projects: known}
-	})
-	return handles
+	return err
 }
 
-func (source) Detect(ctx context.Context, path string) ([]reader.Handle, error) {
-	h, err := readHeader(ctx, path)
-	if err != nil || !h.recognised {
-		return nil, err
+// standingPrompt returns the first prompt that no rewind has undone, or else fallback.
+func standingPrompt(ctx context.Context, s *kit.Session, fallback string) (string, error) {
+	t, err := s.Open(ctx, reader.Options{})
+	if err != nil {
+		return "", err
 	}
-	return []reader.Handle{&session{copies: []*header{h}, projects: newProjects(filepath.Dir(filepath.Dir(h.projectDir())), reader.Ignore)}}, nil
-}
-
-// transcriptsIn lists the logs and documents in a folder. Of a plain and a packed one, the plain wins.
-func transcriptsIn(dir string, warn reader.Warn) (paths []string) {
-	listed := map[string]bool{}
-	for _, entry := range kit.ReadDir(dir, warn) {
-		name := jsonl.PlainName(entry.Name())
-		if ext := filepath.Ext(name); (ext == ".jsonl" || ext == ".json") && !entry.IsDir() && !listed[name] {
-			listed[name] = true
-			paths = append(paths, filepath.Join(dir, entry.Name()))
+	defer t.Close()
+	for i, entry := range t.Entries {
+		if entry.IsPrompt() && !entry.Abandoned {
+			event, err := t.Load(i+1, thread.Plain)
+			return event.Text, err
 		}
 	}
-	return paths
+	return fallback, nil
 }
 
-// fullestFirst orders the files of one id: those with a conversation, of these the one that goes on
-// longest, and at a tie the log. An older release may carry on a document after a log was made of it.
-func fullestFirst(ctx context.Context, copies []*header) []*header {
-	if len(copies) == 1 {
-		return copies
+func sidecars(s *kit.Session, scope reader.Scope) (files []string) {
+	if !scope.Sidecars || fileOf(s).subagent {
+		return nil
 	}
-	rank := map[*header]int64{}
-	for _, h := range copies {
-		if s, _ := summarise(ctx, h, ""); s.spoken {
-			rank[h] = 2 + 2*max(kit.Millis(s.LastActivity), 0)
-			if !h.document {
-				rank[h]++
-			}
-		}
+	for _, each := range append([]*kit.Session{s}, fileOf(s).twins...) {
+		files = append(files, each.Path)
+		files = append(files, kit.Existing(filepath.Join(projectDir(each), projectRootFile))...)
 	}
-	slices.SortStableFunc(copies, func(a, b *header) int { return cmp.Compare(rank[b], rank[a]) })
-	return copies
+	return files
 }

@@ -1,13 +1,12 @@
 package gemini
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"path/filepath"
 	"strings"
 	"sync"
-
-	"github.com/tidwall/gjson"
 
 	"clew/reader"
 	"clew/reader/kit"
@@ -15,25 +14,50 @@ import (
 
 const projectRootFile = ".project_root"
 
-// projects gives the directories that a store knows, by the name of their folder and by their hash.
-type projects func() map[string]string
+// unwanted stands for the directory in a description that needs none, and spares the search for it.
+const unwanted = "-"
 
-func newProjects(root string, warn reader.Warn) projects {
-	return sync.OnceValue(func() map[string]string {
-		known := map[string]string{}
-		index, _ := kit.Sidecar(filepath.Join(root, "projects.json"), warn)
-		index.Get("projects").ForEach(func(dir, folder gjson.Result) bool {
-			known[folder.Str], known[hashOf(dir.Str)] = dir.Str, dir.Str
-			return true
-		})
-		for _, folder := range kit.ReadDir(filepath.Join(root, "tmp"), reader.Ignore) {
-			if dir := readProjectRoot(filepath.Join(root, "tmp", folder.Name()), reader.Ignore); dir != "" {
-				known[hashOf(dir)] = dir
+// projectDir returns tmp/PROJECT, if the file is where the client put it.
+func projectDir(s *kit.Session) string {
+	chats := filepath.Dir(s.Path)
+	if filepath.Base(chats) != "chats" && fileOf(s).subagent {
+		chats = filepath.Dir(chats)
+	}
+	return filepath.Dir(chats)
+}
+
+// setProjects gives each session the directory that the store records for any of its files.
+func setProjects(sessions []*kit.Session, root string, warn reader.Warn) {
+	index := sync.OnceValue(func() map[string]string { return readIndex(root, warn) })
+	byFolder := map[string]string{}
+	for _, s := range sessions {
+		for _, each := range append([]*kit.Session{s}, fileOf(s).twins...) {
+			folder := projectDir(each)
+			if _, read := byFolder[folder]; !read {
+				byFolder[folder] = readProjectRoot(folder, warn)
 			}
+			s.Known.Project = cmp.Or(s.Known.Project, byFolder[folder])
 		}
-		delete(known, "")
-		return known
-	})
+		if s.Known.Project == "" {
+			s.Known.Project = cmp.Or(index()[fileOf(s).projectHash], index()[filepath.Base(projectDir(s))])
+		}
+	}
+}
+
+// readIndex returns the directories that a store knows, by the name of their folder and by their hash.
+func readIndex(root string, warn reader.Warn) map[string]string {
+	known := map[string]string{}
+	index, _ := kit.Sidecar(filepath.Join(root, "projects.json"), warn)
+	for dir, folder := range index.Get("projects").ForEach {
+		known[folder.Str], known[hashOf(dir.Str)] = dir.Str, dir.Str
+	}
+	for _, folder := range kit.ReadDir(filepath.Join(root, "tmp"), reader.Ignore) {
+		if dir := readProjectRoot(filepath.Join(root, "tmp", folder.Name()), reader.Ignore); dir != "" {
+			known[hashOf(dir)] = dir
+		}
+	}
+	delete(known, "")
+	return known
 }
 
 func readProjectRoot(projectDir string, warn reader.Warn) string {
@@ -46,14 +70,20 @@ func hashOf(dir string) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// ancestorWithHash returns the folder above a path that the hash proves to be the session's, or "".
-func ancestorWithHash(path, hash string) string {
+// projectInCall returns the folder above a path of a call that the hash proves to be the session's, or "".
+func projectInCall(call kit.Value, hash string) string {
 	const longestPath = 4096
-	for path != "" && len(path) <= longestPath {
-		if hashOf(path) == hash {
-			return strings.Clone(path)
+	args := call.Get("args")
+	for _, value := range [...]kit.Value{
+		args.Get("file_path"), args.Get("absolute_path"), args.Get("dir_path"), args.Get("path"),
+		call.Get("resultDisplay", "filePath"),
+	} {
+		for path := value.Str(); path != "" && len(path) <= longestPath; {
+			if hashOf(path) == hash {
+				return path
+			}
+			path = path[:max(strings.LastIndexAny(path, `/\`), 0)]
 		}
-		path = path[:max(strings.LastIndexAny(path, `/\`), 0)]
 	}
 	return ""
 }

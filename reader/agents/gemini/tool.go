@@ -13,15 +13,26 @@ import (
 	"clew/thread"
 )
 
+var toolNames = tools.Table{
+	Read:   []string{"read_many_files"},
+	Edit:   []string{"replace"},
+	Shell:  []string{"run_shell_command"},
+	Search: []string{"grep_search", "search_file_content", "google_web_search"},
+	Spawn:  []string{"invoke_agent", "delegate_to_agent"},
+	Todo:   []string{"write_todos"},
+	Plan:   []string{"exit_plan_mode"},
+}
+
 func newTool(name string, call gjson.Result, detail thread.Detail) *thread.Tool {
 	args := call.Get("args")
-	tool := tools.New(name, call.Get("id").Str, args.Raw)
+	tool := toolNames.New(name, call.Get("id").Str, args.Raw)
 	tool.Result, tool.Background = resultOf(call), args.Get("is_background").Bool()
 	adjustFiles(tool, name, args)
 	if tool.Result != nil {
 		interpretResult(tool, call)
 	}
-	if tool.Result != nil && !tool.Result.Error && len(tool.Files) == 1 && name != "read_many_files" && detail&thread.FileContent != 0 {
+	succeeded := tool.Result != nil && !tool.Result.Error
+	if succeeded && len(tool.Files) == 1 && name != "read_many_files" && detail&thread.FileContent != 0 {
 		addContent(&tool.Files[0], call, tool.Result.Text)
 	}
 	return tool
@@ -66,7 +77,7 @@ func resultOf(call gjson.Result) *thread.Result {
 			continue
 		}
 		if !response.Exists() {
-			texts = append(texts, textOf(part))
+			texts = append(texts, resultText(part))
 			continue
 		}
 		body := response.Get("response")
@@ -75,9 +86,9 @@ func resultOf(call gjson.Result) *thread.Result {
 		if output := body.Get("output"); output.Exists() || failure.Exists() {
 			texts = append(texts, output.String(), failure.String())
 		} else {
-			texts = append(texts, cmp.Or(textOf(body.Get("content")), body.Raw))
+			texts = append(texts, cmp.Or(resultText(body.Get("content")), body.Raw))
 		}
-		texts = append(texts, textOf(response.Get("parts")))
+		texts = append(texts, resultText(response.Get("parts")))
 	}
 	if texts = slices.DeleteFunc(texts, func(text string) bool { return text == "" }); len(texts) > 0 {
 		result.Text = strings.Join(texts, "\n")
@@ -85,6 +96,13 @@ func resultOf(call gjson.Result) *thread.Result {
 		return nil
 	}
 	return result
+}
+
+func resultText(content gjson.Result) string {
+	if content.Type == gjson.String {
+		return strings.TrimSpace(content.Str)
+	}
+	return textOf(kit.Parse(content.Raw))
 }
 
 // shellOutput takes a command's output and exit code out of the client's report, which is

@@ -4,21 +4,19 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
-	"clew/reader/tools"
+	"clew/reader/kit"
 	"clew/thread"
 )
 
 // A roundsCall is a call as result.metadata records it.
 type roundsCall struct {
-	name, arguments string
-	result          gjson.Result
-	paired          bool
+	name              string
+	arguments, result kit.Value
+	paired            bool
 }
 
-func actionOf(call gjson.Result) thread.Action {
-	switch call.Get("toolSpecificData.kind").Str {
+func actionOf(call kit.Value) thread.Action {
+	switch call.Get("toolSpecificData", "kind").Str() {
 	case "subagent":
 		return thread.Spawn
 	case "terminal":
@@ -26,7 +24,7 @@ func actionOf(call gjson.Result) thread.Action {
 	case "todoList":
 		return thread.Todo
 	}
-	return tools.ActionOf(call.Get("toolId").Str)
+	return toolNames.ActionOf(call.Get("toolId").Str())
 }
 
 // assignAgents gives each call of a subagent to the call that it names, or else to the latest that
@@ -34,43 +32,64 @@ func actionOf(call gjson.Result) thread.Action {
 func assignAgents(calls []*part) {
 	started, latest := map[string]bool{}, ""
 	for _, p := range calls {
-		id, parent := p.json.Get("toolCallId").Str, p.json.Get("subAgentInvocationId").Str
+		parent := p.value.Get("subAgentInvocationId").Str()
 		if started[parent] {
 			p.agent = parent
-		} else if parent != "" && parent != id || p.json.Get("fromSubAgent").Bool() {
+		} else if parent != "" && parent != p.id || p.value.Get("fromSubAgent").IsTrue() {
 			p.agent = latest
 		}
-		if actionOf(p.json) == thread.Spawn && id != "" {
-			started[id], latest = true, id
+		if p.startsAgent() {
+			started[p.id], latest = true, p.id
 		}
+	}
+}
+
+func (p *part) startsAgent() bool { return p.action == thread.Spawn && p.id != "" }
+
+func shortID(id string) string {
+	short, _, _ := strings.Cut(id, "__vscode-")
+	return short
+}
+
+func (p *part) pairWith(twin *roundsCall) {
+	twin.paired = true
+	p.recorded = *twin
+	if action := toolNames.ActionOf(twin.name); p.action == thread.Other && action != thread.Spawn {
+		p.action = action
 	}
 }
 
 // pair finds each call's twin in the metadata, and returns the calls there that have none. It goes
 // by id; then by order, if the counts agree; then by order among the calls of each action.
-func pair(calls []*part, metadata gjson.Result) (unpaired []*roundsCall) {
-	results := metadata.Get("toolCallResults").Map()
+func pair(calls []*part, metadata kit.Value) (unpaired []*roundsCall) {
+	results := map[string]kit.Value{}
+	for id, result := range metadata.Get("toolCallResults").Fields() {
+		results[id] = result
+	}
 	byID := map[string][]*roundsCall{}
-	for _, round := range metadata.Get("toolCallRounds").Array() {
-		for _, call := range round.Get("toolCalls").Array() {
-			id, arguments := call.Get("id").Str, call.Get("arguments")
-			recorded := &roundsCall{name: call.Get("name").Str, arguments: arguments.String(), result: results[id]}
-			short, _, _ := strings.Cut(id, "__vscode-")
-			unpaired, byID[short] = append(unpaired, recorded), append(byID[short], recorded)
+	for round := range metadata.Get("toolCallRounds").Objects() {
+		for call := range round.Get("toolCalls").Objects() {
+			id := call.Get("id").Str()
+			twin := &roundsCall{name: call.Get("name").Str(), arguments: call.Get("arguments"), result: results[id]}
+			unpaired, byID[shortID(id)] = append(unpaired, twin), append(byID[shortID(id)], twin)
 		}
 	}
 	for _, p := range calls {
-		if id, _, _ := strings.Cut(p.json.Get("toolCallId").Str, "__vscode-"); id != "" && len(byID[id]) > 0 {
-			p.recorded, byID[id] = byID[id][0], byID[id][1:]
-			p.recorded.paired = true
+		if id := shortID(p.id); id != "" && len(byID[id]) > 0 {
+			p.pairWith(byID[id][0])
+			byID[id] = byID[id][1:]
 		}
 	}
 	inOrder := func(wanted func(thread.Action) bool) {
-		left := slices.DeleteFunc(slices.Clone(calls), func(p *part) bool { return p.recorded != nil || p.agent != "" || !wanted(actionOf(p.json)) })
-		right := slices.DeleteFunc(slices.Clone(unpaired), func(c *roundsCall) bool { return c.paired || !wanted(tools.ActionOf(c.name)) })
-		if len(left) == len(right) {
-			for i, p := range left {
-				p.recorded, right[i].paired = right[i], true
+		parts := slices.DeleteFunc(slices.Clone(calls), func(p *part) bool {
+			return p.recorded.paired || p.agent != "" || !wanted(p.action)
+		})
+		twins := slices.DeleteFunc(slices.Clone(unpaired), func(c *roundsCall) bool {
+			return c.paired || !wanted(toolNames.ActionOf(c.name))
+		})
+		if len(parts) == len(twins) {
+			for i, p := range parts {
+				p.pairWith(twins[i])
 			}
 		}
 	}

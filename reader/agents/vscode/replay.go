@@ -3,12 +3,10 @@ package vscode
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/tidwall/gjson"
 
-	"clew/reader"
 	"clew/reader/jsonl"
 	"clew/thread"
 )
@@ -26,20 +24,18 @@ const deepestPath = 32
 
 type replayer struct {
 	chat
-	byKey    map[string]*request
-	line     int
-	lost     int // lines that could not be read, less those accounted for
-	skipped  int // operations on a request that found no place
-	applied  bool
-	headOnly bool // replies are not wanted
+	byKey   map[string]*request
+	line    int
+	lost    int // lines that could not be read, less those accounted for
+	skipped int // operations on a request that found no place
 }
 
-func replay(ctx context.Context, file *jsonl.File, tuning jsonl.Tuning, headOnly bool) (*chat, error) {
-	r := replayer{chat: chat{root: &node{raw: "{}"}}, byKey: map[string]*request{}, headOnly: headOnly}
-	report, err := file.Each(ctx, jsonl.Options{Tuning: tuning}, func(record *jsonl.Record) bool {
+func replay(ctx context.Context, path string) (*chat, error) {
+	r := replayer{chat: chat{root: &node{raw: "{}"}}, byKey: map[string]*request{}}
+	report, err := jsonl.EachIn(ctx, path, jsonl.Options{}, func(record *jsonl.Record) bool {
 		r.lost += max(int(record.Span.Line)-r.line-1, 0)
 		r.line = int(record.Span.Line)
-		r.apply(record)
+		r.apply(record.JSON())
 		return true
 	})
 	standing := map[*node]bool{}
@@ -49,35 +45,26 @@ func replay(ctx context.Context, file *jsonl.File, tuning jsonl.Tuning, headOnly
 	for _, request := range r.requests {
 		request.removed = !standing[request.node]
 	}
-	r.warnings = report.Warnings(file.Path)
+	r.warnings = report.Warnings(path)
 	if r.skipped > 0 {
-		r.warnings = append(r.warnings, thread.Warning{Code: thread.WarnGap, Path: file.Path, Message: fmt.Sprintf("skipped %s to a request that is not in the file", thread.Plural(r.skipped, "change"))})
-	}
-	if report.Records > 0 && !r.applied {
-		r.warnings = append(r.warnings, reader.NotUnderstood(file.Path))
+		message := "skipped " + thread.Plural(r.skipped, "change") + " to a request that is not in the file"
+		r.warnings = append(r.warnings, thread.Warning{Code: thread.WarnGap, Path: path, Message: message})
 	}
 	return &r.chat, err
 }
 
-func (r *replayer) apply(record *jsonl.Record) {
-	kind, path := record.Get("kind").Peek(), record.Get("k").Peek().Array()
+func (r *replayer) apply(op gjson.Result) {
+	kind, path := op.Get("kind"), op.Get("k").Array()
 	if kind.Type != gjson.Number || kind.Int() < opSnapshot || kind.Int() > opDelete {
-		r.unknown.Add("kind " + kind.String())
+		r.unknown = append(r.unknown, "kind "+kind.String())
 		return
 	}
-	r.applied = true
-	inRequests := len(path) > 0 && path[0].Str == "requests"
-	if r.headOnly && inRequests && len(path) > 2 && (path[2].Str == "response" || path[2].Str == "result") {
-		r.standIn(path)
-		return
-	}
-	op := record.JSON()
 	if kind.Int() == opSnapshot {
 		r.root = &node{raw: op.Get("v").Raw}
 		r.register(r.root.member("requests").elements())
 		return
 	}
-	path = op.Get("k").Array() // keys are kept, so they must not be borrowed from the record
+	inRequests := len(path) > 0 && path[0].Str == "requests"
 	if inRequests {
 		r.standIn(path)
 	}
@@ -105,8 +92,9 @@ func (r *replayer) change(kind int64, path []gjson.Result, op gjson.Result) (add
 	switch {
 	case kind == opPush:
 		list := parent.child(key)
-		if list.elements(); list == nil || !list.isArray {
-			if list = (&node{isArray: true}); !parent.set(key, list) {
+		if list.elements() == nil {
+			list = &node{isArray: true}
+			if !parent.set(key, list) {
 				return nil, false
 			}
 		}

@@ -2,55 +2,60 @@ package vscode
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"clew/reader/kit"
 	"clew/reader/tools"
 	"clew/thread"
 )
 
-// newTool returns the call of a toolInvocationSerialized part. recorded may be nil.
-func newTool(call gjson.Result, recorded *roundsCall) *thread.Tool {
-	if recorded == nil {
-		recorded = &roundsCall{}
-	}
+// toolNames has each tool under the name that the model calls, and under the id of its part.
+var toolNames = tools.Table{
+	Read: []string{"copilot_readFile"},
+	Edit: []string{
+		"replace_string_in_file", "multi_replace_string_in_file", "insert_edit_into_file", "edit_notebook_file",
+		"copilot_replaceString", "copilot_multiReplaceString", "copilot_insertEdit", "copilot_applyPatch",
+	},
+	Write: []string{"create_file", "copilot_createFile"},
+	Shell: []string{"run_in_terminal", "copilot_runInTerminal"},
+	Search: []string{
+		"grep_search", "file_search", "semantic_search",
+		"copilot_findTextInFiles", "copilot_findFiles", "copilot_listDirectory", "copilot_searchCodebase",
+	},
+	Spawn: []string{"runSubagent"},
+	Todo:  []string{"manage_todo_list"},
+}
+
+// newTool returns the call of a toolInvocationSerialized part.
+func (p *part) newTool() *thread.Tool {
+	call := p.value.JSON()
 	data, name := call.Get("toolSpecificData"), call.Get("toolId").Str
-	command := cmp.Or(data.Get("commandLine.userEdited").Str, data.Get("commandLine.toolEdited").Str, data.Get("commandLine.original").Str, data.Get("command").Str)
-	switch action := actionOf(call); {
-	case action == thread.Spawn:
-		name = "runSubagent"
-	case action == thread.Todo:
-		name = "manage_todo_list"
-	case action == thread.Shell:
-		name = "run_in_terminal"
-	case action == thread.Other && tools.ActionOf(recorded.name) != thread.Spawn:
-		name = recorded.name
-	}
-	tool := tools.New(name, call.Get("toolCallId").Str, cmp.Or(recorded.arguments, shownInput(call, command)))
+	line := data.Get("commandLine")
+	command := cmp.Or(line.Get("userEdited").Str, line.Get("toolEdited").Str, line.Get("original").Str, data.Get("command").Str)
+	tool := tools.As(p.action, cmp.Or(p.recorded.name, name), p.id, cmp.Or(p.recorded.arguments.Text(), shownInput(call, command)))
 	args := gjson.ParseBytes(tool.Input)
 	switch tool.Action {
 	case thread.Shell:
 		tool.Command, tool.Background = cmp.Or(command, tool.Command), args.Get("isBackground").Bool()
 	case thread.Read:
 		if uris := call.Get("invocationMessage.uris"); tool.Files == nil && uris.IsObject() {
-			uris.ForEach(func(_, uri gjson.Result) bool {
+			for _, uri := range p.value.Get("invocationMessage", "uris").Fields() {
 				tool.Files = append(tool.Files, thread.FileOp{Path: pathOf(uri), Op: thread.OpRead})
-				return true
-			})
+			}
 		}
 	case thread.Edit:
 		if tool.Files == nil {
 			for _, replacement := range args.Get("replacements").Array() { // each names its own file
-				tool.Files = append(tool.Files, tools.New(name, "", replacement.Raw).Files...)
+				tool.Files = append(tool.Files, tools.As(thread.Edit, name, "", replacement.Raw).Files...)
 			}
 		}
 	}
 	if tool.Subject == "" && tool.Command == "" && len(tool.Files)+len(tool.Todos) == 0 {
-		tool.Subject = cmp.Or(markdown(call.Get("pastTenseMessage")), markdown(call.Get("invocationMessage")))
+		tool.Subject = cmp.Or(markdown(p.value.Get("pastTenseMessage")), markdown(p.value.Get("invocationMessage")))
 	}
-	addResult(tool, call, recorded.result)
+	addResult(tool, call, p.recorded.result)
 	return tool
 }
 
@@ -75,7 +80,7 @@ const (
 	skipped = "5"
 )
 
-func addResult(tool *thread.Tool, call, recorded gjson.Result) {
+func addResult(tool *thread.Tool, call gjson.Result, recorded kit.Value) {
 	data, details, confirmed := call.Get("toolSpecificData"), call.Get("resultDetails"), call.Get("isConfirmed")
 	refusal := confirmed.Get("type").Raw
 	tool.Denied = confirmed.Type == gjson.False || refusal == denied || refusal == skipped
@@ -84,8 +89,8 @@ func addResult(tool *thread.Tool, call, recorded gjson.Result) {
 		ExitCode: int(data.Get("terminalCommandState.exitCode").Int()),
 	}
 	// A tool that fails is not marked: the client only tells the model so.
-	failed := slices.ContainsFunc([]string{"ERROR while calling tool", "ERROR: ", "String replacement failed", "Applying patch failed"},
-		func(sign string) bool { return tool.Action != thread.Shell && strings.HasPrefix(result.Text, sign) })
+	failed := tool.Action != thread.Shell && kit.HasAnyPrefix(result.Text,
+		"ERROR while calling tool", "ERROR: ", "String replacement failed", "Applying patch failed")
 	result.Error = failed || tool.Denied || result.ExitCode != 0 || details.Get("isError").Bool()
 	if result.Error || recorded.Exists() || call.Get("isComplete").Type != gjson.False {
 		tool.Result = result
@@ -96,7 +101,7 @@ func shownOutput(details gjson.Result) string {
 	var lines []string
 	for _, item := range details.Get("output").Array() {
 		if kind := item.Get("mimeType").Str; item.Get("isText").Bool() || kind == "" && item.Get("isText").Type != gjson.False {
-			lines = append(lines, markdown(item))
+			lines = append(lines, cmp.Or(item.Str, item.Get("value").Str))
 		} else {
 			lines = append(lines, mediaPlaceholder(kind))
 		}
@@ -112,12 +117,12 @@ func mediaPlaceholder(mimeType string) string {
 }
 
 // resultText returns the text of one of toolCallResults.
-func resultText(result gjson.Result) string {
+func resultText(result kit.Value) string {
 	var lines []string
-	for _, item := range result.Get("content").Array() {
-		switch value, kind := item.Get("value"), item.Get("mimeType").Str; {
-		case value.Type == gjson.String && !strings.HasPrefix(kind, "image/"):
-			lines = append(lines, value.Str)
+	for item := range result.Get("content").Objects() {
+		switch value, kind := item.Get("value"), item.Get("mimeType").Str(); {
+		case value.IsString() && !strings.HasPrefix(kind, "image/"):
+			lines = append(lines, value.Str())
 		case kind != "":
 			lines = append(lines, mediaPlaceholder(kind))
 		default:
@@ -128,26 +133,16 @@ func resultText(result gjson.Result) string {
 }
 
 // appendTree appends the text of a rendered prompt element, depth first.
-func appendTree(text []byte, node gjson.Result, depth int) []byte {
+func appendTree(text []byte, node kit.Value, depth int) []byte {
 	const deepest = 200 // each level is scanned again, and real trees have a few
-	var own, children gjson.Result
-	node.ForEach(func(key, value gjson.Result) bool {
-		switch key.Str {
-		case "text":
-			own = value
-		case "children":
-			children = value
-		case "lineBreakBefore":
-			if value.Bool() && len(text) > 0 && text[len(text)-1] != '\n' {
-				text = append(text, '\n')
-			}
-		}
-		return true
-	})
-	if text = append(text, own.Str...); depth == deepest {
+	if node.Get("lineBreakBefore").IsTrue() && len(text) > 0 && text[len(text)-1] != '\n' {
+		text = append(text, '\n')
+	}
+	text = append(text, node.Get("text").Str()...)
+	if depth == deepest {
 		return append(text, " "+thread.Placeholder("nested too deeply")+" "...)
 	}
-	for _, child := range children.Array() {
+	for child := range node.Get("children").Objects() {
 		text = appendTree(text, child, depth+1)
 	}
 	return text

@@ -12,8 +12,8 @@ package vscode
 
 import (
 	"context"
-	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -21,18 +21,18 @@ import (
 	"clew/reader"
 	"clew/reader/jsonl"
 	"clew/reader/kit"
+	"clew/thread"
 )
 
-type source struct{}
-
 // New returns the source "vscode".
-func New() reader.Source { return source{} }
+func New() reader.Source {
+	return kit.New(kit.Agent{Name: "vscode", Roots: roots, Client: client(), Layouts: []kit.Layout{layout{&kit.Format{
+		Decode: decode, Fix: dropRepeatedSummaries, Tools: &toolNames, InlineSubagents: true, Assembled: true,
+		Describe: describe, ReadBack: readBack, Files: sidecars,
+	}}}})
+}
 
-func (source) Name() string { return "vscode" }
-
-func (source) Client() reader.Client { return client() }
-
-func (source) Roots(env reader.Env) (roots []string) {
+func roots(env reader.Env) (roots []string) {
 	if env.Var("VSCODE_PORTABLE") != "" {
 		roots = append(roots, filepath.Join(env.Dir("VSCODE_PORTABLE"), "user-data", "User"))
 	}
@@ -43,59 +43,60 @@ func (source) Roots(env reader.Env) (roots []string) {
 	for _, product := range []string{"Code", "Code - Insiders", "Code - Exploration", "VSCodium"} {
 		roots = append(roots, filepath.Join(base, product, "User"))
 	}
-	return append(roots, env.InHome(".vscode-server", "data", "User"), env.InHome(".vscode-server-insiders", "data", "User"))
-}
-
-// Find takes a User folder, or the folder above it that --user-data-dir names.
-func (source) Find(ctx context.Context, root string, warn reader.Warn) (handles []reader.Handle) {
-	at := map[string]int{}
-	for _, dir := range append(chatFolders(root, warn), chatFolders(filepath.Join(root, "User"), warn)...) {
-		for _, s := range sessionsIn(dir, warn) {
-			if i, twice := at[s.location.ID]; !twice {
-				at[s.location.ID], handles = len(handles), append(handles, s)
-			} else if s.isNewerThan(ctx, handles[i].(session)) {
-				handles[i] = s
-			}
-		}
-	}
-	return handles
+	return append(roots,
+		env.InHome(".vscode-server", "data", "User"), env.InHome(".vscode-server-insiders", "data", "User"))
 }
 
 const chatSessions = "chatSessions"
 
-func chatFolders(user string, warn reader.Warn) (dirs []string) {
-	storage := filepath.Join(user, "workspaceStorage")
-	for _, workspace := range kit.ReadDir(storage, warn) {
-		dirs = append(dirs, filepath.Join(storage, workspace.Name(), chatSessions))
-	}
-	global := filepath.Join(user, "globalStorage")
-	return append(dirs, filepath.Join(global, "emptyWindowChatSessions"), filepath.Join(global, "transferredChatSessions"))
+type layout struct{ format *kit.Format }
+
+// A form is the Data of a session.
+type form struct{ isLog bool }
+
+func isLog(s *kit.Session) bool { return s.Data.(form).isLog }
+
+func (l layout) session(id, path string, isLog bool) *kit.Session {
+	s := kit.FileSession(id, path, kit.Replay{Read: readChat}, l.format)
+	s.Data = form{isLog}
+	return s
 }
 
-// sessionsIn lists a folder's sessions. A log wins over a document, and a plain file over a packed one.
-func sessionsIn(dir string, warn reader.Warn) (sessions []session) {
-	entries := kit.ReadDir(dir, warn)
-	listed := map[string]bool{}
-	for _, suffix := range []string{".jsonl", ".json"} {
-		for _, entry := range entries {
-			id, ok := strings.CutSuffix(jsonl.PlainName(entry.Name()), suffix)
-			if !ok || id == "" || listed[id] || entry.IsDir() {
-				continue
-			}
-			path := filepath.Join(dir, entry.Name())
-			if info, err := os.Stat(path); err == nil {
-				listed[id] = true
-				sessions = append(sessions, session{location: reader.Location{ID: id, Path: path, Modified: info.ModTime()}, isLog: suffix == ".jsonl"})
-			} else if !os.IsNotExist(err) {
-				warn(reader.Unreadable(path, err))
-			}
+// Find takes a User folder, or the folder above it that --user-data-dir names.
+func (l layout) Find(ctx context.Context, root string, warn reader.Warn) (sessions []*kit.Session) {
+	at := map[string]int{}
+	for _, path := range append(chatFiles(root, warn), chatFiles(filepath.Join(root, "User"), warn)...) {
+		extension := filepath.Ext(jsonl.PlainBase(path))
+		if extension != ".jsonl" && extension != ".json" {
+			continue
+		}
+		s := l.session(jsonl.Stem(path), path, extension == ".jsonl")
+		if i, twice := at[s.ID]; !twice {
+			at[s.ID], sessions = len(sessions), append(sessions, s)
+		} else if supersedes(ctx, s, sessions[i]) {
+			sessions[i] = s
 		}
 	}
 	return sessions
 }
 
-// isNewerThan compares two copies of one chat, by their files' times only if they end alike.
-func (s session) isNewerThan(ctx context.Context, other session) bool {
+func chatFiles(user string, warn reader.Warn) (paths []string) {
+	for _, dir := range []string{
+		"workspaceStorage/*/" + chatSessions, "globalStorage/emptyWindowChatSessions", "globalStorage/transferredChatSessions",
+	} {
+		found := kit.Glob(user, dir+"/?*.json*", warn)
+		present := map[string]bool{}
+		for _, path := range found {
+			present[jsonl.PlainName(path)] = true
+		}
+		replacedByLog := func(path string) bool { return present[jsonl.PlainName(path)+"l"] }
+		paths = append(paths, slices.DeleteFunc(found, replacedByLog)...)
+	}
+	return paths
+}
+
+// supersedes compares two copies of one chat, by their files' times only if they end alike.
+func supersedes(ctx context.Context, s, other *kit.Session) bool {
 	mine, _ := s.Describe(ctx)
 	theirs, _ := other.Describe(ctx)
 	switch {
@@ -104,47 +105,54 @@ func (s session) isNewerThan(ctx context.Context, other session) bool {
 	case (mine.Project == "") != (theirs.Project == ""):
 		return mine.Project != ""
 	}
-	return s.location.Modified.After(other.location.Modified)
+	return s.Modified.After(other.Modified)
 }
 
-func (source) Detect(ctx context.Context, path string) ([]reader.Handle, error) {
-	file, err := jsonl.Open(path)
+func (l layout) Detect(ctx context.Context, path string) ([]*kit.Session, error) {
+	head, err := kit.Head(path)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	var chat gjson.Result
-	s := session{location: reader.Location{Path: path, Modified: file.ModTime}}
-	_, err = file.Each(ctx, jsonl.Options{To: 1}, func(first *jsonl.Record) bool {
-		if s.isLog = first.Get("kind").Exists(); s.isLog {
-			chat = first.JSON().Get("v")
-		} else {
-			chat = first.JSON()
+	root := gjson.Parse(head)
+	isLog := root.Get("kind").Exists()
+	if isLog {
+		root = root.Get("v")
+	}
+	first := root.Get("requests.0")
+	isChat := root.Get("responderUsername").Exists() || root.Get("creationDate").Exists() ||
+		first.Get("requestId").Exists() && first.Get("message").Exists()
+	if !isChat || !root.Get("requests").IsArray() {
+		return nil, nil
+	}
+	s := l.session(root.Get("sessionId").Str, path, isLog)
+	if s.ID == "" { // it may follow the requests
+		c, err := load(ctx, s)
+		if err != nil {
+			return nil, err
 		}
-		return false
-	})
-	if err == nil && !chat.Exists() && opensDocument(file) {
-		chat, _, err = jsonl.ReadDocument(path)
+		s.ID = strings.Clone(c.root.get("sessionId").Str)
 	}
-	if err != nil || !isChat(chat) {
-		return nil, err
+	if s.ID == "" { // an export has none
+		s.ID = jsonl.Stem(path)
+		s.Key = "vscode:" + s.ID + ":" + first.Get("requestId").Str
 	}
-	if s.location.ID = strings.Clone(chat.Get("sessionId").Str); s.location.ID == "" { // an export has none
-		s.location.ID = jsonl.Stem(path)
-		s.location.Key = "vscode:" + s.location.ID + ":" + chat.Get("requests.0.requestId").Str
-	}
-	return []reader.Handle{s}, nil
+	return []*kit.Session{s}, nil
 }
 
-// opensDocument reports whether a file's head could be a chat's, so that others are not read whole.
-func opensDocument(file *jsonl.File) bool {
-	head := make([]byte, 1<<16)
-	n, _ := file.ReadAt(head, 0)
-	members := gjson.Parse(strings.TrimPrefix(string(head[:n]), "\ufeff")).Map()
-	return members["requests"].Exists() || members["responderUsername"].Exists() || members["creationDate"].Exists()
+func sidecars(s *kit.Session, scope reader.Scope) []string {
+	dir := filepath.Dir(s.Path)
+	if !scope.Sidecars || filepath.Base(dir) != chatSessions {
+		return nil
+	}
+	return kit.Existing(filepath.Join(filepath.Dir(dir), "workspace.json"))
 }
 
-func isChat(chat gjson.Result) bool {
-	return chat.Get("requests").IsArray() &&
-		(chat.Get("responderUsername").Exists() || chat.Get("creationDate").Exists() || chat.Get("requests.0.requestId").Exists() && chat.Get("requests.0.response").Exists())
+func readBack(tail *thread.Session, _ int) bool { return tail.Model == "" || tail.Mode == "" }
+
+func describe(ctx context.Context, s *kit.Session, d *kit.Description) error {
+	d.LastActivity = kit.Later(d.LastActivity, d.Created)
+	if dir := filepath.Dir(s.Path); !d.Empty && filepath.Base(dir) == chatSessions {
+		d.Project = kit.WorkspaceDir(filepath.Dir(dir), reader.WarnIn(ctx))
+	}
+	return nil
 }

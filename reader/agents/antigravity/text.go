@@ -2,53 +2,21 @@ package antigravity
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"unicode"
-
-	"github.com/tidwall/gjson"
 
 	"clew/reader/kit"
 	"clew/thread"
 )
 
-const errorType = "ERROR_MESSAGE"
-
-func (s *skeleton) Load(ref int, _ thread.Detail) (thread.Event, error) {
-	entry, slot := s.thread.Entry(ref), s.slots[ref-1]
-	step, err := s.file.Fetch(slot.step)
-	if err != nil {
-		return thread.Event{}, err
-	}
-	event := thread.Event{
-		Kind: entry.Kind, Role: entry.Role, Name: entry.Name, Time: kit.FromMillis(entry.UnixMilli),
-		Origin: thread.Origin{Path: s.file.Path, Line: int(slot.step.Line)},
-	}
-	field, text := "content", step.Get("content").Str
-	switch class := classOf(step.Get("type").Str); {
-	case entry.Kind == thread.ToolCall:
-		return event, s.loadCall(&event, step, slot)
-	case entry.Kind == thread.Thinking:
-		field, text = "thinking", step.Get("thinking").Str
-	case entry.Kind == thread.Compaction:
-		text = summaryOf(text)
-	case class == promptStep:
-		text = request(text)
-	case class == systemStep:
-		event.Subagent, text = systemMessage(text)
-	case class == resultStep:
-		text = output(step)
-	case class == untypedStep:
-		text = cmp.Or(text, step.Raw)
-	}
-	event.Text = markClipped(strings.TrimSpace(text), step, field)
-	return event, nil
-}
+var clippedMark = " " + thread.Placeholder("clipped")
 
 // markClipped ends the text of a field with a placeholder if the client clipped it.
-func markClipped(text string, step gjson.Result, field string) string {
-	if slices.ContainsFunc(step.Get("truncated_fields").Array(), func(name gjson.Result) bool { return name.Str == field }) {
-		return text + " " + thread.Placeholder("clipped")
+func markClipped(text string, step kit.Value, field string) string {
+	for name := range step.Get("truncated_fields").Elements() {
+		if name.Is(field) {
+			return text + clippedMark
+		}
 	}
 	return text
 }
@@ -97,16 +65,18 @@ func systemMessage(content string) (sender, text string) {
 
 // isCompaction tells a real checkpoint from the one that opens every conversation.
 func isCompaction(content string) bool {
-	return !strings.HasPrefix(strings.TrimSpace(content), "{{ CHECKPOINT 0 }}") || strings.Contains(content, "# Resuming from a compaction")
+	isFirst := strings.HasPrefix(strings.TrimSpace(content), "{{ CHECKPOINT 0 }}")
+	return !isFirst || strings.Contains(content, "# Resuming from a compaction")
 }
 
 func summaryOf(checkpoint string) string {
-	return withoutLines(checkpoint, "{{ CHECKPOINT ", "**The earlier parts of this conversation have been truncated", "# Resuming from a compaction")
+	return withoutLines(checkpoint,
+		"{{ CHECKPOINT ", "**The earlier parts of this conversation have been truncated", "# Resuming from a compaction")
 }
 
 // output returns the text of a result step.
-func output(step gjson.Result) string {
-	return withoutLines(cmp.Or(step.Get("content").Str, step.Get("error").Str), "Created At:", "Completed At:")
+func output(step kit.Value) string {
+	return withoutLines(cmp.Or(step.Get("content").Str(), step.Get("error").Str()), "Created At:", "Completed At:")
 }
 
 // withoutLines drops the first lines of text if they have the given openings, in that order.

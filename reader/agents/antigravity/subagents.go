@@ -1,0 +1,96 @@
+package antigravity
+
+import (
+	"bytes"
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tidwall/gjson"
+
+	"clew/reader"
+	"clew/reader/jsonl"
+	"clew/reader/kit"
+	"clew/thread"
+)
+
+// subagents returns those that a conversation's calls started, and then those that the summaries give it.
+func subagents(ctx context.Context, s *kit.Session, warn reader.Warn) (children []*kit.Session) {
+	st := storeOf(s)
+	started, err := st.startedBy(ctx, s)
+	if err != nil {
+		warn(reader.Unreadable(s.Path, err))
+	}
+	var summarised []thread.Subagent
+	for id, row := range st.summaries {
+		if row.parent == s.ID {
+			summarised = append(summarised, thread.Subagent{ID: id, Description: row.title})
+		}
+	}
+	slices.SortFunc(summarised, func(a, b thread.Subagent) int { return strings.Compare(a.ID, b.ID) })
+	for _, agent := range slices.Concat(started, summarised) {
+		if path := st.transcript(agent.ID); path != "" {
+			child := st.conversation(agent.ID, path)
+			child.Subagent = agent
+			children = append(children, child)
+		}
+	}
+	return children
+}
+
+// startedBy returns the subagents that the calls of a conversation started. It reads a transcript once.
+func (s *store) startedBy(ctx context.Context, parent *kit.Session) ([]thread.Subagent, error) {
+	type version struct {
+		path  string
+		stamp reader.Stamp
+	}
+	stamp, _ := reader.StampOf(parent.Path) // reading it reports the trouble
+	read, _ := s.started.LoadOrStore(version{parent.Path, stamp}, sync.OnceValues(func() ([]thread.Subagent, error) {
+		return readStarted(context.WithoutCancel(ctx), parent) // the result outlives this caller
+	}))
+	return read.(func() ([]thread.Subagent, error))()
+}
+
+// spawnFilter accepts the lines that name the tool, by a part of its name that begins with a rare letter.
+type spawnFilter struct{}
+
+func (spawnFilter) Index(raw []byte) int { return bytes.Index(raw, []byte("ke_subagent")) }
+
+func readStarted(ctx context.Context, parent *kit.Session) (agents []thread.Subagent, err error) {
+	if found, err := jsonl.Contains(ctx, parent.Path, spawnFilter{}); !found && err == nil {
+		return nil, nil
+	}
+	calls, err := parent.Spawns(ctx)
+	for _, call := range calls {
+		asked := gjson.GetBytes(call.Tool.Input, "Subagents").Array()
+		for n, id := range createdIDs(call.Tool.Result) {
+			agent := thread.Subagent{ID: id}
+			if n < len(asked) {
+				agent.AgentType, agent.Description = asked[n].Get("TypeName").Str, taskOf(asked[n])
+			}
+			agents = append(agents, agent)
+		}
+	}
+	return agents, err
+}
+
+// isSubagent reads the other transcripts only for a conversation that no summary places and in
+// which nobody typed.
+func (s *store) isSubagent(ctx context.Context, child *kit.Session) bool {
+	if s.named || s.summaries[child.ID].knowsParent || len(s.prompts(ctx, child.ID)) > 0 {
+		return false
+	}
+	s.spawnedOnce.Do(func() {
+		s.spawned = map[string]bool{}
+		for _, entry := range kit.ReadDir(filepath.Join(s.root, "brain"), reader.Ignore) {
+			parent := s.conversation(entry.Name(), s.transcript(entry.Name()))
+			started, _ := s.startedBy(ctx, parent) // its own reading reports a failure
+			for _, agent := range started {
+				s.spawned[agent.ID] = s.spawned[agent.ID] || agent.ID != parent.ID
+			}
+		}
+	})
+	return s.spawned[child.ID]
+}
