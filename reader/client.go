@@ -19,6 +19,10 @@ type Client struct {
 	Hook  func(input []byte) (HookEvent, bool)
 	Setup Setup
 
+	// Alias returns a second id by which it knows a session, or "". It may be expensive, and is asked
+	// only when nothing else matches.
+	Alias func(Handle) string
+
 	// SharedFiles are the plain names of the files in which it keeps something of every session.
 	SharedFiles []string
 	// AppendOnly says that what it appends to a transcript never takes an event away. The archive

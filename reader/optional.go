@@ -40,12 +40,6 @@ type Continuation interface {
 	Inherit(twin Handle)
 }
 
-// An Aliased is a Handle whose client knows the session by a second id too.
-type Aliased interface {
-	// Alias returns that id, or "". It may be dear, and is asked only when nothing else matches.
-	Alias() string
-}
-
 // A Merger is a Source that can keep the parts of one session below different roots.
 type Merger interface {
 	// Merge returns one handle for each session, given all that Find returned.

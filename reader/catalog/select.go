@@ -168,8 +168,8 @@ func (c *Catalog) selectNamed(ctx context.Context, name, project string) (*Sessi
 		{"Hex ID prefix", len(name) >= 4, false, func(f *Session) bool { return hasPrefix(f.HexID()) }},
 		{"title", true, true, titled(func(title string) bool { return containsFold(title, name) })},
 		{"ID", len(name) >= surePrefix, false, func(f *Session) bool {
-			aliased, ok := f.Handle.(reader.Aliased)
-			return ok && strings.EqualFold(aliased.Alias(), name)
+			alias := f.Source.Client().Alias
+			return alias != nil && strings.EqualFold(alias(f.Handle), name)
 		}},
 	} {
 		if !way.applies {

@@ -53,9 +53,6 @@ type Format struct {
 	// MayMatch, if set, screens one thread in place of a raw scan of its records and Files.
 	MayMatch func(ctx context.Context, s *Session, filter reader.Prefilter, scope reader.Scope) (bool, error)
 
-	// Alias returns the second id of reader.Aliased.
-	Alias func(s *Session) string
-
 	// InlineSubagents says that Decode sets Out.Agent.
 	InlineSubagents bool
 	// Children finds the subagents of s that have records of their own, where Session.Parent is not

@@ -56,14 +56,6 @@ func (s *Session) Location() reader.Location {
 	return reader.Location{ID: s.ID, Key: s.Key, Path: s.Path, Modified: s.Modified}
 }
 
-// Alias implements reader.Aliased.
-func (s *Session) Alias() string {
-	if s.Format.Alias == nil {
-		return ""
-	}
-	return s.Format.Alias(s)
-}
-
 // Files implements reader.Handle.
 func (s *Session) Files(ctx context.Context, scope reader.Scope) (files []string) {
 	seen := map[string]bool{}

@@ -37,11 +37,11 @@ func New() reader.Source {
 	return kit.New(kit.Agent{Name: "codebuff", Roots: roots, Client: client(), Layouts: []kit.Layout{layout{
 		current: &kit.Format{
 			Decode: decodeMessage, Fix: nameAgents, Tools: &toolNames, InlineSubagents: true,
-			Describe: describe, ReadBack: readBack, Files: sidecars, Alias: traceID,
+			Describe: describe, ReadBack: readBack, Files: sidecars,
 		},
 		legacy: &kit.Format{
 			Header: decodeLegacyHeader, Decode: decodeLegacy, Fix: pairLegacy, Tools: &toolNames,
-			Describe: describe, Files: sidecars, Alias: traceID,
+			Describe: describe, Files: sidecars,
 		},
 	}}})
 }
@@ -136,7 +136,11 @@ func projectOf(s *kit.Session, warn reader.Warn) string {
 	return ""
 }
 
-func traceID(s *kit.Session) string {
+func traceID(handle reader.Handle) string {
+	s := kit.SessionOf(handle)
+	if s == nil {
+		return ""
+	}
 	state, _ := kit.Sidecar(beside(s, runStateFile), reader.Ignore)
 	return state.Get("traceSessionId").Str
 }
