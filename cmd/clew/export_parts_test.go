@@ -40,6 +40,7 @@ func TestAnonymizedExport(t *testing.T) {
 		{"/Users/ada.quill/shop", "Ada.Quill@example.com is in -Users-ada-quill-shop", "user@example.com is in -Users-user-shop"},
 		{`C:\Users\quill\shop`, `quill:staff owns it, not quills`, `user:staff owns it, not quills`},
 		{"/home/dev/shop", "run pnpm dev in /home/dev, not /home/devon", "run pnpm dev in /home/user, not /home/devon"},
+		{"/srv/site/home/views", "the views are in /srv/site/home/.cache", "the views are in /srv/site/home/.cache"},
 		{filepath.Join(home, "shop"), "mwren keeps it in " + home, "user keeps it in /home/user"},
 	} {
 		s := newTranscript(t, home, number+1, c.project)

@@ -33,17 +33,18 @@ type anonymizer struct {
 // anonymizerFor knows this machine's account, and that of a session which may come from another.
 func (a *App) anonymizerFor(session *thread.Session) *anonymizer {
 	an := &anonymizer{}
-	usualHome := regexp.MustCompile(`(?:^|[/\\])(?:home|Users)[/\\]([^/\\]+)`)
+	// A home begins a path, or in a copy of one has a client's hidden folder below it.
+	usualHome := regexp.MustCompile(`^(?:\w:|/mnt/\w|/var)?/(?:home|Users)/([^/]+)|/(?:home|Users)/([^/.][^/]*)/\.`)
 	names := []string{a.Env.Var("USER"), a.Env.Var("USERNAME"), a.Env.Var("LOGNAME")}
 	if home := filepath.Clean(a.Env.Home); len(home) > len(filepath.VolumeName(home))+1 {
 		names = append(names, filepath.Base(home))
-		if usualHome.FindString(home) != strings.TrimPrefix(home, filepath.VolumeName(home)) {
+		if slashed := filepath.ToSlash(home); usualHome.FindString(slashed) != slashed {
 			an.home = regexp.MustCompile(regexp.QuoteMeta(home) + "|" + regexp.QuoteMeta(withDashes(home)))
 		}
 	}
 	for _, path := range []string{session.Project, session.Transcript} {
-		if match := usualHome.FindStringSubmatch(path); match != nil {
-			names = append(names, match[1])
+		if match := usualHome.FindStringSubmatch(strings.ReplaceAll(path, `\`, "/")); match != nil {
+			names = append(names, match[1], match[2])
 		}
 	}
 	var patterns []string
