@@ -26,8 +26,10 @@ type operationJSON struct {
 
 func operationAsJSON(op history.Operation) operationJSON {
 	return operationJSON{
-		Path: op.Path, Op: op.Op, Ref: op.Address.Ref, Subagent: op.Address.Subagent, Address: op.Address.String(), Time: Time(op.Time),
-		Tool: op.Tool, MovedTo: op.MovedTo, FromLine: max(op.FromLine, 0), Lines: max(op.Lines, 0), Abandoned: op.Abandoned, Unconfirmed: op.Unconfirmed,
+		Path: op.Path, Op: op.Op, Ref: op.Address.Ref, Subagent: op.Address.Subagent, Address: op.Address.String(),
+		Time: Time(op.Time),
+		Tool: op.Tool, MovedTo: op.MovedTo, FromLine: max(op.FromLine, 0), Lines: max(op.Lines, 0),
+		Abandoned: op.Abandoned, Unconfirmed: op.Unconfirmed,
 	}
 }
 

@@ -95,7 +95,8 @@ func (w *hitWriter) add(h *Hit) {
 }
 
 func (w *hitWriter) end(next string) {
-	if w.endGroup(); w.Format == Text && next != "" {
+	w.endGroup()
+	if w.Format == Text && next != "" {
 		w.Print(continueLine(next))
 	}
 	w.EndList(nil, next)
@@ -116,7 +117,8 @@ func (w *hitWriter) addText(h *Hit) {
 	if w.Layout != HitsByHeading {
 		line += asField(cmp.Or(thread.Base(h.Session.Project), h.Session.Project)) + " "
 	}
-	if line += asField(thread.ShortToolName(outline.Label(&h.Event))); h.Event.Abandoned {
+	line += asField(thread.ShortToolName(outline.Label(&h.Event)))
+	if h.Event.Abandoned {
 		line += "(abandoned)"
 	} else if h.Event.SideBranch {
 		line += "(side-branch)"

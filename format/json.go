@@ -113,7 +113,8 @@ func (p *Printer) Item(item any) {
 		p.Print(Compact(item) + "\n")
 		return
 	}
-	if p.listed++; p.listed > 1 {
+	p.listed++
+	if p.listed > 1 {
 		p.Print(",")
 	}
 	p.Print(p.newline(2) + p.encodeAt(item, 2))
@@ -129,7 +130,8 @@ func (p *Printer) EndList(fields any, next string) {
 }
 
 func (p *Printer) closeList() {
-	if p.listOpen = false; p.listed > 0 {
+	p.listOpen = false
+	if p.listed > 0 {
 		p.Print(p.newline(1))
 	}
 	p.Print("]")

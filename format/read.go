@@ -261,7 +261,8 @@ func (r *pager) print(page outline.Page) output {
 		}
 		for _, ref := range page.Refs {
 			held, err := r.load(ref)
-			if err = cmp.Or(err, p.Err()); err != nil {
+			err = cmp.Or(err, p.Err())
+			if err != nil {
 				return err
 			}
 			if r.asText {

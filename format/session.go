@@ -105,8 +105,9 @@ func (p *Printer) ThreadJSON(s *thread.Session, agent *thread.Subagent) ThreadJS
 	if agent != nil {
 		if owner.Subagent = (&SubagentJSON{ID: agent.ID}); p.Room != Bare {
 			owner.Subagent.SubagentFacts = &SubagentFacts{
-				AgentType: Nullable(agent.AgentType), Description: Nullable(p.shortened(agent.Description)), ToolUseID: Nullable(agent.ToolUseID),
-				RunID: Nullable(agent.RunID), Phase: Nullable(agent.Phase), Transcript: agent.Transcript,
+				AgentType: Nullable(agent.AgentType), Description: Nullable(p.shortened(agent.Description)),
+				ToolUseID: Nullable(agent.ToolUseID),
+				RunID:     Nullable(agent.RunID), Phase: Nullable(agent.Phase), Transcript: agent.Transcript,
 			}
 		}
 	}
@@ -173,7 +174,8 @@ func (list Sessions) Print(p *Printer) {
 	rows := make([][]string, len(sessions))
 	for i, s := range sessions {
 		rows[i] = []string{
-			s.HexID, Squeeze(s.Title, tableTitleLength), strings.Join(s.Tags, ","), s.Source, s.Project, p.Minute(s.Created), p.Minute(s.LastActivity),
+			s.HexID, Squeeze(s.Title, tableTitleLength), strings.Join(s.Tags, ","), s.Source, s.Project,
+			p.Minute(s.Created), p.Minute(s.LastActivity),
 			knownSize(s.Size), Squeeze(s.FirstPrompt, tableTitleLength),
 		}
 	}
@@ -206,7 +208,10 @@ type Projects []catalog.Project
 func (projects Projects) Print(p *Printer) {
 	if p.Format != Text {
 		printList(p, nil, "projects", projects, func(project catalog.Project) projectJSON {
-			return projectJSON{Nullable(project.Path), project.Sessions, project.Size, Time(project.FirstSession), Time(project.LastActivity)}
+			return projectJSON{
+				Nullable(project.Path), project.Sessions, project.Size, Time(project.FirstSession),
+				Time(project.LastActivity),
+			}
 		})
 		return
 	}
@@ -215,9 +220,15 @@ func (projects Projects) Print(p *Printer) {
 	}
 	rows := make([][]string, len(projects))
 	for i, project := range projects {
-		rows[i] = []string{project.Path, strconv.Itoa(project.Sessions), knownSize(project.Size), p.Date(project.FirstSession), p.Minute(project.LastActivity)}
+		rows[i] = []string{
+			project.Path, strconv.Itoa(project.Sessions), knownSize(project.Size), p.Date(project.FirstSession),
+			p.Minute(project.LastActivity),
+		}
 	}
-	p.Table([]Column{{Header: "Project", Shrinks: 1}, {Header: "Sessions"}, {Header: "Size"}, {Header: "First session", LeastWidth: 60}, {Header: "Last activity"}}, rows)
+	p.Table([]Column{
+		{Header: "Project", Shrinks: 1}, {Header: "Sessions"}, {Header: "Size"},
+		{Header: "First session", LeastWidth: 60}, {Header: "Last activity"},
+	}, rows)
 }
 
 // knownSize is "-" for the sessions of a database, which have no size of their own.

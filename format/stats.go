@@ -124,10 +124,10 @@ func costText(s *stats.Stats) string {
 			unpriced = append(unpriced, Line(source.Name))
 		}
 	}
-	sources := strings.Join(unpriced, ", ")
+	sources := strings.Join(unpriced, " or ")
 	switch {
 	case s.Total.Cost == 0:
-		return "not recorded by " + sources + ", and clew has no price list"
+		return "not recorded by " + sources + "; clew has no price list"
 	case len(unpriced) > 0:
 		return dollars(s.Total.Cost) + ", where recorded; not recorded by " + sources
 	}
@@ -148,7 +148,8 @@ func (p *Printer) groupTable(by string, groups []stats.Group, total stats.Tally)
 		}
 	}
 	p.Table([]Column{
-		{Header: strings.ToUpper(by[:1]) + by[1:], Shrinks: 1}, {Header: "Sessions"}, {Header: "Messages", Hidden: ofTools}, {Header: "Calls"}, {Header: "Failed"},
+		{Header: strings.ToUpper(by[:1]) + by[1:], Shrinks: 1}, {Header: "Sessions"},
+		{Header: "Messages", Hidden: ofTools}, {Header: "Calls"}, {Header: "Failed"},
 		{Header: "Active", Hidden: ofTools, LeastWidth: 90}, {Header: "Tokens", Hidden: ofTools || total.Tokens() == 0},
 		{Header: "Cost", Hidden: ofTools || total.Cost == 0}, {Header: "Events"},
 	}, rows)

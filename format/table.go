@@ -56,7 +56,8 @@ func shrink(columns []Column, shown, widths []int, total int) {
 	excess := len(columnGap)*(len(shown)-1) - total
 	var flexible []int
 	for _, i := range shown {
-		if excess += widths[i]; columns[i].Shrinks > 0 {
+		excess += widths[i]
+		if columns[i].Shrinks > 0 {
 			flexible = append(flexible, i)
 		}
 	}

@@ -64,7 +64,8 @@ type runJSON struct {
 func runOf(run *thread.Run) runJSON {
 	out := runJSON{
 		RunID: run.ID, Name: Nullable(run.Name), Summary: Nullable(run.Summary), Status: run.Status, Launches: []launchJSON{},
-		ScriptPath: Nullable(run.ScriptPath), Snapshot: Nullable(run.Snapshot), Error: Nullable(run.Error), totalsJSON: totalsOf(run.Totals),
+		ScriptPath: Nullable(run.ScriptPath), Snapshot: Nullable(run.Snapshot), Error: Nullable(run.Error),
+		totalsJSON: totalsOf(run.Totals),
 	}
 	for _, launch := range run.Launches {
 		item := launchJSON{Ref: launch.Ref, TaskID: Nullable(launch.TaskID)}
@@ -137,7 +138,10 @@ func (list Runs) Print(p *Printer) {
 		tokens, _, duration := totalsText(run.Totals)
 		rows[i] = []string{launchRefs(&run), run.ID, run.Name, run.Status, strconv.Itoa(agentCount(&run)), tokens, duration}
 	}
-	p.Table([]Column{{Header: "Launch"}, {Header: "Run"}, {Header: "Name", Shrinks: 1}, {Header: "Status"}, {Header: "Agents"}, {Header: "Tokens"}, {Header: "Duration"}}, rows)
+	p.Table([]Column{
+		{Header: "Launch"}, {Header: "Run"}, {Header: "Name", Shrinks: 1}, {Header: "Status"}, {Header: "Agents"},
+		{Header: "Tokens"}, {Header: "Duration"},
+	}, rows)
 }
 
 // A Run is one workflow run with its agents.
@@ -166,7 +170,10 @@ func (r Run) Print(p *Printer) {
 		title := phase.Title
 		for _, agent := range phase.Agents {
 			tokens, calls, duration := totalsText(agent.Totals)
-			rows = append(rows, []string{title, "@" + agent.ID, agent.Label, agent.Model, agent.State, tokens, calls, duration, thread.OneLine(agent.Result, resultLength)})
+			rows = append(rows, []string{
+				title, "@" + agent.ID, agent.Label, agent.Model, agent.State, tokens, calls, duration,
+				thread.OneLine(agent.Result, resultLength),
+			})
 			title = " "
 		}
 	}
@@ -194,7 +201,10 @@ func (p *Printer) runJSON(session *thread.Session, run *thread.Run) {
 	for _, phase := range run.Phases {
 		item := phaseJSON{Title: Nullable(phase.Title), Agents: []runAgentJSON{}}
 		for _, a := range phase.Agents {
-			item.Agents = append(item.Agents, runAgentJSON{Nullable(a.ID), Nullable(a.Label), item.Title, Nullable(a.Model), Nullable(a.State), totalsOf(a.Totals), Nullable(a.Result)})
+			item.Agents = append(item.Agents, runAgentJSON{
+				Nullable(a.ID), Nullable(a.Label), item.Title, Nullable(a.Model), Nullable(a.State),
+				totalsOf(a.Totals), Nullable(a.Result),
+			})
 		}
 		full.Phases = append(full.Phases, item)
 	}

@@ -142,6 +142,13 @@ func TestPickerBookmarksWithATag(t *testing.T) {
 	p.sees(p.bravo.hexID() + "  Bravo work  bookmark")
 }
 
+func TestPickerSearchesWithTheCache(t *testing.T) {
+	p := newPane(t, "CLEW_CACHE=1 clew; clew cache status")
+	p.sees("2 sessions", "done.")
+	p.sees("assistant: Done.", "C-c")
+	p.sees("2 current")
+}
+
 func TestPickerColours(t *testing.T) {
 	colour := regexp.MustCompile(`\x1b\[(\d+;)*3[0-8][;m]`)
 	for script, want := range map[string]bool{"clew": true, "NO_COLOR=1 clew": false} {

@@ -11,7 +11,8 @@ import (
 
 // looksLikeAnError matches the words in which programs report a failure, and codes such as ENOENT or TS2345.
 var looksLikeAnError = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\bE[A-Z]{4,}\b|\b[A-Z]{1,3}\d{3,4}\b|(?i)error|\berr\b|exception|fail|fatal|panic|\bfault\b|segfault|traceback|` +
+	return regexp.MustCompile(`\bE[A-Z]{4,}\b|\b[A-Z]{1,3}\d{3,4}\b|` +
+		`(?i)error|\berr\b|exception|fail|fatal|panic|\bfault\b|segfault|traceback|` +
 		`assert|abort|denied|refused|invalid|illegal|missing|unable|undefined|undeclared|unexpected|unknown|unresolved|` +
 		`cannot|can't|could ?n[o']t|not (found|defined|permitted|a )|no such|no module|timed? ?out|exceeded|out of|exit (code|status)`)
 })

@@ -70,7 +70,8 @@ func (c *invocation) printCandidates(ctx context.Context, words []string) {
 		lead, typed = lead+typed[:comma+1], typed[comma+1:]
 	}
 	for _, each := range c.candidates(ctx, before, typed) {
-		if strings.HasPrefix(each.value, typed) && each.value != "" && each.value == format.Clean(each.value) && !strings.ContainsAny(each.value, "\t\n") {
+		isOneField := each.value != "" && each.value == format.Clean(each.value) && !strings.ContainsAny(each.value, "\t\n")
+		if isOneField && strings.HasPrefix(each.value, typed) {
 			c.app.Printer.Print(lead + each.value + "\t" + format.Squeeze(each.description, 70) + "\n")
 		}
 	}

@@ -12,7 +12,10 @@ whatever is found, or 1 if --emit-manifest has nothing to draft.
 --schema reads each source's 50 newest sessions, or with --deep all. --sniff looks in the home's
 application folders, or in --root DIR. A draft is read once it is in the folder "sources" beside
 clew's config.json.`,
-		examples: []string{"clew doctor", "clew doctor --deep --source codex", "clew doctor --schema --source codex", "clew doctor --sniff --emit-manifest draft.json"},
+		examples: []string{
+			"clew doctor", "clew doctor --deep --source codex", "clew doctor --schema --source codex",
+			"clew doctor --sniff --emit-manifest draft.json",
+		},
 		define: func(f *flagSet) app.Request {
 			r := new(app.Doctor)
 			f.BoolVar(&r.Deep, "deep", false, "read everything, and count damaged lines and unknown record types")

@@ -9,7 +9,9 @@ func hideCommand() command {
 		details: `A directory hides the sessions started in it and below it, later ones too. A glob does so for each
 directory that it matches: one that does not begin with / or ~ matches at any depth. Nothing is
 deleted from the agent's store.`,
-		examples: []string{"clew hide ~/clients/acme", "clew hide '*secret*'", "clew hide e27c2609f5be6d --undo", "clew hide --list"},
+		examples: []string{
+			"clew hide ~/clients/acme", "clew hide '*secret*'", "clew hide e27c2609f5be6d --undo", "clew hide --list",
+		},
 		define: func(f *flagSet) app.Request {
 			r := new(app.Hide)
 			f.optionalArgument(&r.Name)

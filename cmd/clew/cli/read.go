@@ -11,8 +11,11 @@ input and its whole result. Under --tokens a thread keeps its newest events and 
 keeps its head and tail; the output then names the command that continues.
 
 ` + sessionHelp,
-		examples: []string{"clew read --entry 131 --tokens 2000", "clew read e27c2609f5be6d#131 --context 2", "clew read --role user"},
-		secrets:  redactFlag,
+		examples: []string{
+			"clew read --entry 131 --tokens 2000", "clew read e27c2609f5be6d#131 --context 2",
+			"clew read --role user",
+		},
+		secrets: redactFlag,
 		define: func(f *flagSet) app.Request {
 			r := new(app.Read)
 			f.ref(&r.Entry, "entry", "only the event with this `REF`")

@@ -62,7 +62,8 @@ func (m *model) copyOptions(r *row) []option {
 		{"n", "Native ID", r.session.ID, func() { m.copy("the native ID", format.Line(r.session.ID)) }},
 		{"p", "First prompt", r.session.FirstPrompt, func() { m.copyFirstPrompt(r) }},
 		{"r", "Resume command", line, func() {
-			if m.fail(err); err == nil {
+			m.fail(err)
+			if err == nil {
 				m.copy("the resume command", line)
 			}
 		}},
@@ -101,7 +102,8 @@ func (m *model) resume(r *row) {
 	if err == nil {
 		_, err = launch.Check(command)
 	}
-	if m.fail(err); err == nil {
+	m.fail(err)
+	if err == nil {
 		m.quit(Choice{Action: Resume, Address: r.address()})
 	}
 }
@@ -130,7 +132,8 @@ func (m *model) confirmHandoff(r *row, name string) {
 	if err == nil {
 		_, err = launch.Check(command)
 	}
-	if m.fail(err); err != nil {
+	m.fail(err)
+	if err != nil {
 		return
 	}
 	question := fmt.Sprintf("Start %s in %s, and send it the recap of “%s”?", name, m.place(r.session.Project), format.Cut(titleOf(r.session), 60))

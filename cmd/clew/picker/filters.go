@@ -74,7 +74,8 @@ func (l *list) chooseValue(title string, value *string, of func(*thread.Session)
 	rows := l.inScope()
 	for _, r := range rows {
 		if v := of(r.session); v != "" {
-			if counts[v]++; counts[v] == 1 {
+			counts[v]++
+			if counts[v] == 1 {
 				values = append(values, v)
 			}
 		}
@@ -115,7 +116,8 @@ func (l *list) filterByFile(path string) {
 	defer l.refresh()
 	l.sifting.stop()
 	touched := map[*catalog.Session]bool{}
-	if l.filters.file, l.filters.touched = strings.TrimSpace(path), touched; l.filters.file == "" {
+	l.filters.file, l.filters.touched = strings.TrimSpace(path), touched
+	if l.filters.file == "" {
 		return
 	}
 	path, project := l.filters.file, l.here.Project

@@ -46,7 +46,10 @@ func motion(key string, page int) int {
 
 // pagerKey turns the letters that pagers use into the keys that they stand for.
 func pagerKey(key tea.Key) string {
-	same := map[string]string{"k": "up", "j": "down", "b": "pgup", "space": "pgdown", "g": "home", "G": "end", "q": "esc", "h": "left", "l": "right"}
+	same := map[string]string{
+		"k": "up", "j": "down", "b": "pgup", "space": "pgdown", "g": "home", "G": "end", "q": "esc", "h": "left",
+		"l": "right",
+	}
 	if name, ok := same[key.String()]; ok {
 		return name
 	}

@@ -50,7 +50,8 @@ func age(then, now time.Time) string {
 		name         string
 		least, holds time.Duration
 	}{
-		{"y", 730 * day, 365 * day}, {"mo", 60 * day, 30 * day}, {"d", day, day}, {"h", time.Hour, time.Hour}, {"m", time.Minute, time.Minute},
+		{"y", 730 * day, 365 * day}, {"mo", 60 * day, 30 * day}, {"d", day, day}, {"h", time.Hour, time.Hour},
+		{"m", time.Minute, time.Minute},
 	} {
 		if since := now.Sub(then); since >= unit.least {
 			return fmt.Sprintf("%d%s", since/unit.holds, unit.name)

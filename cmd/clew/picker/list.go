@@ -125,7 +125,8 @@ func (l *list) admit() {
 func (l *list) withID(text string) (rows []*row) {
 	const leastPrefix = 6
 	for _, r := range l.admitted {
-		if len(text) >= leastPrefix && (strings.HasPrefix(r.session.HexID, text) || strings.HasPrefix(r.session.ID, text)) && !slices.Contains(l.titled, r) {
+		isPrefix := strings.HasPrefix(r.session.HexID, text) || strings.HasPrefix(r.session.ID, text)
+		if isPrefix && len(text) >= leastPrefix && !slices.Contains(l.titled, r) {
 			rows = append(rows, r)
 		}
 	}
@@ -135,7 +136,8 @@ func (l *list) withID(text string) (rows []*row) {
 // show lists the matches by title, and after them those by content.
 func (l *list) show() {
 	selected := l.selected()
-	if l.shown = slices.Clone(l.titled); l.family != nil {
+	l.shown = slices.Clone(l.titled)
+	if l.family != nil {
 		l.shown = l.family.rows
 	} else if len(l.passages) > 0 {
 		isTitled := setOf(l.titled)

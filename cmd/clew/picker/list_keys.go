@@ -11,7 +11,8 @@ func (l *list) insert(text string) { l.retype(l.query + text) }
 
 func (l *list) retype(query string) {
 	changed := strings.TrimSpace(query) != strings.TrimSpace(l.query)
-	if l.query = query; changed {
+	l.query = query
+	if changed {
 		l.moved, l.passages = false, nil
 		l.refresh()
 	}

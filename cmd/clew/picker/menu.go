@@ -78,7 +78,8 @@ func (u *menu) press(key tea.Key) {
 			return
 		}
 	}
-	if name = pagerKey(key); name == "esc" || name == "left" || len(u.options) == 0 {
+	name = pagerKey(key)
+	if name == "esc" || name == "left" || len(u.options) == 0 {
 		u.close(u)
 	}
 	u.cursor = within(u.cursor+motion(name, 10), len(u.options))

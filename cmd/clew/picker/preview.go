@@ -55,7 +55,8 @@ func (m *model) passageOf(hit *search.Hit, query *search.Query) *passage {
 	before := format.Line(text[:start] + ".") // the stop keeps a space before the match
 	return &passage{
 		found: hit.Owner, ref: hit.Event.Ref, label: format.Line(thread.ShortToolName(outline.Label(&hit.Event))), query: query,
-		before: strings.Clone(tail(strings.TrimSuffix(before, "."), passageLead)), rest: thread.OneLine(text[start:], previewLength/8),
+		before: strings.Clone(tail(strings.TrimSuffix(before, "."), passageLead)),
+		rest:   thread.OneLine(text[start:], previewLength/8),
 	}
 }
 
@@ -72,7 +73,8 @@ func (m *model) open(ctx context.Context, found *catalog.Session, subagent *thre
 }
 
 func (l *list) loadPreview(r *row) {
-	if l.previewing.stop(); r == nil || r.preview != nil && r.preview.read != nil {
+	l.previewing.stop()
+	if r == nil || r.preview != nil && r.preview.read != nil {
 		return
 	}
 	dirs := l.dirs(r.session)
@@ -164,10 +166,11 @@ func (l *list) drawPreview(r *row, width, height int) []string {
 		add("Changed", green, format.Line(strings.Join(p.changed, ", ")), nil)
 		add("Read", faint, format.Line(strings.Join(p.read, ", ")), nil)
 	}
+	active := s.LastActivity.In(l.now().Location()).Format("Mon 2 Jan 2006 15:04")
 	lines := []string{
 		spread(bold.on(titleOf(s)), " "+faint.on(s.HexID), width),
 		faint.on(format.Squeeze(dotted(l.place(s.Project), s.Branch, s.Source, s.Model), width)),
-		faint.on(format.Squeeze(dotted(s.LastActivity.In(l.now().Location()).Format("Mon 2 Jan 2006 15:04"), messages, strings.Join(s.Tags, ", ")), width)),
+		faint.on(format.Squeeze(dotted(active, messages, strings.Join(s.Tags, ", ")), width)),
 	}
 	return append(lines, stack(sections, width, height-len(lines))...)
 }

@@ -81,7 +81,8 @@ func (m *model) read(r *row, subagent *thread.Subagent, ref int, query *search.Q
 		gather(func(yield func(*item) bool) {
 			for i := 0; i < len(refs) && err == nil && ctx.Err() == nil; i++ {
 				var e thread.Event
-				if e, err = c.Load(refs[i], thread.Plain); err == nil {
+				e, err = c.Load(refs[i], thread.Plain)
+				if err == nil {
 					yield(itemOf(&e, dirs))
 				}
 			}
@@ -102,14 +103,16 @@ func itemOf(e *thread.Event, dirs outline.Dirs) *item {
 }
 
 func (v *reading) add(items []*item) {
-	if v.items = append(v.items, items...); v.sought > 0 {
+	v.items = append(v.items, items...)
+	if v.sought > 0 {
 		v.seek(v.sought, 1)
 	}
 }
 
 func (v *reading) address(ref int) thread.Address {
 	address := v.row.address()
-	if address.Ref = ref; v.subagent != nil {
+	address.Ref = ref
+	if v.subagent != nil {
 		address.Subagent = v.subagent.ID
 	}
 	return address
@@ -189,7 +192,8 @@ func (v *reading) toggle(it *item) {
 		return
 	}
 	v.withBody(it, func() {
-		if it.unfolded, it.lines = !it.unfolded, nil; v.items[v.cursor.item] != it {
+		it.unfolded, it.lines = !it.unfolded, nil
+		if v.items[v.cursor.item] != it {
 			return
 		}
 		// Scroll until its end shows, or its head is at the top.
@@ -200,7 +204,8 @@ func (v *reading) toggle(it *item) {
 
 // withBody calls then once an item's text is loaded.
 func (v *reading) withBody(it *item, then func()) {
-	if v.unfolding.stop(); it.loaded {
+	v.unfolding.stop()
+	if it.loaded {
 		then()
 		return
 	}

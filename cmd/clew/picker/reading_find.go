@@ -15,7 +15,8 @@ const lastRef = math.MaxInt
 // find searches the whole thread, folded parts too, and if told goes to the next match.
 func (v *reading) find(query *search.Query, goThere bool) {
 	v.finding.stop()
-	if v.query, v.matches = query, nil; query == nil {
+	v.query, v.matches = query, nil
+	if query == nil {
 		return
 	}
 	options := search.Options{Scope: search.Scope{Session: v.row.found, In: search.AllFields &^ search.Thinking}, RefsOnly: true}
@@ -30,7 +31,8 @@ func (v *reading) find(query *search.Query, goThere bool) {
 		}
 		apply(func() {
 			v.finding.stop()
-			if v.matches = refs; goThere && len(v.items) > 0 {
+			v.matches = refs
+			if goThere && len(v.items) > 0 {
 				v.matchFrom(v.cursor.line, 1, !v.items[v.cursor.item].unfolded && v.items[v.cursor.item].folds())
 			}
 		})
@@ -78,7 +80,8 @@ func (v *reading) landOnMatch(from position, by int) bool {
 // seek goes to an event's first or last match and unfolds it, as soon as the event is loaded.
 func (v *reading) seek(ref, by int) {
 	i, found := slices.BinarySearchFunc(v.items, ref, func(it *item, ref int) int { return it.Ref - ref })
-	if v.sought = 0; i == len(v.items) {
+	v.sought = 0
+	if i == len(v.items) {
 		v.sought = ref
 	}
 	if ref == lastRef {

@@ -111,7 +111,8 @@ func (v *reading) reveal(p position) {
 
 // jump moves the cursor, and if that takes it out of the upper part of the screen, scrolls it near the top.
 func (v *reading) jump(p position) {
-	if v.cursor = p; p.before(v.first) || v.step(v.first, v.page()*3/4).before(p) {
+	v.cursor = p
+	if p.before(v.first) || v.step(v.first, v.page()*3/4).before(p) {
 		v.first = v.step(p, -v.page()/4)
 	}
 }

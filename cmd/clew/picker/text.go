@@ -76,7 +76,8 @@ func texts(lines []line) []string {
 
 // literal returns the query for some typed text, or nil if there is none.
 func literal(text string) *search.Query {
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return nil
 	}
 	query, _ := search.Compile(text, search.Syntax{}) // only a regular expression can be malformed

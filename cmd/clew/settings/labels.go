@@ -52,7 +52,8 @@ func relabel(path string, s *thread.Session, change func(*Label)) error {
 		}
 		label := labels.Sessions[Key(s)]
 		change(&label)
-		if labels.Sessions[Key(s)] = label; label.Title == "" && len(label.Tags) == 0 {
+		labels.Sessions[Key(s)] = label
+		if label.Title == "" && len(label.Tags) == 0 {
 			delete(labels.Sessions, Key(s))
 		}
 		return nil
@@ -101,7 +102,8 @@ func (r Rule) Hides(s *thread.Session) bool {
 
 // Valid reports whether the rule is of a known kind and well formed.
 func (r Rule) Valid() bool {
-	return r.Value != "" && (r.Kind == HideSession || r.Kind == HideDirectory || r.Kind == HideGlob && doublestar.ValidatePattern(thread.PathKey(r.Value)))
+	isGlob := r.Kind == HideGlob && doublestar.ValidatePattern(thread.PathKey(r.Value))
+	return r.Value != "" && (r.Kind == HideSession || r.Kind == HideDirectory || isGlob)
 }
 
 // Marks is the labels and the hidden list together, as a catalog applies them.
