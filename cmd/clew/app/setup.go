@@ -36,8 +36,8 @@ func (r Setup) Run(ctx context.Context, a *App) error {
 		return Usagef("Name an agent: %s. Or let `clew setup --install` set up those on PATH.", names)
 	}
 	a.show(format.Setup(setup.Steps(source)))
-	if setup.HasPlugin(source) {
-		a.Note("`clew setup --install %s` does all this for you.", source.Name())
+	if setup.HasPlugin(source) && a.OutIsTerminal {
+		a.Note("`clew setup --install %s` does this for you, with a recap after each compaction.", source.Name())
 	}
 	return nil
 }

@@ -35,7 +35,6 @@ func client() reader.Client {
 		AppendOnly:  true,
 		Setup: reader.Setup{
 			Instructions: "~/.codex/AGENTS.md",
-			Hook:         reader.Snippet{File: "~/.codex/hooks.json", Language: "json", Text: hooks("clew hook")},
 			MCP: reader.Snippet{
 				File: "~/.codex/config.toml", Language: "toml",
 				Text: "[mcp_servers.clew]\ncommand = \"clew\"\nargs = [\"mcp\"]",
@@ -59,17 +58,13 @@ func identifyCaller(call reader.Call) reader.Identity {
 	return reader.Identity{Session: root, Subagent: own}
 }
 
-func hooks(command string) string {
-	return reader.HookSettings(reader.HookRule{Event: "SessionStart", Matcher: "compact", Command: command})
-}
-
 func plugin(in reader.Installation) reader.Plugin {
 	config := func() string {
 		text, _ := os.ReadFile(filepath.Join(profile.Dir(in.Env), "config.toml")) // without it nothing is set
 		return string(text)
 	}
 	p := in.MarketplacePlugin("codex", "add", "remove")
-	p.Files["hooks/hooks.json"] = hooks(in.HookCommand())
+	p.Files["hooks/hooks.json"] = reader.HookSettings(reader.HookRule{Event: "SessionStart", Matcher: "compact", Command: in.HookCommand()})
 	p.Registered = func() bool {
 		return regexp.MustCompile(`\[plugins\."clew@clew"\][^[]*enabled\s*=\s*true`).MatchString(config())
 	}

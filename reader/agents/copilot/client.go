@@ -38,7 +38,6 @@ func client() reader.Client {
 		Hook: readHook,
 		Setup: reader.Setup{
 			Instructions: "~/.copilot/copilot-instructions.md",
-			Hook:         reader.Snippet{File: "~/.copilot/hooks/clew.json", Language: "json", Text: hooks(`"bash": "clew hook"`)},
 			MCP: reader.Snippet{
 				File: "~/.copilot/mcp-config.json", Language: "json",
 				Text: `{"mcpServers": {"clew": {"type": "local", "command": "clew", "args": ["mcp"], "tools": ["*"]}}}`,

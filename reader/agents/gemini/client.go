@@ -23,7 +23,6 @@ func client() reader.Client {
 		Hook:    readHook,
 		Setup: reader.Setup{
 			Instructions: "~/.gemini/GEMINI.md",
-			Hook:         reader.Snippet{File: "~/.gemini/settings.json", Language: "json", Text: hooks("clew hook")},
 			MCP:          reader.MCPServers("~/.gemini/settings.json"),
 			Plugin:       extension,
 		},

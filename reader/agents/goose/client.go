@@ -1,8 +1,16 @@
 package goose
 
-import "clew/reader"
+import (
+	"runtime"
+
+	"clew/reader"
+)
 
 func client() reader.Client {
+	config := "~/.config/goose/config.yaml"
+	if runtime.GOOS == "windows" {
+		config = `%APPDATA%\Block\goose\config\config.yaml`
+	}
 	return reader.Client{
 		Launches: []reader.Launch{{
 			Program: "goose",
@@ -12,7 +20,7 @@ func client() reader.Client {
 		Setup: reader.Setup{
 			Instructions: "~/.config/goose/.goosehints",
 			MCP: reader.Snippet{
-				File: "~/.config/goose/config.yaml", Language: "yaml",
+				File: config, Language: "yaml",
 				Text: "extensions:\n  clew:\n    name: clew\n    type: stdio\n    cmd: clew\n    args: [mcp]\n    enabled: true",
 			},
 		},
