@@ -24,11 +24,15 @@ var (
 	messagesAPI  = api{"/messages", "messages", `messages.#.content|@flatten|#(tool_use_id==%q).content`, sendMessage}
 	responsesAPI = api{"/responses", "input", `input|@reverse|#(call_id==%q).output`, sendResponse}
 	chatAPI      = api{"/chat/completions", "messages", `messages.#(tool_call_id==%q).content`, sendCompletion}
-	geminiAPI    = api{"enerateContent", "contents", `contents.#.parts|@flatten|#(functionResponse.id%%"*%s").functionResponse.response`, sendCandidate}
+	geminiAPI    = api{"enerateContent", "contents", // streamed or not
+		`contents.#.parts|@flatten|#(functionResponse.id%%"*%s").functionResponse.response`, sendCandidate}
 )
 
 func sendMessage(w http.ResponseWriter, _ *http.Request, answer *reply, id string, tokens int) {
-	message := object{"id": "msg_" + id, "role": "assistant", "model": "demo", "content": []any{}, "usage": object{"input_tokens": tokens}}
+	message := object{
+		"id": "msg_" + id, "role": "assistant", "model": "demo", "content": []any{},
+		"usage": object{"input_tokens": tokens},
+	}
 	events := []object{{"type": "message_start", "message": message}}
 	blocks := 0
 	addBlock := func(start, delta object) {

@@ -73,16 +73,19 @@ func (s *suite) checkInquiry(q inquiry, own, other string) {
 		{ofMCP, q.mcpRecap.call.result, q.mcpSearch.call.result},
 	} {
 		if s.client.assumes {
-			s.check(way.column, "recap says what it assumed, and names both sessions", holdsAll(way.recap, "assumed", own, other), way.recap)
+			s.check(way.column, "recap says what it assumed, and names both sessions",
+				holdsAll(way.recap, "assumed", own, other), way.recap)
 			s.check(way.column, "so does search", holdsAll(way.search, "assumed", own, other), way.search)
 			continue
 		}
 		isOwn := strings.Contains(way.recap, recapHeading+own) && !holdsAny(way.recap, other, "assumed")
 		s.check(way.column, "recap is of the calling session", isOwn, way.recap)
-		s.check(way.column, "search leaves out its own question", holdsAll(way.search, "No match") && !holdsAny(way.search, q.prompt), way.search)
+		s.check(way.column, "search leaves out its own question",
+			holdsAll(way.search, "No match") && !holdsAny(way.search, q.prompt), way.search)
 	}
 	long := q.longOutput.call.result
-	arrived := holdsAll(long, q.first.text[:100], "Cut to") && !holdsAny(strings.ToLower(long), "saved to", "output too large", "tokens truncated")
+	arrived := holdsAll(long, q.first.text[:100], "Cut to") &&
+		!holdsAny(strings.ToLower(long), "saved to", "output too large", "tokens truncated")
 	s.check(ofShell, "a long output is bounded, and arrives whole", arrived, long[max(len(long)-1000, 0):])
 }
 

@@ -33,14 +33,16 @@ func (s *suite) checkRecap() {
 	manual := talk("Carry on after the break.", s.runs("echo on"), says(prose(8000)))
 	filling := s.runs("echo full")
 	filling.tokens = s.client.fullContext
-	automatic := talk("Audit everything for loquats.", s.runs("echo first"), filling, s.runs("sleep 3"), s.runs("echo later"), says("Audited."))
+	automatic := talk("Audit everything for loquats.",
+		s.runs("echo first"), filling, s.runs("sleep 3"), s.runs("echo later"), says("Audited."))
 	s.sessions = append(s.sessions, session)
 	if !s.check(ofRecap, "the session ran", err == nil, err) {
 		return
 	}
 
 	heading := recapHeading + hexID(first)
-	s.check(ofSetup, "the model is told of the skill", holdsAny(first.replies[0].request, skillWords, "skills/clew/SKILL.md"), "")
+	s.check(ofSetup, "the model is told of the skill",
+		holdsAny(first.replies[0].request, skillWords, "skills/clew/SKILL.md"), "")
 	s.check(ofRecap, "there is none before a compaction", lastRecap(plain.replies[1]) == "", lastRecap(plain.replies[1]))
 	recap := lastRecap(manual.replies[0])
 	s.check(ofRecap, "it comes whole after "+s.client.compact, holdsAll(recap, heading, "quince", "medlar", "sloes", recapEnd), recap)

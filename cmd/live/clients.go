@@ -110,7 +110,8 @@ var clients = []client{{
 		return &call{name: "task", args: object{"subagent_type": "general", "description": "Helper", "prompt": task}}
 	},
 }, {
-	name: "opencode-2", source: "opencode", program: "opencode", npm: "@opencode/cli", binary: "@opencode/cli-linux-x64/bin/opencode",
+	name: "opencode-2", source: "opencode", program: "opencode",
+	npm: "@opencode/cli", binary: "@opencode/cli-linux-x64/bin/opencode",
 	env:      opencodeEnv,
 	files:    map[string]string{".config/opencode/opencode.json": opencodeConfig},
 	terminal: []string{"--standalone"},
@@ -125,9 +126,13 @@ var clients = []client{{
 	},
 }, {
 	name: "gemini", source: "gemini", program: "gemini", npm: "@google/gemini-cli", binary: ".bin/gemini",
-	env: []string{"GEMINI_API_KEY=dummy", "GOOGLE_GEMINI_BASE_URL={url}", "GEMINI_CLI_TRUST_WORKSPACE=true", "GEMINI_CLI_NO_RELAUNCH=true"},
+	env: []string{
+		"GEMINI_API_KEY=dummy", "GOOGLE_GEMINI_BASE_URL={url}",
+		"GEMINI_CLI_TRUST_WORKSPACE=true", "GEMINI_CLI_NO_RELAUNCH=true",
+	},
 	files: map[string]string{".gemini/settings.json": `{"security":{"auth":{"selectedType":"gemini-api-key"}},
-"general":{"enableAutoUpdate":false},"privacy":{"usageStatisticsEnabled":false},"tools":{"shell":{"enableInteractiveShell":false}}}`},
+"general":{"enableAutoUpdate":false},"privacy":{"usageStatisticsEnabled":false},
+"tools":{"shell":{"enableInteractiveShell":false}}}`},
 	terminal: []string{"--yolo", "-m", "gemini-2.5-pro"},
 	oneShot:  []string{"--yolo", "-m", "gemini-2.5-pro", "-p"},
 	ready:    "Type your message", compact: "/compress",

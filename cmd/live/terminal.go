@@ -24,7 +24,8 @@ func screen() string {
 
 // openTerminal starts an interactive session, and answers the client's questions as a person would.
 func (s *suite) openTerminal() error {
-	tmux(slices.Concat([]string{"new-session", "-d", "-x", "160", "-y", "50", "-c", project, "env", s.client.program}, s.client.terminal)...)
+	start := []string{"new-session", "-d", "-x", "160", "-y", "50", "-c", project, "env", s.client.program}
+	tmux(slices.Concat(start, s.client.terminal)...)
 	ready := eventually(func() bool {
 		before := screen()
 		time.Sleep(settle)

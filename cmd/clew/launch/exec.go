@@ -20,8 +20,10 @@ func Check(command thread.Command) (program string, err error) {
 	} else if !info.IsDir() {
 		return "", fmt.Errorf("the session's directory %s is now a file", command.Dir)
 	}
-	if program, err = exec.LookPath(command.Args[0]); err != nil {
-		return "", fmt.Errorf("cannot find the program %s: %w; install it, or add its folder to PATH", command.Args[0], errors.Unwrap(err))
+	program, err = exec.LookPath(command.Args[0])
+	if err != nil {
+		const missing = "cannot find the program %s: %w; install it, or add its folder to PATH"
+		return "", fmt.Errorf(missing, command.Args[0], errors.Unwrap(err))
 	}
 	return filepath.Abs(program)
 }

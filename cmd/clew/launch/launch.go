@@ -29,53 +29,59 @@ type template struct {
 	verified bool
 }
 
-func resuming(way reader.Launch) template {
-	return template{way.Resume, way.ResumeDir, way.ResumeVerified}
+func resuming(launch reader.Launch) template {
+	return template{launch.Resume, launch.ResumeDir, launch.ResumeVerified}
 }
-func forking(way reader.Launch) template { return template{way.Fork, way.ResumeDir, way.ForkVerified} }
-func starting(way reader.Launch) template {
-	return template{way.Start, way.StartDir, way.StartVerified}
+
+func forking(launch reader.Launch) template {
+	return template{launch.Fork, launch.ResumeDir, launch.ForkVerified}
+}
+
+func starting(launch reader.Launch) template {
+	return template{launch.Start, launch.StartDir, launch.StartVerified}
 }
 
 // Resume returns the command that reopens a session. Where there is none, the error points to handoff.
-func Resume(found *catalog.Session, session *thread.Session, options Options) (thread.Command, error) {
-	all := waysFor(found)
-	if options.With != "" {
-		at := slices.IndexFunc(all, func(way reader.Launch) bool { return way.Program == options.With })
-		if at < 0 && len(all) > 0 {
-			return thread.Command{}, fmt.Errorf("%q does not open %s sessions; --with takes %s", options.With, session.Source, programs(all))
+func Resume(owner *catalog.Session, session *thread.Session, options Options) (thread.Command, error) {
+	launches := launchesFor(owner)
+	if options.With != "" && len(launches) > 0 {
+		at := slices.IndexFunc(launches, func(launch reader.Launch) bool { return launch.Program == options.With })
+		if at < 0 {
+			const wrongProgram = "%q does not open %s sessions; --with takes %s"
+			return thread.Command{}, fmt.Errorf(wrongProgram, options.With, session.Source, programs(launches))
 		}
-		all = all[max(at, 0) : at+1]
+		launches = launches[at : at+1]
 	}
 	form := resuming
 	if options.Fork {
 		form = forking
 	}
-	handoff := fmt.Sprintf("`clew handoff %s --to AGENT` starts an agent with its recap", session.HexID)
-	chosen := preferInstalled(all, form)
-	switch {
+	var reason string
+	switch chosen := preferInstalled(launches, form); {
 	case session.Archived:
-		return thread.Command{}, fmt.Errorf("session %s is only in clew's archive, where %s cannot reopen it; %s", session.HexID, session.Source, handoff)
-	case chosen.args == nil && options.Fork:
-		return thread.Command{}, fmt.Errorf("no command is known that forks this %s session; leave out --fork, or %s", session.Source, handoff)
-	case chosen.args == nil:
-		return thread.Command{}, fmt.Errorf("no command is known that reopens this %s session; %s", session.Source, handoff)
+		reason = fmt.Sprintf("session %s is only in clew's archive, where %s cannot reopen it;", session.HexID, session.Source)
+	case chosen.args != nil:
+		return chosen.reopen(owner, session)
+	case options.Fork:
+		reason = fmt.Sprintf("no command is known that forks this %s session; leave out --fork, or", session.Source)
+	default:
+		reason = fmt.Sprintf("no command is known that reopens this %s session;", session.Source)
 	}
-	return chosen.reopen(found, session)
+	return thread.Command{}, fmt.Errorf("%s `clew handoff %s --to AGENT` starts an agent with its recap", reason, session.HexID)
 }
 
 // reopen fills a template for a session, in the profile that holds it.
-func (t template) reopen(found *catalog.Session, session *thread.Session) (thread.Command, error) {
+func (t template) reopen(owner *catalog.Session, session *thread.Session) (thread.Command, error) {
 	command, err := t.fill(session, "")
-	command.Env = found.ProfileEnv()
+	command.Env = owner.ProfileEnv()
 	return command, err
 }
 
 // Usual returns the command that reopens a session in its usual program, or nil. It does no I/O.
-func Usual(found *catalog.Session, session *thread.Session) *thread.Command {
-	for _, way := range waysFor(found) {
-		if len(way.Resume) > 0 && !session.Archived {
-			if command, err := resuming(way).reopen(found, session); err == nil {
+func Usual(owner *catalog.Session, session *thread.Session) *thread.Command {
+	for _, launch := range launchesFor(owner) {
+		if len(launch.Resume) > 0 && !session.Archived {
+			if command, err := resuming(launch).reopen(owner, session); err == nil {
 				return &command
 			}
 		}
@@ -83,10 +89,10 @@ func Usual(found *catalog.Session, session *thread.Session) *thread.Command {
 	return nil
 }
 
-// waysFor returns the launches that may reopen a session.
-func waysFor(found *catalog.Session) []reader.Launch {
-	client := found.Source.Client()
-	if client.Resumable != nil && !client.Resumable(found.Handle) {
+// launchesFor returns the launches that may reopen a session.
+func launchesFor(owner *catalog.Session) []reader.Launch {
+	client := owner.Source.Client()
+	if client.Resumable != nil && !client.Resumable(owner.Handle) {
 		return nil
 	}
 	return client.Launches
@@ -98,9 +104,9 @@ type Agent struct{ start template }
 // Agents returns the programs of the sources that can be started with a prompt.
 func Agents(sources []reader.Source) (names []string) {
 	for _, source := range sources {
-		for _, way := range source.Client().Launches {
-			if len(way.Start) > 0 && !slices.Contains(names, way.Program) {
-				names = append(names, way.Program)
+		for _, launch := range source.Client().Launches {
+			if len(launch.Start) > 0 && !slices.Contains(names, launch.Program) {
+				names = append(names, launch.Program)
 			}
 		}
 	}
@@ -111,15 +117,16 @@ func Agents(sources []reader.Source) (names []string) {
 func AgentNamed(sources []reader.Source, name string) (Agent, error) {
 	var named []reader.Launch
 	for _, source := range sources {
-		for _, way := range source.Client().Launches {
-			if way.Program == name || source.Name() == name {
-				named = append(named, way)
+		for _, launch := range source.Client().Launches {
+			if launch.Program == name || source.Name() == name {
+				named = append(named, launch)
 			}
 		}
 	}
 	chosen := preferInstalled(named, starting)
 	if chosen.args == nil {
-		return Agent{}, fmt.Errorf("no command is known that starts %q with a prompt; there is one for %s", name, strings.Join(Agents(sources), ", "))
+		known := strings.Join(Agents(sources), ", ")
+		return Agent{}, fmt.Errorf("no command is known that starts %q with a prompt; there is one for %s", name, known)
 	}
 	return Agent{chosen}, nil
 }
@@ -131,32 +138,34 @@ func (a Agent) Start(session *thread.Session, prompt string) (thread.Command, er
 	}
 	command, err := a.start.fill(session, prompt)
 	if err == nil && slices.ContainsFunc(command.Args, func(arg string) bool { return len(arg) >= longestArgument }) {
-		err = fmt.Errorf("the brief has %s, and an argument must be under %s. Shorten it with --tokens, or write it to a file with `clew recap %s --tokens 0 > brief.md` and ask the agent to read that",
+		err = fmt.Errorf("the brief has %s, and an argument must be under %s. Shorten it with --tokens, "+
+			"or write it to a file with `clew recap %s --tokens 0 > brief.md` and ask the agent to read that",
 			format.Size(int64(len(prompt))), format.Size(longestArgument), session.HexID)
 	}
 	return command, err
 }
 
 // preferInstalled returns the first template whose program is installed, or else the first.
-func preferInstalled(ways []reader.Launch, form func(reader.Launch) template) (first template) {
-	for _, way := range ways {
-		t := form(way)
+func preferInstalled(launches []reader.Launch, form func(reader.Launch) template) (first template) {
+	for _, launch := range launches {
+		t := form(launch)
 		if len(t.args) == 0 {
 			continue
 		}
 		if _, err := exec.LookPath(t.args[0]); err == nil {
 			return t
-		} else if first.args == nil {
+		}
+		if first.args == nil {
 			first = t
 		}
 	}
 	return first
 }
 
-func programs(ways []reader.Launch) string {
-	names := make([]string, len(ways))
-	for i, way := range ways {
-		names[i] = way.Program
+func programs(launches []reader.Launch) string {
+	names := make([]string, len(launches))
+	for i, launch := range launches {
+		names[i] = launch.Program
 	}
 	return strings.Join(names, " or ")
 }
@@ -164,7 +173,8 @@ func programs(ways []reader.Launch) string {
 // fill replaces the placeholders of a template in one pass.
 func (t template) fill(session *thread.Session, prompt string) (thread.Command, error) {
 	if !thread.IsAbs(session.Project) {
-		return thread.Command{}, fmt.Errorf("session %s records no directory to start an agent in; `clew recap %[1]s` prints a brief to paste", session.HexID)
+		return thread.Command{}, fmt.Errorf("session %s records no directory to start an agent in; "+
+			"`clew recap %[1]s` prints a brief to paste", session.HexID)
 	}
 	values := strings.NewReplacer("{id}", session.ID, "{cwd}", session.Project, "{prompt}", prompt)
 	args := []string{t.args[0]}
@@ -180,8 +190,10 @@ func (t template) fill(session *thread.Session, prompt string) (thread.Command, 
 		case i == len(t.args)-1 && (!strings.HasPrefix(option, "-") || strings.Contains(option, "=")):
 			args = append(args, "--", arg)
 		default:
-			return thread.Command{}, fmt.Errorf("the program %s would take the id %q for an option; `clew handoff %s --to AGENT` does without it", t.args[0], session.ID, session.HexID)
+			return thread.Command{}, fmt.Errorf("the program %s would take the id %q for an option; "+
+				"`clew handoff %s --to AGENT` does without it", t.args[0], session.ID, session.HexID)
 		}
 	}
-	return thread.Command{Args: args, Dir: thread.Resolve(values.Replace(cmp.Or(t.dir, "{cwd}")), session.Project), Verified: t.verified}, nil
+	dir := thread.Resolve(values.Replace(cmp.Or(t.dir, "{cwd}")), session.Project)
+	return thread.Command{Args: args, Dir: dir, Verified: t.verified}, nil
 }

@@ -24,7 +24,8 @@ func skill(clew string) reader.Skill {
 	return reader.Skill{
 		Description: "Look up what was said, run or changed earlier in this session or in past ones, of any coding agent. " +
 			"Use after a compaction, to pick up earlier work, or when the user refers to something no longer in your context.",
-		Text: instructions + "\n\nThe tools of the MCP server `clew` do the same. If the shell does not find `clew`, it is " + format.Quote(clew) + ".",
+		Text: instructions + "\n\nThe tools of the MCP server `clew` do the same. " +
+			"If the shell does not find `clew`, it is " + format.Quote(clew) + ".",
 	}
 }
 

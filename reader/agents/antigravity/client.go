@@ -4,7 +4,11 @@ import "clew/reader"
 
 func client() reader.Client {
 	return reader.Client{
-		Launches:    []reader.Launch{{Program: "agy", Resume: []string{"agy", "--conversation", "{id}"}, Start: []string{"agy", "-i", "{prompt}"}}},
+		Launches: []reader.Launch{{
+			Program: "agy",
+			Resume:  []string{"agy", "--conversation", "{id}"},
+			Start:   []string{"agy", "-i", "{prompt}"},
+		}},
 		SharedFiles: []string{historyName},
 		Setup: reader.Setup{
 			Instructions: "~/.gemini/GEMINI.md",

@@ -34,9 +34,12 @@ func client() reader.Client {
 		DeletedSessions: deletedSessions,
 		Setup: reader.Setup{
 			Instructions: "~/.claude/CLAUDE.md",
-			Hook:         reader.Snippet{File: "~/.claude/settings.json", Language: "json", Text: reader.HookSettings(afterCompaction("clew hook"))},
-			MCP:          reader.Snippet{Language: "sh", Text: "claude mcp add --scope user clew -- clew mcp"},
-			Plugin:       plugin,
+			Hook: reader.Snippet{
+				File: "~/.claude/settings.json", Language: "json",
+				Text: reader.HookSettings(afterCompaction("clew hook")),
+			},
+			MCP:    reader.Snippet{Language: "sh", Text: "claude mcp add --scope user clew -- clew mcp"},
+			Plugin: plugin,
 		},
 	}
 }

@@ -64,7 +64,8 @@ func plugin(in reader.Installation) reader.Plugin {
 		return string(text)
 	}
 	p := in.MarketplacePlugin("codex", "add", "remove")
-	p.Files["hooks/hooks.json"] = reader.HookSettings(reader.HookRule{Event: "SessionStart", Matcher: "compact", Command: in.HookCommand()})
+	p.Files["hooks/hooks.json"] = reader.HookSettings(
+		reader.HookRule{Event: "SessionStart", Matcher: "compact", Command: in.HookCommand()})
 	p.Registered = func() bool {
 		return regexp.MustCompile(`\[plugins\."clew@clew"\][^[]*enabled\s*=\s*true`).MatchString(config())
 	}

@@ -68,7 +68,10 @@ func withParent(env reader.Env, identity reader.Identity) reader.Identity {
 	folders, _ := os.ReadDir(sessions) // the catalog reports what cannot be read
 	for _, folder := range folders {
 		for _, line := range slices.Backward(recentLines(filepath.Join(sessions, folder.Name(), "events.jsonl"))) {
-			if bytes.Contains(line, []byte(identity.Session)) && gjson.GetBytes(line, "data.usage.accounting.sourceSessionId").Str == identity.Session {
+			if !bytes.Contains(line, []byte(identity.Session)) {
+				continue
+			}
+			if gjson.GetBytes(line, "data.usage.accounting.sourceSessionId").Str == identity.Session {
 				return reader.Identity{Session: folder.Name(), Subagent: gjson.GetBytes(line, "agentId").Str}
 			}
 		}
@@ -135,7 +138,8 @@ func plugin(in reader.Installation) reader.Plugin {
 		command = `"powershell": ` + reader.JSON("& "+in.HookCommand())
 	}
 	p := in.MarketplacePlugin("copilot", "install", "uninstall")
-	p.Files[filepath.Join(profile.Dir(in.Env), "hooks", "clew-plugin.json")] = hooks(command + `, "comment": ` + reader.JSON(reader.PluginMark))
+	hooksFile := filepath.Join(profile.Dir(in.Env), "hooks", "clew-plugin.json")
+	p.Files[hooksFile] = hooks(command + `, "comment": ` + reader.JSON(reader.PluginMark))
 	p.Registered = reader.EnabledIn(filepath.Join(profile.Dir(in.Env), "settings.json"))
 	return p
 }

@@ -4,7 +4,11 @@ import "clew/reader"
 
 func client() reader.Client {
 	return reader.Client{
-		Launches:  []reader.Launch{{Program: "cursor-agent", Resume: []string{"cursor-agent", "--resume", "{id}"}, Start: []string{"cursor-agent", "{prompt}"}}},
+		Launches: []reader.Launch{{
+			Program: "cursor-agent",
+			Resume:  []string{"cursor-agent", "--resume", "{id}"},
+			Start:   []string{"cursor-agent", "{prompt}"},
+		}},
 		Resumable: resumable,
 		Setup: reader.Setup{
 			Instructions: "AGENTS.md",

@@ -28,7 +28,10 @@ func (s source) Client() reader.Client {
 		}},
 		Profile: reader.Profile{Var: "XDG_DATA_HOME", Default: filepath.Join(".local", "share"), Stores: []string{s.name}},
 		// Kilo is a fork, so a call with these signs may be from either.
-		Calling: reader.Calling{SessionVar: sessionVar, Marks: []string{"OPENCODE", "OPENCODE_PID"}, MCPName: "opencode", Identify: identifyCaller},
+		Calling: reader.Calling{
+			SessionVar: sessionVar, Marks: []string{"OPENCODE", "OPENCODE_PID"},
+			MCPName: "opencode", Identify: identifyCaller,
+		},
 		Setup: reader.Setup{
 			Instructions: "AGENTS.md",
 			MCP: reader.Snippet{
