@@ -99,7 +99,8 @@ func (s *Session) Subagents(ctx context.Context, warn reader.Warn) (agents []thr
 			agents = append(agents, agent)
 		}
 		unlinked := func(child *Session) bool { return child.Subagent.ToolUseID == "" }
-		if member.Format.InlineSubagents || len(members) > 1 && slices.ContainsFunc(member.ownChildren(ctx, reader.Ignore), unlinked) {
+		hasUnlinked := len(members) > 1 && slices.ContainsFunc(member.ownChildren(ctx, reader.Ignore), unlinked)
+		if member.Format.InlineSubagents || hasUnlinked {
 			inline, err := member.scanForSubagents(ctx, calls)
 			report(member, err)
 			agents = append(agents, inline...)

@@ -13,7 +13,8 @@ func ParseTime(text string) time.Time { return jsonl.ParseTime(text) }
 // ParseDate is ParseTime that also takes SQLite's form: a space for the T, and no zone for UTC.
 func ParseDate(text string) time.Time {
 	text = strings.Replace(strings.TrimSpace(text), " ", "T", 1)
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05 Z07:00", time.DateOnly} {
+	const local = "2006-01-02T15:04:05"
+	for _, layout := range []string{time.RFC3339, local, local + "Z0700", local + " Z07:00", time.DateOnly} {
 		if t, err := time.Parse(layout, text); err == nil {
 			return t.UTC()
 		}

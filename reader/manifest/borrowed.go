@@ -20,7 +20,15 @@ type borrowed struct {
 }
 
 func builtinNamed(variant string) reader.Source {
-	return map[string]func() reader.Source{"claude": claude.New, "codex": codex.New, "codebuff": codebuff.New, "cursor": cursor.New}[variant]()
+	switch variant {
+	case "claude":
+		return claude.New()
+	case "codex":
+		return codex.New()
+	case "codebuff":
+		return codebuff.New()
+	}
+	return cursor.New() // validation allows no other
 }
 
 // find lets the reader list the root, since sessions that are found together can continue each
@@ -47,7 +55,7 @@ func (b borrowed) find(ctx context.Context, root string, warn reader.Warn) (hand
 		}
 	}
 	claim(claimed)
-	asked := 0 // how many of the handles have named their other files, which is dear
+	asked := 0 // how many of the handles have named their other files, which is expensive
 	for _, path := range matches {
 		for ; asked < len(handles) && unclaimed[path]; asked++ {
 			claim(handles[asked].Files(ctx, reader.Scope{Subagents: true, Spilled: true, Sidecars: true}))

@@ -38,7 +38,8 @@ func query[T any](ctx context.Context, db *sqlite.DB, field, sql string, args []
 	result, err := sqlite.Read(bounded, db, func(tx *sqlite.Tx) (result T, err error) {
 		rows := 0
 		err = tx.Each(strings.TrimRight(sql, "; \t\r\n"), args, func(row sqlite.Row) error {
-			if rows++; rows > mostRows {
+			rows++
+			if rows > mostRows {
 				return fmt.Errorf("it gives more than %d rows", mostRows)
 			}
 			return add(&result, row)
@@ -104,7 +105,8 @@ func (d *databases) list(ctx context.Context, path string, warn reader.Warn) ([]
 			continue
 		}
 		// A query that cannot run is then reported once, and not for each session.
-		if _, err := query(ctx, db, q[0], "EXPLAIN "+q[1], []any{""}, func(*struct{}, sqlite.Row) error { return errStop }); err != nil {
+		stop := func(*struct{}, sqlite.Row) error { return errStop }
+		if _, err := query(ctx, db, q[0], "EXPLAIN "+q[1], []any{""}, stop); err != nil {
 			return nil, err
 		}
 	}
@@ -124,7 +126,8 @@ func (d *databases) list(ctx context.Context, path string, warn reader.Warn) ([]
 		return nil
 	})
 	if found.withoutID > 0 {
-		message := fmt.Sprintf("field sqlite.sessions: skipped %s whose id is blank or not text; select CAST(id AS TEXT) AS id", thread.Plural(found.withoutID, "row"))
+		message := fmt.Sprintf("field sqlite.sessions: skipped %s whose id is blank or not text; select CAST(id AS TEXT) AS id",
+			thread.Plural(found.withoutID, "row"))
 		warn(thread.Warning{Code: thread.WarnManifest, Path: d.manifest, Message: message})
 	}
 	if err != nil && !sqlite.IsCorrupt(err) {

@@ -50,7 +50,8 @@ func newLogs(source string, files *Files, hasSidecar bool) *logs {
 	keys := cmp.Or(files.Generic, &Keys{IDFrom: idFromFilename})
 	l := &logs{
 		source: source, glob: files.Glob, unit: keys.TsUnit, users: keys.UserRoles, assistants: keys.AssistantRoles,
-		cwd: newKeyPath(keys.CwdPath), time: newKeyPath(keys.TsPath), role: newKeyPath(keys.RolePath), text: newKeyPath(keys.TextPath),
+		cwd: newKeyPath(keys.CwdPath), time: newKeyPath(keys.TsPath),
+		role: newKeyPath(keys.RolePath), text: newKeyPath(keys.TextPath),
 		listsAll: hasSidecar || keys.RolePath == "" || keys.TextPath == "",
 	}
 	if keys.IDFrom != idFromFilename {

@@ -55,7 +55,8 @@ func (h *row) Open(ctx context.Context, _ reader.Options) (*thread.Thread, error
 		d.events[i].Origin.Path = h.db.Path()
 	}
 	th := thread.FromEvents(d.events)
-	if th.Unknown = d.unknown; d.damaged > 0 {
+	th.Unknown = d.unknown
+	if d.damaged > 0 {
 		message := fmt.Sprintf("skipped rows of session %s that are damaged: %d", h.location.ID, d.damaged)
 		th.Warnings = []thread.Warning{{Code: thread.WarnDamaged, Path: h.db.Path(), Message: message, Count: d.damaged}}
 	}
@@ -168,8 +169,9 @@ func (d *dialogue) addPart(role string, part gjson.Result) {
 	case kind == "tool":
 		name, state := cmp.Or(part.Get("tool").Str, kind), part.Get("state")
 		tool := opencode.ToolNames.New(name, part.Get("callID").Str, state.Get("input").Raw)
-		if failure, exit := state.Get("error").Str, int(state.Get("metadata.exit").Int()); failure != "" || state.Get("output").Exists() {
-			tool.Result = &thread.Result{Text: cmp.Or(failure, state.Get("output").Str), Error: failure != "" || exit != 0, ExitCode: exit}
+		failure, output, exit := state.Get("error").Str, state.Get("output"), int(state.Get("metadata.exit").Int())
+		if failure != "" || output.Exists() {
+			tool.Result = &thread.Result{Text: cmp.Or(failure, output.Str), Error: failure != "" || exit != 0, ExitCode: exit}
 		}
 		d.events = append(d.events, thread.Event{Kind: thread.ToolCall, Name: name, Tool: tool})
 	case text == "":

@@ -73,7 +73,8 @@ func (p *prompted) Describe(ctx context.Context) (thread.Session, error) {
 	s, err := p.Handle.Describe(ctx)
 	s.Project, s.FirstPrompt = cmp.Or(s.Project, p.cwd), cmp.Or(s.FirstPrompt, p.prompts[0].Text)
 	for _, prompt := range p.prompts {
-		if s.LastActivity = kit.Later(s.LastActivity, prompt.Time); s.Created.IsZero() || !prompt.Time.IsZero() && prompt.Time.Before(s.Created) {
+		s.LastActivity = kit.Later(s.LastActivity, prompt.Time)
+		if s.Created.IsZero() || !prompt.Time.IsZero() && prompt.Time.Before(s.Created) {
 			s.Created = prompt.Time
 		}
 	}
@@ -99,7 +100,8 @@ func (p *prompted) Open(ctx context.Context, options reader.Options) (*thread.Th
 	}
 	loader := &appendedLoader{Loader: th.Loader, own: th.Len()}
 	for _, prompt := range p.prompts {
-		if had[prompt.Text]--; had[prompt.Text] < 0 {
+		had[prompt.Text]--
+		if had[prompt.Text] < 0 {
 			th.Entries, loader.appended = append(th.Entries, thread.EntryOf(&prompt)), append(loader.appended, prompt)
 		}
 	}

@@ -102,8 +102,12 @@ func startingFolders(sources []reader.Source, env reader.Env, dirs []string) (st
 		homes = homes[1:]
 	}
 	for _, home := range homes {
-		bases := []string{home.InHome(".config"), home.InHome(".local", "share"), home.InHome(".local", "state"), home.ConfigHome(), home.DataHome(), home.Home}
-		isHome := len(dirs) == 0 || slices.ContainsFunc(bases[:len(bases)-1], exists) || slices.ContainsFunc(known, func(root string) bool { return thread.Within(root, home.Home) })
+		bases := []string{
+			home.InHome(".config"), home.InHome(".local", "share"), home.InHome(".local", "state"),
+			home.ConfigHome(), home.DataHome(), home.Home,
+		}
+		inHome := func(root string) bool { return thread.Within(root, home.Home) }
+		isHome := len(dirs) == 0 || slices.ContainsFunc(bases[:len(bases)-1], exists) || slices.ContainsFunc(known, inHome)
 		if !isHome {
 			add(home.Home)
 			continue
@@ -111,7 +115,8 @@ func startingFolders(sources []reader.Source, env reader.Env, dirs []string) (st
 		for _, base := range slices.DeleteFunc(slices.Clone(bases), func(base string) bool { return !filepath.IsAbs(base) }) {
 			for _, entry := range kit.ReadDir(base, reader.Ignore) {
 				dir := filepath.Join(base, entry.Name())
-				if entry.IsDir() && !isClutter(entry.Name()) && !slices.ContainsFunc(bases, func(base string) bool { return thread.Within(base, dir) }) {
+				holdsBase := slices.ContainsFunc(bases, func(base string) bool { return thread.Within(base, dir) })
+				if entry.IsDir() && !isClutter(entry.Name()) && !holdsBase {
 					add(dir)
 				}
 			}
@@ -122,7 +127,10 @@ func startingFolders(sources []reader.Source, env reader.Env, dirs []string) (st
 
 // isClutter names the folders that are large and hold no agent's sessions, and clew's own.
 func isClutter(name string) bool {
-	return slices.Contains([]string{"node_modules", ".git", ".cache", ".npm", ".cargo", ".rustup", ".venv", "site-packages", "testdata", "Trash", ".Trash", "clew"}, name)
+	return slices.Contains([]string{
+		"node_modules", ".git", ".cache", ".npm", ".cargo", ".rustup", ".venv", "site-packages",
+		"testdata", "Trash", ".Trash", "clew",
+	}, name)
 }
 
 // candidates walks a folder level by level, following no link.
@@ -151,7 +159,8 @@ func candidates(ctx context.Context, root string) (logs, databases []string) {
 
 // freeID names a draft after its folder, and never as a source that it would then replace.
 func freeID(root string, taken map[string]bool) string {
-	words := strings.FieldsFunc(strings.ToLower(filepath.Base(root)), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	isSeparator := func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') }
+	words := strings.FieldsFunc(strings.ToLower(filepath.Base(root)), isSeparator)
 	stem := cmp.Or(strings.Join(words, "-"), "agent")
 	id := stem
 	for n := 2; taken[fullName(id)]; n++ {

@@ -116,7 +116,8 @@ func (t table) sessions() *Queries {
 		return nil
 	}
 	title := t.column([]string{"title", "summary", "preview", "name"}, nil)
-	return &Queries{TimeUnit: unit, Sessions: t.selecting("CAST("+id+" AS TEXT)", "id", cwd, "cwd", title, "title", started, "started_at", ended, "ended_at")}
+	query := t.selecting("CAST("+id+" AS TEXT)", "id", cwd, "cwd", title, "title", started, "started_at", ended, "ended_at")
+	return &Queries{TimeUnit: unit, Sessions: query}
 }
 
 // messages returns the text query, or "" if the table is not one of messages.

@@ -41,7 +41,8 @@ func sniffLogs(ctx context.Context, root string, paths []string) *Manifest {
 	}
 	best := slices.MaxFunc(samples, func(a, b *sample) int { return a.lines - b.lines })
 	best.keys.IDFrom = idPath(ctx, best.files)
-	return &Manifest{Format: formatJSONL, JSONL: &Files{Glob: globOf(root, best.files), Variant: variantGeneric, Generic: &best.keys}}
+	files := &Files{Glob: globOf(root, best.files), Variant: variantGeneric, Generic: &best.keys}
+	return &Manifest{Format: formatJSONL, JSONL: files}
 }
 
 func sniffLog(ctx context.Context, path string, samples []*sample) []*sample {
@@ -70,7 +71,8 @@ func sniffLog(ctx context.Context, path string, samples []*sample) []*sample {
 }
 
 func (s *sample) add(path, role string, around Keys) {
-	if s.lines++; !slices.Contains(s.files, path) {
+	s.lines++
+	if !slices.Contains(s.files, path) {
 		s.files = append(s.files, path)
 	}
 	roles := &s.keys.AssistantRoles
@@ -80,7 +82,8 @@ func (s *sample) add(path, role string, around Keys) {
 	if !slices.Contains(*roles, role) {
 		*roles = append(*roles, role)
 	}
-	if s.keys.CwdPath = cmp.Or(s.keys.CwdPath, around.CwdPath); s.keys.TsPath == "" {
+	s.keys.CwdPath = cmp.Or(s.keys.CwdPath, around.CwdPath)
+	if s.keys.TsPath == "" {
 		s.keys.TsPath, s.keys.TsUnit = around.TsPath, around.TsUnit
 	}
 }
@@ -103,9 +106,11 @@ func pathTo(r kit.Value, names []string, fits func(kit.Value) bool) string {
 
 // idPath prefers the names of files, unless they are all alike and a record names the session.
 func idPath(ctx context.Context, files []string) (path string) {
-	if len(files) > 1 && !slices.ContainsFunc(files, func(file string) bool { return filepath.Base(file) != filepath.Base(files[0]) }) {
+	namedOtherwise := func(file string) bool { return filepath.Base(file) != filepath.Base(files[0]) }
+	if len(files) > 1 && !slices.ContainsFunc(files, namedOtherwise) {
 		_ = kit.EachLine(ctx, files[0], func(r kit.Value) bool {
-			path = pathTo(r, []string{"sessionId", "session_id", "conversationId", "conversation_id"}, func(v kit.Value) bool { return !v.IsBlank() })
+			names := []string{"sessionId", "session_id", "conversationId", "conversation_id"}
+			path = pathTo(r, names, func(v kit.Value) bool { return !v.IsBlank() })
 			return false
 		})
 	}

@@ -42,7 +42,8 @@ func (m *Manifest) validate() error {
 	var c checker
 	c.that(m.Schema == 1, "schema", "must be the number 1")
 	c.present("id", m.ID)
-	c.that(!strings.Contains(m.ID, ":") && !strings.ContainsFunc(m.ID, unicode.IsControl), "id", "must hold no colon and no control character")
+	c.that(!strings.Contains(m.ID, ":") && !strings.ContainsFunc(m.ID, unicode.IsControl),
+		"id", "must hold no colon and no control character")
 	c.present("name", m.Name)
 	c.that(m.Roots != nil, "roots", "is missing")
 	for i, root := range m.Roots {

@@ -66,7 +66,8 @@ func Replacements(args gjson.Result) (all []thread.Replacement) {
 // exactText is text for parameters in which a blank string means something.
 func exactText(args gjson.Result, keys []string) (found string, ok bool) {
 	args.ForEach(func(key, value gjson.Result) bool {
-		if ok = value.Type == gjson.String && slices.Contains(keys, key.Str); ok {
+		ok = value.Type == gjson.String && slices.Contains(keys, key.Str)
+		if ok {
 			found = value.Str
 		}
 		return !ok

@@ -156,7 +156,8 @@ func summaryOf(data kit.Value) string {
 
 // textOf returns the words of a record that has no form of its own.
 func textOf(data, record kit.Value) string {
-	for _, path := range [][]string{{"content"}, {"message"}, {"result", "content"}, {"error", "message"}, {"error"}, {"transformedContent"}} {
+	paths := [][]string{{"content"}, {"message"}, {"result", "content"}, {"error", "message"}, {"error"}, {"transformedContent"}}
+	for _, path := range paths {
 		if text := data.Get(path...).Str(); text != "" {
 			return text
 		}

@@ -111,7 +111,8 @@ func complete(name string, tool *thread.Tool, data kit.Value) {
 func runningShell(tool *thread.Tool) string {
 	text := strings.TrimSpace(tool.Result.Text)
 	note := text[strings.LastIndexByte(text, '\n')+1:]
-	if tool.Action != thread.Shell || !strings.HasPrefix(note, "<command ") || !kit.ContainsAny(note, "background", "still running") {
+	runsOn := strings.HasPrefix(note, "<command ") && kit.ContainsAny(note, "background", "still running")
+	if tool.Action != thread.Shell || !runsOn {
 		return ""
 	}
 	_, rest, _ := strings.Cut(note, "shellId: ")

@@ -130,7 +130,8 @@ func isCumulative(earlier, totals []run, replies int64) bool {
 			return false
 		}
 		now := totals[at]
-		if now.Input < before.Input || now.Output < before.Output || now.CacheRead < before.CacheRead || now.CacheWrite < before.CacheWrite {
+		if now.Input < before.Input || now.Output < before.Output ||
+			now.CacheRead < before.CacheRead || now.CacheWrite < before.CacheWrite {
 			return false
 		}
 		requestsBefore += before.requests

@@ -30,8 +30,9 @@ func listSessions(file *sqlite.DB, tx *sqlite.Tx) (sessions []*kit.Session, err 
 		return nil, nil
 	}
 	// The names are those of a line of the older files.
-	message := "SELECT message_id AS id, role, created_timestamp AS created, content_json AS content, metadata_json AS metadata FROM (SELECT " +
-		db.messages.Select("message_id", "role", "created_timestamp", "content_json", "metadata_json") + " FROM messages WHERE rowid = ?1)"
+	message := "SELECT message_id AS id, role, created_timestamp AS created, content_json AS content, metadata_json AS metadata" +
+		" FROM (SELECT " + db.messages.Select("message_id", "role", "created_timestamp", "content_json", "metadata_json") +
+		" FROM messages WHERE rowid = ?1)"
 	rows := &kit.Rows{
 		DB: file, Keys: "SELECT rowid FROM messages WHERE session_id = ?1 ORDER BY rowid", SortBy: "created",
 		Row: []string{message}, JSON: []string{"content", "metadata"},
@@ -50,7 +51,8 @@ func listSessions(file *sqlite.DB, tx *sqlite.Tx) (sessions []*kit.Session, err 
 
 	columns := db.sessions.Select("id", "session_type", "parent_session_id", "created_at", "updated_at",
 		"working_dir", "name", "description", "model_config_json", "goose_mode", "accumulated_cost")
-	query := "SELECT " + columns + " FROM sessions WHERE EXISTS (SELECT 1 FROM messages WHERE session_id = sessions.id) ORDER BY rowid"
+	query := "SELECT " + columns + " FROM sessions" +
+		" WHERE EXISTS (SELECT 1 FROM messages WHERE session_id = sessions.id) ORDER BY rowid"
 	err = tx.Each(query, nil, func(r sqlite.Row) error {
 		id, kind, created := r.Text(0), r.Text(1), parseTime(r.Text(3))
 		s := &kit.Session{

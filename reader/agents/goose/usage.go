@@ -29,8 +29,10 @@ func (db *database) fixUsage(sk *kit.Skeleton) error {
 func (db *database) usage(tx *sqlite.Tx, id string) (all []thread.Usage, err error) {
 	var sum thread.Usage
 	if db.ledger.Has("session_id") {
-		columns := db.ledger.Select("created_timestamp", "model", "input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens", "cost")
-		err = tx.Each("SELECT "+columns+" FROM usage_ledger WHERE session_id = ? ORDER BY rowid", []any{id}, func(r sqlite.Row) error {
+		columns := db.ledger.Select("created_timestamp", "model", "input_tokens", "output_tokens",
+			"cache_read_tokens", "cache_write_tokens", "cost")
+		query := "SELECT " + columns + " FROM usage_ledger WHERE session_id = ? ORDER BY rowid"
+		err = tx.Each(query, []any{id}, func(r sqlite.Row) error {
 			u := usageInRow(r)
 			all = append(all, u)
 			sum.Input, sum.Output, sum.Cost = sum.Input+u.Input, sum.Output+u.Output, sum.Cost+u.Cost
