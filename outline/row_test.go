@@ -9,6 +9,7 @@ import (
 )
 
 func TestRows(t *testing.T) {
+	names := tools.Table{Spawn: []string{"Agent"}, Plan: []string{"ExitPlanMode"}, Ask: []string{"AskUserQuestion"}}
 	done, dirs := &thread.Result{}, Dirs{Project: "/home/dev/shop", Home: "/home/dev"}
 	for _, c := range []struct {
 		name, input string
@@ -30,7 +31,7 @@ func TestRows(t *testing.T) {
 		{"mcp__tracker__get", `{"id":12,"fields":["a"]}`, done, "id=12 fields=…"},
 		{"Unheard", `{}`, done, "(no arguments)"},
 	} {
-		event := thread.Event{Kind: thread.ToolCall, Name: c.name, Tool: tools.New(c.name, "", c.input)}
+		event := thread.Event{Kind: thread.ToolCall, Name: c.name, Tool: names.New(c.name, "", c.input)}
 		event.Tool.Result = c.result
 		row := RowOf(&event, dirs)
 		if got := strings.TrimSpace(row.Preview + " " + row.Mark + " " + row.Outcome); got != c.want {

@@ -23,6 +23,8 @@ type Client struct {
 	// only when nothing else matches.
 	Alias func(Handle) string
 
+	// Merge, if set, is given what was found below all roots, and returns one handle for each session.
+	Merge func([]Handle) []Handle
 	// SharedFiles are the plain names of the files in which it keeps something of every session.
 	SharedFiles []string
 	// AppendOnly says that what it appends to a transcript never takes an event away. The archive

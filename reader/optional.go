@@ -26,22 +26,16 @@ type WorkflowRunner interface {
 	Runs(ctx context.Context, main *thread.Thread, warn Warn) ([]thread.Run, error)
 }
 
-// A Continuer is a Handle whose earlier transcripts are dear to find, so that its Describe leaves
+// A Continuer is a Handle whose earlier transcripts are expensive to find, so that its Describe leaves
 // Session.Continues empty.
 type Continuer interface {
 	Predecessors(ctx context.Context) []thread.Predecessor
 }
 
-// An Continuation is a Continuer that can be told what an archive knows, before it is first read.
+// A Continuation is a Continuer that can be told what an archive knows, before it is first read.
 type Continuation interface {
 	// AssumeSuccessor gives the id of the session that continues it, or "", which spares a look at its end.
 	AssumeSuccessor(id string)
 	// Inherit gives another handle of the same session, whose earlier transcripts stand in for missing ones.
 	Inherit(twin Handle)
-}
-
-// A Merger is a Source that can keep the parts of one session below different roots.
-type Merger interface {
-	// Merge returns one handle for each session, given all that Find returned.
-	Merge(handles []Handle) []Handle
 }

@@ -113,8 +113,8 @@ func (c *Catalog) FindIn(ctx context.Context, source reader.Source, roots []stri
 	for _, root := range roots {
 		handles = append(handles, c.find(ctx, Place{source, root})...)
 	}
-	if merger, ok := source.(reader.Merger); ok {
-		handles = merger.Merge(handles)
+	if merge := source.Client().Merge; merge != nil {
+		handles = merge(handles)
 	}
 	return c.Adopt(source, handles)
 }

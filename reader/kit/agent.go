@@ -25,8 +25,6 @@ type Agent struct {
 	Client reader.Client
 	// Layouts are the ways in which it has stored them. The first to find an id wins, unless with an empty file.
 	Layouts []Layout
-	// Merge, if set, is given the sessions of all roots, and returns one for each.
-	Merge func([]*Session) []*Session
 }
 
 // A Layout finds sessions. Its methods have the contracts of those of reader.Source, but may also
@@ -69,17 +67,6 @@ func (s *source) Detect(ctx context.Context, path string) ([]reader.Handle, erro
 		}
 	}
 	return nil, nil
-}
-
-func (s *source) Merge(handles []reader.Handle) []reader.Handle {
-	if s.agent.Merge == nil {
-		return handles
-	}
-	sessions := make([]*Session, len(handles))
-	for i, handle := range handles {
-		sessions[i] = SessionOf(handle)
-	}
-	return Handles(s.agent.Merge(sessions))
 }
 
 // Handles returns the handles of sessions, for a source that is not made by New.

@@ -51,6 +51,9 @@ func (s *source) Client() (client reader.Client) {
 		client.Format = s.builtin.Name()
 	}
 	client.Profile = reader.Profile{} // the variable is another program's
+	if client.Merge == nil {
+		client.Merge = s.merge
+	}
 	client.Manifest, client.Launches, client.Setup = s.path, s.launches(), reader.Setup{}
 	return client
 }
@@ -100,11 +103,8 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// Merge keeps, of an id that is found below several roots, what the first of them has.
-func (s *source) Merge(handles []reader.Handle) []reader.Handle {
-	if merger, ok := s.builtin.(reader.Merger); ok {
-		return merger.Merge(handles)
-	}
+// merge keeps, of an id that is found below several roots, what the first of them has.
+func (s *source) merge(handles []reader.Handle) []reader.Handle {
 	roots, first := s.Roots(s.env), map[string]int{}
 	return slices.DeleteFunc(handles, func(handle reader.Handle) bool {
 		location := handle.Location()

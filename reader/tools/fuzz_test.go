@@ -12,9 +12,9 @@ func FuzzCall(f *testing.F) {
 	f.Add("TodoWrite", `{"todos":[{"content":"a","status":"completed"}]}`)
 	f.Add("Read", `{"file_path":"a","offset":3,"limit":9}`)
 	f.Fuzz(func(t *testing.T, name, input string) {
-		if tool := New(name, "id", input); !json.Valid(tool.Input) {
+		if tool := common.New(name, "id", input); !json.Valid(tool.Input) {
 			t.Fatalf("the input %q is not JSON", tool.Input)
 		}
-		New("apply_patch", "", input)
+		common.New("apply_patch", "", input)
 	})
 }

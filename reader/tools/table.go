@@ -44,7 +44,7 @@ func (t *Table) ActionOf(name string) thread.Action {
 	return thread.Other
 }
 
-// New returns the call of the named tool. input is the recorded JSON, or free text.
+// New returns the call of the named tool.
 func (t *Table) New(name, callID, input string) *thread.Tool {
 	return As(t.ActionOf(name), name, callID, input)
 }

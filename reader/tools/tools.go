@@ -1,6 +1,6 @@
-// Package tools maps the tool calls of all agents onto one vocabulary. Agents name the same few
-// tools and parameters in many ways; the tables here hold those names, so that a reader only adds
-// what its format records beside the call.
+// Package tools maps the tool calls of all agents onto one vocabulary. Each agent names its tools
+// in a Table of its own. The many names of the same few parameters are known here, so that a reader
+// only adds what its format records beside the call.
 package tools
 
 import (
@@ -14,10 +14,7 @@ import (
 	"clew/thread"
 )
 
-// New returns the call of the named tool. input is the recorded JSON, or free text.
-func New(name, callID, input string) *thread.Tool { return As(ActionOf(name), name, callID, input) }
-
-// As returns a call that does what action says, whatever its name.
+// As returns a call that does what action says, whatever its name. input is the recorded JSON, or free text.
 func As(action thread.Action, name, callID, input string) *thread.Tool {
 	tool := &thread.Tool{CallID: callID, Action: action, Input: validJSON(input)}
 	args := gjson.ParseBytes(tool.Input)

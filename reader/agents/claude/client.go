@@ -18,6 +18,7 @@ var profile = reader.Profile{Var: "CLAUDE_CONFIG_DIR", Default: ".claude", Store
 
 func client() reader.Client {
 	return reader.Client{
+		Merge: mergeRoots,
 		Launches: []reader.Launch{{
 			Program:        "claude",
 			Resume:         []string{"claude", "--resume", "{id}"},

@@ -57,8 +57,8 @@ func findCowork(ctx context.Context, root string, warn reader.Warn) (sessions []
 	return sessions
 }
 
-// Merge lets the sessions of every store find their titles in the desktop app's folders.
-func (source) Merge(handles []reader.Handle) []reader.Handle {
+// mergeRoots lets the sessions of every store find their titles in the desktop app's folders.
+func mergeRoots(handles []reader.Handle) []reader.Handle {
 	handles, dirs := kit.SideFolders(handles)
 	if len(dirs) == 0 {
 		return handles

@@ -20,6 +20,7 @@ var profile = reader.Profile{Var: "CODEX_HOME", Default: ".codex", Stores: []str
 
 func client() reader.Client {
 	return reader.Client{
+		Merge: mergeRoots,
 		Launches: []reader.Launch{{
 			Program:        "codex",
 			Resume:         []string{"codex", "resume", "{id}"},

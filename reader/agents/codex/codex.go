@@ -63,8 +63,8 @@ func (source) Find(ctx context.Context, root string, warn reader.Warn) []reader.
 	return handles
 }
 
-// Merge lets every store find titles in a database that was moved to a folder of its own.
-func (source) Merge(handles []reader.Handle) []reader.Handle {
+// mergeRoots lets every store find titles in a database that was moved to a folder of its own.
+func mergeRoots(handles []reader.Handle) []reader.Handle {
 	handles, dirs := kit.SideFolders(handles)
 	for _, found := range handles {
 		if h, ok := found.(*handle); ok && len(dirs) > 0 {

@@ -4,6 +4,7 @@ import "clew/reader"
 
 func client() reader.Client {
 	return reader.Client{
+		Merge: mergeChats,
 		Launches: []reader.Launch{{
 			Program: "cursor-agent",
 			Resume:  []string{"cursor-agent", "--resume", "{id}"},

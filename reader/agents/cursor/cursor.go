@@ -70,7 +70,7 @@ func (s source) Find(ctx context.Context, root string, warn reader.Warn) []reade
 			warn(sqlite.Warning(path, err))
 		}
 	}
-	return s.Merge(found)
+	return mergeChats(found)
 }
 
 // findFolders returns the CLI's chats in a folder.
@@ -159,10 +159,10 @@ func (s source) Detect(ctx context.Context, path string) ([]reader.Handle, error
 			c := &chat{id: head.id, folder: filepath.Dir(path)}
 			c.forms[storeForm], c.meta = newStore(path).form(c.id), filepath.Join(c.folder, metaName)
 			c.touch(sqlite.Files(path)...)
-			return s.Merge([]reader.Handle{c}), nil
+			return mergeChats([]reader.Handle{c}), nil
 		}
 		composers, err := findComposers(ctx, path, reader.Ignore)
-		return s.Merge(composers), err
+		return mergeChats(composers), err
 	}
 	c := new(chat)
 	c.id, _ = transcriptID(filepath.Base(path))
@@ -183,11 +183,11 @@ func (s source) Detect(ctx context.Context, path string) ([]reader.Handle, error
 	if folder := filepath.Dir(path); filepath.Base(folder) == c.id {
 		c.addFolder(folder, reader.Ignore)
 	}
-	return s.Merge([]reader.Handle{c}), nil
+	return mergeChats([]reader.Handle{c}), nil
 }
 
-// Merge makes one chat of all that have one id, and lets each see the others.
-func (source) Merge(handles []reader.Handle) (merged []reader.Handle) {
+// mergeChats makes one chat of all that have one id, and lets each see the others.
+func mergeChats(handles []reader.Handle) (merged []reader.Handle) {
 	all := &chats{byID: map[string]*chat{}}
 	for _, handle := range handles {
 		if c, isNew := all.absorb(handle.(*chat)); isNew {
