@@ -14,14 +14,17 @@ import (
 var ToolNames = tools.Table{
 	Edit:   []string{"patch"},
 	Search: []string{"list", "websearch", "codebase_search", "semantic_search"},
+	Spawn:  []string{"subagent"},
 	Plan:   []string{"plan_exit"},
 	Ask:    []string{"question"},
 }
 
-// The client's words for what the person did.
+// The client's words for a refusal.
 const (
 	refused      = "The user rejected permission to use this specific tool call"
 	withFeedback = " with the following feedback:"
+	declined     = "The user declined this tool call"
+	deniedByRule = "Permission denied:"
 	dismissed    = "The user dismissed this question"
 )
 
@@ -39,6 +42,9 @@ func callOf(p kit.Value) call {
 	} else {
 		c.id, c.meta, c.times = p.Get("id").Str(), c.state.Get("structured"), p.Get("time")
 		c.name = p.Get("name").Str()
+		if meta := c.state.Get("metadata"); meta.Exists() { // from 2.0
+			c.meta = meta
+		}
 	}
 	c.action = ToolNames.ActionOf(c.name)
 	return c
@@ -46,7 +52,7 @@ func callOf(p kit.Value) call {
 
 func (d *decoder) call(p part) {
 	c := callOf(p.Value)
-	fill := d.begin(p, c.times.Get("start").Int(), func(e *thread.Event) { e.Tool = c.load(d.out) })
+	fill := d.begin(p, c.times.Get("start").Int(), func(e *thread.Event) { c.load(e, d.out) })
 	item := d.out.Call(c.id, c.name, c.action, fill)
 	result := c.outcome()
 	item.MayFail = result == nil || result.Error // one that still runs may have failed by the time it is loaded
@@ -56,27 +62,31 @@ func (d *decoder) call(p part) {
 	}
 }
 
-func (c call) load(out *kit.Out) *thread.Tool {
-	tool := tools.As(c.action, c.name, c.id, c.state.Get("input").Text())
-	tool.Result = c.outcome()
+func (c call) load(e *thread.Event, out *kit.Out) {
+	input := c.state.Get("input")
+	tool := tools.As(c.action, c.name, c.id, input.Text())
+	if agent := input.Get("agent").Str(); agent != "" && c.action == thread.Spawn {
+		tool.Subject = "[" + agent + "] " + tool.Subject
+	}
+	e.Tool, tool.Result = tool, c.outcome()
 	if tool.Result != nil {
 		tool.Result.Text = c.output()
 		addUserWords(tool, c)
 	}
 	adjustFiles(tool, c, out.Detail)
-	if out.Detail&thread.Spilled == 0 || tool.Result == nil {
-		return tool
+	if tool.Result == nil {
+		return
 	}
-	if path := spillFile(out.Session, c); path != "" {
+	if !tool.Result.Error && c.meta.Get("status").Is("running") {
+		tool.Background, e.Task = true, c.meta.Get("shellID").Str()
+	}
+	if out.Detail&thread.Spilled == 0 {
+		tool.Result.Preview = c.outputPath() != ""
+	} else if path := spillFile(out.Session, c); path != "" {
 		if whole, err := jsonl.ReadAll(path); err == nil { // the client deletes old ones
 			tool.Result.Text = string(whole)
 		}
 	}
-	return tool
-}
-
-func (c call) outputPath() string {
-	return cmp.Or(c.meta.Get("outputPath").Str(), c.state.Get("outputPaths").First().Str())
 }
 
 // outcome returns the result without its text, or nil while the call runs.
@@ -86,11 +96,24 @@ func (c call) outcome() *thread.Result {
 		return nil
 	}
 	result := &thread.Result{Time: kit.FromMillis(cmp.Or(c.times.Get("end").Int(), c.times.Get("completed").Int()))}
+	result.Error = status.Is("error") || c.name == "invalid" // which stands for a call that the model got wrong
 	if c.action == thread.Shell {
-		result.ExitCode = int(c.meta.Get("exit").Int())
+		result.ExitCode, result.Error = int(c.meta.Get("exit").Int()), result.Error || commandFailed(c.meta)
 	}
-	result.Error = status.Is("error") || result.ExitCode != 0
 	return result
+}
+
+// commandFailed reports whether a command exited non-zero or was killed, which 1.x records as a null exit code.
+func commandFailed(meta kit.Value) bool {
+	for key, value := range meta.Fields() {
+		switch {
+		case key == "exit" && (!value.Exists() || value.Int() != 0),
+			key == "signal" && value.IsString(),
+			(key == "timeout" || key == "killed") && value.IsTrue():
+			return true
+		}
+	}
+	return false
 }
 
 func (c call) output() string {
@@ -127,13 +150,16 @@ func structuredText(result kit.Value) string {
 }
 
 func addUserWords(tool *thread.Tool, c call) {
-	failure := strings.TrimPrefix(errorText(c.state.Get("error")), "Error: ")
+	failure := c.state.Get("error")
+	message := strings.TrimPrefix(errorText(failure), "Error: ")
 	switch {
-	case tool.Result.Error && kit.HasAnyPrefix(failure, refused, dismissed):
+	case tool.Result.Error && kit.HasAnyPrefix(message, refused, declined, dismissed):
 		tool.Denied = true
-		if feedback, given := strings.CutPrefix(failure, refused+withFeedback); given {
+		if feedback, given := strings.CutPrefix(message, refused+withFeedback); given {
 			tool.UserWords = strings.TrimSpace(feedback)
 		}
+	case failure.Get("type").Is("permission.rejected") && !strings.HasPrefix(message, deniedByRule):
+		tool.Denied, tool.UserWords = true, strings.TrimSpace(message)
 	case tool.Action == thread.Ask:
 		tool.UserWords = strings.TrimSpace(lines(c.meta.Get("answers")))
 	}

@@ -18,7 +18,7 @@ type decoder struct {
 	out     *kit.Out
 	created int64
 	events  int
-	pieces  []func() string // of the message's one prompt or summary
+	pieces  map[string][]func() string // of the events that join makes, by name
 }
 
 // A part is a whole document: a message, a part of one, or an item of a row's content.
@@ -53,7 +53,7 @@ func decode(record kit.Value, out *kit.Out) {
 	switch lost := !message.Exists(); {
 	case kind != "" && lost:
 	case kind != "":
-		d.row(kind, message)
+		d.row(kind, message, parts)
 	case role == "user" || lost && role != "assistant" && !slices.ContainsFunc(parts, isModelWork):
 		for _, p := range parts {
 			d.userPart(p)
@@ -67,16 +67,16 @@ func decode(record kit.Value, out *kit.Out) {
 		out.Mark("") // a session can be reverted to it
 	}
 	d.addUsage(message, parts)
-	if kind != "agent-switched" && kind != "model-switched" {
-		d.describe(message)
+	if !isBookkeeping(kind) {
+		d.describe(message, kind == "compaction" || isSummary(message))
 	}
 }
 
-func (d *decoder) describe(message part) {
+func (d *decoder) describe(message part, summary bool) {
 	d.out.Spoken = true
 	d.out.Latest(func(s *thread.Session) {
 		s.LastActivity = kit.FromMillis(d.created)
-		if model := modelOf(message.Value); model != "" && !isSummary(message) {
+		if model := modelOf(message.Value); model != "" && !summary {
 			s.Model, s.Mode = model, cmp.Or(message.Get("agent").Str(), message.Get("mode").Str())
 		}
 	})
@@ -118,35 +118,46 @@ func verbatim(texts ...kit.Value) kit.Fill {
 	}
 }
 
-// join makes one event of all the pieces of a prompt or summary.
-func (d *decoder) join(p part, kind thread.Kind, role thread.Role, piece func() string) {
-	d.pieces = append(d.pieces, piece)
-	if len(d.pieces) > 1 {
+// join makes one event of all the pieces of a prompt, a summary or a banner.
+func (d *decoder) join(p part, as thread.Entry, piece func() string) {
+	if d.pieces == nil {
+		d.pieces = map[string][]func() string{}
+	}
+	d.pieces[as.Name] = append(d.pieces[as.Name], piece)
+	if len(d.pieces[as.Name]) > 1 {
 		return
 	}
-	d.add(p, kind, "", func(e *thread.Event) {
-		texts := make([]string, len(d.pieces))
-		for i, piece := range d.pieces {
-			texts[i] = strings.TrimSpace(piece())
+	d.add(p, as.Kind, as.Name, func(e *thread.Event) {
+		var texts []string
+		for _, piece := range d.pieces[as.Name] {
+			texts = append(texts, strings.TrimSpace(piece()))
 		}
 		e.Text = strings.Join(texts, "\n\n")
-	}).Role = role
+	}).Role = as.Role
 }
 
+var prompt = thread.Entry{Kind: thread.Message, Role: thread.User}
+
 func (d *decoder) typed(p part) {
-	if text := p.Get("text"); !text.IsBlank() {
-		d.join(p, thread.Message, thread.User, text.Str)
+	switch text := p.Get("text"); {
+	case text.IsBlank():
+	case placementOf(d.out.Session).isChild:
+		d.join(p, prompt, func() string { return strings.TrimPrefix(text.Str(), subagentPreface) })
+	default:
+		d.join(p, prompt, text.Str)
 	}
 }
 
 func (d *decoder) attached(p part, file kit.Value) {
-	d.join(p, thread.Message, thread.User, func() string { return attachment(file) })
+	d.join(p, prompt, func() string { return attachment(file) })
 }
 
 func (d *decoder) userPart(p part) {
 	switch {
 	case p.kind == "text" && p.Get("synthetic").IsTrue():
 		d.add(p, thread.Extra, "synthetic", verbatim(p.Get("text")))
+	case p.kind == "text" && p.Get("ignored").IsTrue(): // a plugin's banner, which the model is not sent
+		d.join(p, thread.Entry{Name: "ignored"}, p.Get("text").Str)
 	case p.kind == "text":
 		d.typed(p)
 	case p.kind == "file":
@@ -171,7 +182,7 @@ func (d *decoder) reply(message part, parts []part) {
 		case p.kind != "text":
 			d.otherPart(p)
 		case summary && !failed && !text.IsBlank():
-			d.join(p, thread.Compaction, thread.NoRole, text.Str)
+			d.join(p, thread.Entry{Kind: thread.Compaction}, text.Str)
 		// A summary that broke off replaced nothing, and text that is yet to be filled in holds its ref.
 		case summary || text.IsBlank():
 			d.add(p, thread.Extra, "text", kit.Trimmed(text))
@@ -181,14 +192,18 @@ func (d *decoder) reply(message part, parts []part) {
 			d.add(p, thread.Message, "", kit.Trimmed(text)).Role = thread.Assistant
 		}
 	}
-	if !failed {
-		return
+	if failed {
+		ended := message.Get("time", "completed").Int()
+		d.out.Event(thread.Notice, noticeOf(failure), d.begin(message, ended, kit.Literal(errorText(failure))))
 	}
-	name := thread.NoticeAPIError
-	if failure.Get("name").Is("MessageAbortedError") {
-		name = thread.NoticeInterrupt
+}
+
+// noticeOf returns the name of the notice for a request that failed.
+func noticeOf(failure kit.Value) string {
+	if failure.Get("name").Is("MessageAbortedError") || failure.Get("type").Is("aborted") {
+		return thread.NoticeInterrupt
 	}
-	d.out.Event(thread.Notice, name, d.begin(message, message.Get("time", "completed").Int(), kit.Literal(errorText(failure))))
+	return thread.NoticeAPIError
 }
 
 func errorText(failure kit.Value) string {

@@ -31,7 +31,8 @@ func adjustFiles(tool *thread.Tool, c call, detail thread.Detail) {
 
 func isFolderListing(output string, meta kit.Value) bool {
 	_, rest, _ := strings.Cut(output, "\n")
-	return strings.HasPrefix(rest, "<type>directory</type>") || meta.Get("entries").IsArray()
+	return strings.HasPrefix(rest, "<type>directory</type>") || strings.HasPrefix(output, "Read directory ") ||
+		meta.Get("entries").IsArray()
 }
 
 // addSeen records what a read showed: the text itself in session_message, and else numbered lines.
@@ -44,7 +45,11 @@ func addSeen(tool *thread.Tool, meta gjson.Result) {
 	}
 	listing, separator := *tool, ": "
 	lines, found := kit.Tagged(tool.Result.Text, "content")
-	if !found {
+	switch {
+	case found:
+	case strings.HasPrefix(tool.Result.Text, "Read file "): // from 2.0
+		lines = tool.Result.Text
+	default:
 		lines, separator = tool.Result.Text, "| "
 	}
 	listing.Result = &thread.Result{Text: lines}

@@ -5,10 +5,11 @@
 //
 //	up to 1.1   storage/session/PROJECT/ID.json, storage/message/SESSION/ID.json, storage/part/MESSAGE/ID.json
 //	from 1.2    opencode.db, with the tables session, message and part
-//	from 2.0    the same database, with session_message, whose rows hold their parts, and session_v2
+//	from 2.0    the same database, with session_message, whose rows hold their parts unless
+//	            session_part does, and session_v2
 //
 // The database wins for a session that is in the tree too. A session with a parent is a subagent.
-// Long tool output is spilled into tool-output/.
+// Long tool output is spilled into tool-output/ and shell/.
 //
 // The marks of a step's start and end and of snapshots are dropped. No other table is read: event
 // repeats all text and keeps deleted turns, and several hold credentials.

@@ -1,13 +1,9 @@
 package opencode
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"unsafe"
 
 	"clew/reader"
@@ -17,19 +13,11 @@ import (
 	"clew/thread"
 )
 
-// spillMark is in every record that names spilled output.
-const spillMark = `"outputPath`
-
-// literal is the prefilter for one of the client's own keys.
-type literal string
-
-func (l literal) Index(raw []byte) int { return bytes.Index(raw, []byte(l)) }
-
 // orSpilled also accepts the records whose output is elsewhere.
 type orSpilled struct{ reader.Prefilter }
 
 func (f orSpilled) Index(raw []byte) int {
-	return max(f.Prefilter.Index(raw), literal(spillMark).Index(raw))
+	return max(f.Prefilter.Index(raw), namesSpill{}.Index(raw))
 }
 
 func accepts(filter reader.Prefilter, data string) bool {
@@ -89,42 +77,4 @@ func mayMatch(ctx context.Context, s *kit.Session, filter reader.Prefilter, scop
 		return true, nil
 	}
 	return false, err
-}
-
-func spilledFiles(s *kit.Session, scope reader.Scope) (paths []string) {
-	if !scope.Spilled {
-		return nil
-	}
-	// Open reports a store that cannot be read.
-	_ = placementOf(s).matching(context.Background(), s, literal(spillMark), func(data string) error {
-		paths = append(paths, spilledBy(s, data)...)
-		return nil
-	})
-	return paths
-}
-
-// spilledBy returns the files of the calls in a part or in a row of session_message.
-func spilledBy(s *kit.Session, data string) (paths []string) {
-	record := kit.Parse(data)
-	for _, p := range append(slices.Collect(record.Get("content").Objects()), record) {
-		if path := spillFile(s, callOf(p)); path != "" {
-			paths = append(paths, path)
-		}
-	}
-	return paths
-}
-
-// spillFile returns the file with a call's whole output, if it still exists. Only the name is taken
-// from the record: the store may have moved, and nothing outside it is opened.
-func spillFile(s *kit.Session, c call) string {
-	recorded := c.outputPath()
-	name := recorded[strings.LastIndexAny(recorded, `/\`)+1:]
-	if !strings.HasPrefix(name, "tool_") {
-		return ""
-	}
-	path, _ := jsonl.Locate(filepath.Join(placementOf(s).dataDir(), "tool-output", name))
-	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
-		return ""
-	}
-	return path
 }

@@ -1,6 +1,7 @@
 package opencode
 
 import (
+	"bytes"
 	"testing"
 
 	"clew/reader"
@@ -64,3 +65,7 @@ func onlyScreener(t *testing.T, sql string) reader.Prefilterer {
 	readertest.Must(t, err)
 	return handles[0].(reader.Prefilterer)
 }
+
+type literal string
+
+func (l literal) Index(raw []byte) int { return bytes.Index(raw, []byte(l)) }

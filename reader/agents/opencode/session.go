@@ -18,7 +18,7 @@ import (
 
 // A store is the database or the tree.
 type store interface {
-	// dataDir is the folder that holds tool-output.
+	// dataDir is the folder that holds spilled output.
 	dataDir() string
 	// revert returns the JSON that says from where a session is reverted, as it is now.
 	revert(ctx context.Context, s *kit.Session) (string, error)
@@ -114,6 +114,10 @@ func (d document) appendMembers(record []byte) []byte {
 
 func fix(sk *kit.Skeleton) error {
 	if err := hideReplays(sk); err != nil {
+		return err
+	}
+	hideRepeatedEnds(sk.Items)
+	if err := addUnlistedUsage(sk); err != nil {
 		return err
 	}
 	return markReverted(sk)

@@ -201,3 +201,15 @@ func FuzzTree(f *testing.F) {
 	readertest.Fuzz(f, New(), "testdata/home", storage+"session/global/ses_kiln.json", storage+"message/ses_kiln/msg_01.json",
 		storage+"part/msg_ff/prt_1.json", storage+"part/msg_01/prt_2.json")
 }
+
+func TestOldSessionTakesItsProjectsDirectory(t *testing.T) {
+	const storage = dataFolder + "storage/"
+	for worktree, want := range map[string]string{"/srv/pottery": "/srv/pottery", "/": ""} {
+		home := readertest.WriteHome(t, map[string]string{
+			storage + "project/p.json":           `{"worktree":"` + worktree + `"}`,
+			storage + "session/p/ses_old.json":   `{"id":"ses_old","time":{"created":1000}}`,
+			storage + "message/ses_old/msg.json": user,
+		})
+		readertest.Same(t, readertest.Listed(t, New(), home)["ses_old"].Project, want)
+	}
+}

@@ -77,6 +77,16 @@ func TestEvents(t *testing.T) {
 			turns: []turn{{`{"ro`, text("Why?")}, {assistant, `{"type":"text","text":"cut`, `{"a":` + strings.Repeat("[", 20000) + strings.Repeat("]", 20000) + "}", text("So")}},
 			want:  "user: Why? | assistant: So | !damaged",
 		},
+		"a plugin's banner is not the person's": {
+			turns: []turn{{user, `{"type":"text","ignored":true,"text":"pruned"}`, `{"type":"text","ignored":true,"text":"3 tools"}`}, ask},
+			want:  "extra ignored: pruned\n\n3 tools | user: Why?",
+		},
+		"failures that are recorded as completed": {
+			turns: reply(
+				tool("invalid", `{"tool":"reed","error":"no such tool"}`, `"status":"completed","output":"unavailable"`),
+				tool("bash", `{"command":"sleep 9"}`, `"status":"completed","output":"timeout","metadata":{"exit":null}`)),
+			want: "invalid -> error: unavailable | bash `sleep 9` -> error: timeout",
+		},
 		"nothing known": {turns: reply(`{"type":"hologram"}`), want: "extra hologram: [hologram] | !not_understood"},
 		"session_message": {
 			turns: []turn{

@@ -61,10 +61,22 @@ func (t tree) readSession(path string) (*kit.Session, error) {
 	}
 	s.Data = &placement{store: t, isChild: s.Parent != ""}
 	setTitle(s, doc.Get("title").Str)
+	if s.Known.Project == "" && err == nil {
+		s.Known.Project = t.worktree(filepath.Base(filepath.Dir(path)))
+	}
 	if !jsonl.Valid(data) || !strings.HasPrefix(s.ID, "ses_") || !doc.Get("time.created").Exists() {
 		err = cmp.Or(err, errNotSession)
 	}
 	return s, err
+}
+
+// worktree returns a project's directory. That of the sessions outside git is recorded as the root.
+func (t tree) worktree(project string) string {
+	doc, _ := kit.Sidecar(filepath.Join(t.dir, "project", project+".json"), reader.Ignore)
+	if dir := doc.Get("worktree").Str; dir != "/" {
+		return dir
+	}
+	return ""
 }
 
 // readSmall reads a session's file. Detect is asked about every kind of transcript, of any size.

@@ -50,3 +50,29 @@ func (d *decoder) usageOf(message part, parts []part) (usage thread.Usage) {
 	usage.Key = fmt.Sprint("opencode ", created, times.Get("completed").Int(), usage.Input, usage.Output, usage.CacheRead)
 	return usage
 }
+
+// addUnlistedUsage adds what the totals of a session of opencode 2 hold beyond its rows, which is as
+// a rule the request for its title. A fork's totals may be copies.
+func addUnlistedUsage(sk *kit.Skeleton) error {
+	s := sk.Session
+	db, isDatabase := placementOf(s).store.(*database)
+	if !sk.WithUsage || !isDatabase || placementOf(s).table != "session_v2" || s.Known.ForkedFrom != "" {
+		return nil
+	}
+	totals, err := db.sessionRow(sk.Context, s,
+		"tokens_input", "tokens_output", "tokens_reasoning", "tokens_cache_read", "tokens_cache_write", "cost")
+	rest := thread.Usage{
+		Time: s.Known.Created, Input: totals.Int(0), Output: totals.Int(1) + totals.Int(2),
+		CacheRead: totals.Int(3), CacheWrite: totals.Int(4), Cost: totals.Float(5),
+	}
+	for i := range sk.Items {
+		if used := sk.Items[i].Usage; sk.Items[i].Part == kit.IsUsage {
+			rest.Input, rest.Output, rest.Cost = rest.Input-used.Input, rest.Output-used.Output, max(rest.Cost-used.Cost, 0)
+			rest.CacheRead, rest.CacheWrite = rest.CacheRead-used.CacheRead, rest.CacheWrite-used.CacheWrite
+		}
+	}
+	if rest.Input+rest.Output > 0 && min(rest.Input, rest.Output, rest.CacheRead, rest.CacheWrite) >= 0 {
+		sk.AddUsage(rest)
+	}
+	return err
+}
