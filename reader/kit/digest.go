@@ -6,10 +6,11 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"clew/reader"
+	"clew/reader/sqlite"
 	"clew/reader/wire"
 )
 
-// Digest implements reader.Digester for a session whose records, and those of its subagents, are Rows.
+// Digest implements reader.Digester for a session that is in a database, as are all its subagents.
 func (s *Session) Digest(ctx context.Context) uint64 {
 	sum := xxhash.New()
 	for _, member := range s.family(ctx, reader.Ignore) {
@@ -22,11 +23,17 @@ func (s *Session) Digest(ctx context.Context) uint64 {
 
 // addToDigest hashes the rows, and the events that Fix makes of them with what else it reads.
 func (s *Session) addToDigest(ctx context.Context, sum *xxhash.Digest) bool {
-	rows, isRows := s.Records.(*Rows)
-	if !isRows {
+	if !sqlite.Is(s.Path) {
 		return false
 	}
-	sk, err := s.scanWith(ctx, &rowReader{Rows: rows, ctx: ctx, session: s, digest: sum}, reader.Options{}, nil)
+	records, err := s.Records.open(ctx, s)
+	if err != nil {
+		return false
+	}
+	if rows, isRows := records.(*rowReader); isRows {
+		rows.digest = sum
+	}
+	sk, err := s.scanWith(ctx, records, reader.Options{}, nil)
 	if err != nil {
 		return false
 	}
@@ -35,6 +42,11 @@ func (s *Session) addToDigest(ctx context.Context, sum *xxhash.Digest) bool {
 		return false
 	}
 	defer t.Close()
+	if held, isHeld := records.(*heldReader); isHeld {
+		for _, r := range held.records {
+			_, _ = sum.Write(r.value.Written())
+		}
+	}
 	var w wire.Writer
 	w.Text(s.subagentID())
 	for ref := 1; ref <= t.Len(); ref++ {
@@ -46,6 +58,9 @@ func (s *Session) addToDigest(ctx context.Context, sum *xxhash.Digest) bool {
 		w.Int64(stamp.Size)
 		w.Int64(stamp.Changed)
 	}
+	for _, warning := range t.Warnings {
+		w.Text(warning.Message)
+	}
 	_, _ = sum.Write(w)
-	return len(t.Warnings) == 0
+	return true
 }

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"clew/reader"
 	"clew/reader/kit"
 	"clew/reader/readertest"
 	"clew/reader/sqlite/sqlitetest"
@@ -51,6 +52,26 @@ func TestEditorListing(t *testing.T) {
 	readertest.Same(t, listing(t, home), map[string]string{
 		"plain": "Linting in /srv/one", "v3": "Two in /srv/two", "v3-table": "Three in c:/three", "inline": "Four in /srv/four",
 	})
+}
+
+func TestAnEditChangesOnlyItsOwnChatsDigest(t *testing.T) {
+	home := t.TempDir()
+	database := filepath.Join(home, ".config", "Cursor", "User", "globalStorage", "state.vscdb")
+	digests := func() (all []uint64) {
+		for _, id := range []string{"one", "two"} {
+			found, err := readertest.Catalog(t, New(), home).Select(t.Context(), id, "")
+			readertest.Must(t, err)
+			all = append(all, found.Handle.(reader.Digester).Digest(t.Context()))
+		}
+		return all
+	}
+	sqlitetest.Build(t, database, tables+`INSERT INTO cursorDiskKV VALUES
+		('composerData:one', '{"conversation":[{"type":1,"text":"Plum"}]}'), ('composerData:two', '{"conversation":[{"type":1,"text":"Fig"}]}')`)
+	before := digests()
+	sqlitetest.Build(t, database, `UPDATE cursorDiskKV SET value = replace(value, 'Plum', 'Pear')`)
+	if after := digests(); after[0] == before[0] || after[1] != before[1] || after[1] == 0 {
+		t.Errorf("%x became %x", before, after)
+	}
 }
 
 func TestEditorWinsOverATranscriptInAnotherRoot(t *testing.T) {
