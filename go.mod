@@ -8,6 +8,8 @@ require github.com/aymanbagabas/go-udiff v0.4.2
 
 require github.com/blevesearch/snowballstem v0.9.0
 
+require github.com/yuin/goldmark v1.8.8 // indirect
+
 require (
 	charm.land/bubbletea/v2 v2.4.1
 	github.com/bits-and-blooms/bitset v1.24.6 // indirect

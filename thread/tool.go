@@ -2,6 +2,7 @@ package thread
 
 import (
 	"encoding/json"
+	"slices"
 	"time"
 )
 
@@ -93,4 +94,21 @@ type FileOp struct {
 type Replacement struct {
 	Old, New string
 	All      bool
+}
+
+// Rewritten returns a copy of the operation with each text of the file put through rewrite.
+func (op FileOp) Rewritten(rewrite func(string) string) FileOp {
+	op.Hunks = rewrite(op.Hunks)
+	if op.Before != nil {
+		op.Before = new(rewrite(*op.Before))
+	}
+	if op.Content != nil {
+		op.Content = new(rewrite(*op.Content))
+	}
+	op.Replacements = slices.Clone(op.Replacements)
+	for i := range op.Replacements {
+		r := &op.Replacements[i]
+		r.Old, r.New = rewrite(r.Old), rewrite(r.New)
+	}
+	return op
 }

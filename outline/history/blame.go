@@ -8,7 +8,6 @@ import (
 	"strings"
 	"sync"
 
-	"clew/reader"
 	"clew/reader/catalog"
 	"clew/reader/parallel"
 	"clew/thread"
@@ -23,12 +22,6 @@ type Touch struct {
 	Prompt  Prompt      // that led to Latest
 	// CopyOf is the Hex ID of the session that made these calls, if this one only repeats them.
 	CopyOf string
-}
-
-// A Prompt is what the person asked for. Its Ref is 0 if there is none.
-type Prompt struct {
-	Address thread.Address
-	Text    string
 }
 
 // Blame returns the sessions that touched a file, by the time of Latest, newest first, and at most
@@ -102,44 +95,4 @@ func (t *Touch) add(op Operation, original thread.Address) {
 		t.CopyOf = original.Session
 	}
 	t.Ops = append(t.Ops, op)
-}
-
-// promptOf returns the person's last prompt before an operation, or before the start of the
-// subagent that made it.
-func promptOf(ctx context.Context, f *catalog.Session, op *Operation) (Prompt, error) {
-	main, err := f.Open(ctx, nil, reader.Options{})
-	if err != nil {
-		return Prompt{}, err
-	}
-	defer main.Close()
-	ref := min(op.Address.Ref, main.Len())
-	if op.Address.Subagent != "" {
-		ref = startOf(main, op)
-	}
-	for rewound := ref > 0 && main.Entry(ref).Abandoned; ref > 0; ref-- {
-		if e := main.Entry(ref); e.IsPrompt() && (rewound || !e.Abandoned) {
-			prompt, err := main.Load(ref, thread.Plain)
-			return Prompt{main.Address(prompt.Ref), prompt.Text}, err
-		}
-	}
-	return Prompt{}, nil
-}
-
-// startOf returns the ref of the last call before an operation that started or addressed its
-// subagent. If there is none, as for a nested one, it returns the last ref before the operation.
-func startOf(main *catalog.Thread, op *Operation) int {
-	last := main.Len()
-	if !op.Time.IsZero() {
-		if later := slices.IndexFunc(main.Entries, func(e thread.Entry) bool { return e.UnixMilli > op.Time.UnixMilli() }); later >= 0 {
-			last = later
-		}
-	}
-	for ref := last; ref > 0; ref-- {
-		if e := main.Entry(ref); e.Kind == thread.ToolCall && (e.Action == thread.Spawn || e.Action == thread.Other) {
-			if call, err := main.Load(ref, thread.Plain); err == nil && call.Subagent == op.Address.Subagent {
-				return ref
-			}
-		}
-	}
-	return last
 }

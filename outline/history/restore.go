@@ -51,9 +51,9 @@ type Point struct {
 }
 
 // Restore rebuilds a file from what all sessions recorded of it. The query's Ops play no part.
-func Restore(ctx context.Context, catalog *catalog.Catalog, q Query, end Point) (*File, error) {
+func Restore(ctx context.Context, stores *catalog.Catalog, q Query, end Point) (*File, error) {
 	q.Ops, q.Below = nil, false
-	r := &replay{catalog: catalog, query: q, steps: map[string][]step{}, moved: map[move]state{}}
+	r := newReplay(stores, q)
 	steps := r.stepsOf(ctx, q)
 	file := &File{Path: q.Paths[0]}
 	last := r.run(ctx, q, steps[:end.count(ctx, steps)], func(s *step, f *state) {
@@ -110,6 +110,10 @@ type replay struct {
 	moved   map[move]state
 }
 
+func newReplay(stores *catalog.Catalog, q Query) *replay {
+	return &replay{catalog: stores, query: q, steps: map[string][]step{}, moved: map[move]state{}}
+}
+
 type move struct {
 	at   thread.Address
 	from string
@@ -129,7 +133,8 @@ func (r *replay) run(ctx context.Context, q Query, steps []step, changed func(*s
 	begun := false
 	for i := range steps {
 		s, before := &steps[i], f
-		if begun = begun || s.cause == ""; !begun {
+		begun = begun || s.cause == ""
+		if !begun {
 			continue
 		}
 		switch {

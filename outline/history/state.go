@@ -16,6 +16,9 @@ type Doubt struct {
 	Reason  string
 }
 
+// commandDoubt opens the reason of a doubt that a shell command casts.
+const commandDoubt = "the command "
+
 // A state is what is known of a file at one time. A file that is gone keeps its last text.
 type state struct {
 	text     string
@@ -45,7 +48,8 @@ func (f *state) saw(s *step, text string) {
 	case f.known && text == f.text:
 		f.wrote(text)
 	default:
-		if f.wrote(text); strings.ContainsRune(text, utf8.RuneError) {
+		f.wrote(text)
+		if strings.ContainsRune(text, utf8.RuneError) {
 			f.doubt(s, "the text has U+FFFD, which may stand for bytes that are not UTF-8")
 		}
 	}
@@ -59,7 +63,7 @@ func (f *state) take(s *step) {
 	case s.cause == causeCommand && s.effect == removes:
 		f.gone = fmt.Sprintf("may have been removed by `%s` at %s", s.command, s.Address)
 	case s.cause == causeCommand:
-		f.doubt(s, "the command `%s` may have changed it", s.command)
+		f.doubt(s, commandDoubt+"`%s` may have changed it", s.command)
 	case s.cause == causeRewind:
 		f.doubt(s, "a turn that changed it was rewound, and whether the client undid the change was not recorded")
 	case s.cause == causeDamage:
@@ -85,7 +89,10 @@ func (f *state) write(s *step) {
 	if s.Content == nil {
 		f.gone = ""
 		f.doubt(s, "what the write wrote was not recorded")
-	} else if f.wrote(*s.Content); s.Partial {
+		return
+	}
+	f.wrote(*s.Content)
+	if s.Partial {
 		f.doubt(s, "what the write wrote may not be recorded in full")
 	}
 }
@@ -140,7 +147,8 @@ func (f *state) read(s *step) {
 		f.splice(seen, from)
 	case !f.known, f.fromLine > 0 && len(seen) > len(f.text), !ranged && len(seen) > len(f.text)/2:
 		f.wrote(seen)
-		if f.fromLine = from; ranged {
+		f.fromLine = from
+		if ranged {
 			f.doubt(s, "only a part was read, from line %d", from)
 		} else {
 			f.doubt(s, "it is known from a read that may be cut short, or differ in line endings and the final newline")

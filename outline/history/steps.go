@@ -39,7 +39,7 @@ func (s *scan) steps(ctx context.Context, stores *catalog.Catalog) []step {
 	for _, steps := range catalog.Newest(ctx, stores.All(ctx), func(ctx context.Context, f *catalog.Session) ([]step, bool) {
 		steps := s.stepsOf(ctx, f)
 		for i := range steps {
-			steps[i].command = thread.OneLine(stores.Mask(steps[i].command), commandLength)
+			steps[i].command = quoteCommand(stores.Mask(steps[i].command))
 		}
 		return steps, len(steps) > 0
 	}) {
@@ -107,16 +107,14 @@ func (t *threadSteps) take(e *thread.Event, when moment) {
 	if e.Abandoned && e.Subagent != "" {
 		t.rewound[e.Subagent] = t.rewindAfter(e.Ref)
 	}
-	command := e.Text
-	if e.Tool != nil {
-		// A call of clew that has not returned is the one that is asking.
-		if command = e.Tool.Command; e.Tool.Denied || e.Tool.Result == nil && strings.Contains(command, "clew restore") {
-			return
-		}
+	command := commandOf(e)
+	if command == "" {
+		return
 	}
 	var worst effect
+	script := parseScript(command)
 	for _, path := range t.Paths {
-		worst = max(worst, newTargetFile(path).judge(command, t.inProject))
+		worst = max(worst, newTargetFile(path).judge(script, t.inProject))
 	}
 	if worst != spares {
 		ran := t.mark(causeCommand, e.Ref)
@@ -125,8 +123,35 @@ func (t *threadSteps) take(e *thread.Event, when moment) {
 	}
 }
 
+// commandOf returns the shell commands that an event ran, or "".
+func commandOf(e *thread.Event) string {
+	switch {
+	case e.Tool == nil:
+		return e.Text
+	case e.Tool.Denied:
+		return ""
+	case e.Tool.Result == nil && strings.Contains(e.Tool.Command, "clew restore"):
+		return "" // it is the call that is asking
+	}
+	return e.Tool.Command
+}
+
+func isDamaged(warnings []thread.Warning) bool {
+	return slices.ContainsFunc(warnings, func(w thread.Warning) bool {
+		return slices.Contains([]string{thread.WarnDamaged, thread.WarnCutTail, thread.WarnLimit, thread.WarnUnreadable}, w.Code)
+	})
+}
+
 // commandLength bounds a command that is quoted as a reason, in characters.
 const commandLength = 80
+
+// quoteCommand shortens a command, leaving out a change of directory that would take all the room.
+func quoteCommand(command string) string {
+	if end := strings.IndexAny(command, "&;\n"); strings.HasPrefix(command, "cd ") && end > commandLength/2 {
+		command = "… " + strings.TrimLeft(command[end:], "&;\n ")
+	}
+	return thread.OneLine(command, commandLength)
+}
 
 // mark returns a step at an event, or with a ref past the last, after the thread's end.
 func (t *threadSteps) mark(cause string, ref int) step {
@@ -153,13 +178,12 @@ func (t *threadSteps) finish(failed bool) {
 		return
 	}
 	report(t.c.Warnings, t.Warn)
-	damaged := failed || slices.ContainsFunc(t.c.Warnings, func(w thread.Warning) bool {
-		return slices.Contains([]string{thread.WarnDamaged, thread.WarnCutTail, thread.WarnLimit, thread.WarnUnreadable}, w.Code)
-	})
+	damaged := failed || isDamaged(t.c.Warnings)
 	var marks []step
 	for i := range t.steps {
 		s := &t.steps[i]
-		if s.damaged = damaged; s.changes() && s.Abandoned && (marks == nil || marks[len(marks)-1].Address.Ref < s.Address.Ref) {
+		s.damaged = damaged
+		if s.changes() && s.Abandoned && (marks == nil || marks[len(marks)-1].Address.Ref < s.Address.Ref) {
 			marks = append(marks, t.rewindAfter(s.Address.Ref))
 		}
 	}

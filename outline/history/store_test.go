@@ -124,7 +124,7 @@ func edit(at int, old, replacement string) thread.Event {
 	return do(at, thread.FileOp{Op: thread.OpEdit, Replacements: []thread.Replacement{{Old: old, New: replacement}}})
 }
 
-func shell(at int, command string) thread.Event {
+func ran(at int, command string) thread.Event {
 	e := call(at, thread.Shell)
 	e.Tool.Command = command
 	return e
