@@ -28,34 +28,45 @@ type touchJSON struct {
 	Files   []operationJSON `json:"files"`
 }
 
-// Blame is the sessions that touched a file.
-type Blame struct {
-	Path    string
-	Touches []history.Touch
+// Blame returns the sessions that touched a file, as a listing.
+func Blame(path string, touches []history.Touch, next func(n int) string) PagedResult {
+	return Listing[history.Touch]{Name: "sessions", Fields: pathJSON{path}, Items: touches, Text: touchText, JSON: touchAsJSON, Next: next}
 }
 
-// Print implements Result.
-func (b Blame) Print(p *Printer) {
-	if p.Format != Text {
-		printList(p, pathJSON{b.Path}, "sessions", b.Touches, p.touchJSON)
-		return
+func touchText(p *Printer, t, above *history.Touch) string {
+	did := countOps(t.Ops)
+	if t.CopyOf != "" {
+		did += ", copied from " + t.CopyOf
 	}
-	for i, t := range b.Touches {
-		if i > 0 {
+	latest := cmp.Or(p.Minute(t.Latest.Time), missing) + " " + operationName(t.Latest) + " (" + did + ")"
+	rows := [][]string{{t.Latest.Address.String(), latest}}
+	if t.Prompt.Address.Ref > 0 {
+		room := max(p.Width-Width(Line(rows[0][0]))-len("    prompt: "), readableWidth)
+		rows = append(rows, []string{t.Prompt.Address.String(), "prompt: " + Squeeze(t.Prompt.Text, room)})
+	}
+	return p.Render(func(p *Printer) {
+		if above != nil {
 			p.Print("\n")
 		}
 		p.sessionHeading(t.Session)
-		did := countOps(t.Ops)
-		if t.CopyOf != "" {
-			did += ", copied from " + t.CopyOf
-		}
-		rows := [][]string{{t.Latest.Address.String(), cmp.Or(p.Minute(t.Latest.Time), missing) + " " + operationName(t.Latest) + " (" + did + ")"}}
-		if t.Prompt.Address.Ref > 0 {
-			room := max(p.Width-Width(Line(rows[0][0]))-len("    prompt: "), readableWidth)
-			rows = append(rows, []string{t.Prompt.Address.String(), "prompt: " + Squeeze(t.Prompt.Text, room)})
-		}
 		p.columns("  ", rows)
+	})
+}
+
+// touchAsJSON gives only the latest operation where room is short.
+func touchAsJSON(p *Printer, t *history.Touch) any {
+	touch := touchJSON{Session: p.SessionJSON(t.Session), CopyOf: t.CopyOf}
+	ops, length := t.Ops, longestBlamePrompt
+	if p.Room != Ample {
+		ops, length = []history.Operation{t.Latest}, leanTitleLength
 	}
+	if address := t.Prompt.Address; address.Ref > 0 {
+		touch.Prompt = &promptJSON{address.Ref, address.String(), thread.OneLine(t.Prompt.Text, length)}
+	}
+	for _, op := range ops {
+		touch.Files = append(touch.Files, operationAsJSON(op))
+	}
+	return touch
 }
 
 func operationName(op history.Operation) string {
@@ -63,17 +74,6 @@ func operationName(op history.Operation) string {
 		return "move" + operationMarks(op)
 	}
 	return string(op.Op) + operationMarks(op)
-}
-
-func (p *Printer) touchJSON(t history.Touch) touchJSON {
-	touch := touchJSON{Session: p.SessionJSON(t.Session), CopyOf: t.CopyOf}
-	if t.Prompt.Address.Ref > 0 {
-		touch.Prompt = &promptJSON{t.Prompt.Address.Ref, t.Prompt.Address.String(), thread.OneLine(t.Prompt.Text, longestBlamePrompt)}
-	}
-	for _, op := range t.Ops {
-		touch.Files = append(touch.Files, operationAsJSON(op))
-	}
-	return touch
 }
 
 func (p *Printer) sessionHeading(s *thread.Session) {

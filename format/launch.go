@@ -3,6 +3,7 @@ package format
 import (
 	"strings"
 
+	"clew/outline/recap"
 	"clew/thread"
 )
 
@@ -60,15 +61,15 @@ const (
 
 // HandoffPreface returns what tells another agent to do with the recap of a source's session.
 func HandoffPreface(source, intent, note string) string {
-	preface := "Take over the work of an earlier " + Line(source) + " session. " +
+	preface := recap.HandoffContinue + Line(source) + " session. " +
 		"Check the recap below against the files, then carry on where it stopped.\n"
 	if intent == IntentReview {
-		preface = "Review the work of an earlier " + Line(source) + " session. " +
+		preface = recap.HandoffReview + Line(source) + " session. " +
 			"Check the recap below against the files and what the user asked for. " +
 			"Report what is wrong or missing; change nothing.\n"
 	}
 	if note != "" {
-		preface += "\nThe user adds: " + Clean(note) + "\n"
+		preface += "\n" + recap.HandoffNote + Clean(note) + "\n"
 	}
 	return preface + "\n"
 }

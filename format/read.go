@@ -22,6 +22,8 @@ type Events struct {
 	// begins with more of its first event.
 	NextPart  func(ref int, rest outline.Spans) string
 	NextPiece func(window outline.Window, rest outline.Spans) string
+	// PromptsFirst cuts compaction summaries to their ends before a budget leaves out any other event.
+	PromptsFirst bool
 }
 
 // PrintPage implements PagedResult.
@@ -82,6 +84,11 @@ func (v Events) printWhole(p *Printer, tokens int) (next string, err error) {
 	f, total := &fitting{printer: p, budget: tokens}, len(v.Page.Refs)
 	keeping := func(n int) output { return r.print(v.Page.Keep(max(n, 1))) }
 	n := f.most(total, r.frame(v.Page.Keep(1)), keeping)
+	if n < total && v.PromptsFirst {
+		r.cutsSummaries = true
+		clear(r.held)
+		n = f.most(total, r.frame(v.Page.Keep(1)), keeping)
+	}
 	for n < total && f.err == nil && r.shortenNext(f, n, keeping) {
 		n++
 		n += budget.Most(total-n, func(more int) bool { return f.fits(keeping(n + more)) })
@@ -158,6 +165,8 @@ type pager struct {
 	dirs   outline.Dirs
 	asText bool
 	held   map[int]*heldEvent
+
+	cutsSummaries bool
 }
 
 type heldEvent struct {
@@ -190,11 +199,16 @@ func (r *pager) load(ref int) (*heldEvent, error) {
 	if err != nil {
 		return nil, err
 	}
+	if r.asText {
+		event = outline.WithDiff(event)
+	}
 	inFull := r.Results || ref == r.Focus || outline.RowCutsUserWords(&event)
 	held := &heldEvent{Shown: Shown{Event: &event, Dirs: r.dirs, InFull: inFull}}
 	if r.tokens > 0 {
 		r.held[ref] = held
-		if r.hasBody(held) {
+		if r.cutsSummaries && event.Kind == thread.Compaction {
+			r.excerpt(held, held.body().Shorten(leastExcerpt/2))
+		} else if r.hasBody(held) {
 			r.excerpt(held, held.body().Shorten(r.mostChars())) // keeps trials of a huge event cheap
 		}
 	}
@@ -217,6 +231,9 @@ func (r *pager) shortenNext(f *fitting, n int, keeping func(int) output) bool {
 	ref := r.Page.Edge(n + 1)
 	held := r.held[ref]
 	alone := r.print(outline.Page{Refs: []int{ref}})
+	if held != nil && n > 0 && r.cutsSummaries && held.Event.Kind == thread.Compaction {
+		return false
+	}
 	if held == nil || !r.hasBody(held) || n > 0 && ref != r.Focus && f.cost(alone) < r.tokens*3/4 {
 		return false
 	}

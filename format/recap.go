@@ -13,6 +13,7 @@ type Recap struct {
 	Subagent *thread.Subagent // nil for the main thread
 	LastRef  int
 	Preface  string // safe text before the Markdown
+	Now      recap.Now
 	Sections []recap.Section
 	More     []Suggestion
 }
@@ -37,7 +38,7 @@ func (p *Printer) RecapItem(item recap.Item) string {
 	if p.Format.IsJSON() {
 		return p.encodeAt(itemJSON(item), 4)
 	}
-	return itemMarkdown(item)
+	return p.itemMarkdown(item)
 }
 
 type recapItemJSON struct {
@@ -48,13 +49,14 @@ type recapItemJSON struct {
 	Times     int    `json:"times,omitempty"`
 	Earlier   []int  `json:"earlier,omitempty"`
 	Truncated bool   `json:"truncated,omitempty"`
+	Fixed     bool   `json:"fixed,omitempty"`
 }
 
 // mostRefs is how many refs are listed before only their number and range are given.
 const mostRefs = 6
 
 func itemJSON(item recap.Item) recapItemJSON {
-	out := recapItemJSON{Ref: item.Ref, Label: item.Label, Text: item.Text, Outcome: item.Outcome, Truncated: item.Cut}
+	out := recapItemJSON{Ref: item.Ref, Label: item.Label, Text: item.Text, Outcome: item.Outcome, Truncated: item.Cut, Fixed: item.Fixed}
 	if n := len(item.Earlier); n > 0 {
 		out.Times, out.Earlier = n+1, item.Earlier[:min(n, mostRefs)]
 	}
@@ -107,8 +109,9 @@ func (r Recap) printJSON(p *Printer) {
 	p.Object(struct {
 		ThreadJSON
 		Notice   string             `json:"notice"`
+		Now      recap.Now          `json:"now"`
 		Sections []recapSectionJSON `json:"sections"`
 		Omitted  *omittedJSON       `json:"omitted,omitempty"`
 		More     []Suggestion       `json:"more"`
-	}{p.ThreadJSON(r.Session, r.Subagent), recap.Notice, list, omittedOf(omitted), r.More}, "")
+	}{p.ThreadJSON(r.Session, r.Subagent), recap.Notice, r.Now, list, omittedOf(omitted), r.More}, "")
 }

@@ -10,29 +10,28 @@ import (
 	"clew/thread"
 )
 
-func sectionTitle(name string) string {
-	return map[string]string{
-		recap.Words:    "The user's words",
-		recap.Opening:  "First calls and their results",
-		recap.Summary:  "Latest recorded summary",
-		recap.Plan:     "Latest plan",
-		recap.Files:    "Files changed",
-		recap.Failures: "Commands that failed",
-		recap.Refusals: "Calls that were refused",
-		recap.Pending:  "Background work with no report yet",
-		recap.Steps:    "Last steps",
-		recap.Replies:  "Last replies",
-	}[name]
+var sectionTitles = map[string]string{
+	recap.Words:    "The user's words",
+	recap.Opening:  "Where the task is written, and first calls",
+	recap.Summary:  "Latest recorded summary",
+	recap.Plan:     "Latest plan",
+	recap.Files:    "Files changed",
+	recap.Failures: "Commands that failed",
+	recap.Refusals: "Calls that were refused",
+	recap.Pending:  "Background work with no report yet",
+	recap.Steps:    "Last steps",
+	recap.Replies:  "Last replies",
 }
 
 func (r Recap) printMarkdown(p *Printer) {
 	p.Print(r.Preface)
 	r.printHeading(p)
+	p.Print(p.RecapNow(r.Now))
 	shown, omitted := p.withItems(r.Sections)
 	for _, s := range shown {
-		p.Print("\n## " + sectionTitle(s.Name) + "\n")
+		p.Print("\n## " + sectionTitles[s.Name] + "\n")
 		for _, item := range s.Items {
-			p.Print(itemMarkdown(item))
+			p.Print(p.itemMarkdown(item))
 		}
 		if len(s.Omitted) > 0 {
 			p.Printf("- Left out: %s\n", refList(s.Omitted))
@@ -56,10 +55,14 @@ func (r Recap) printHeading(p *Printer) {
 		p.Print("# Recap\n" + recap.Notice + "\n")
 		return
 	}
-	p.Printf("# Recap of %s: %s\n%s\n\n", s.HexID, Squeeze(s.Title, tableTitleLength), recap.Notice)
+	title := s.Title
+	if recap.IsHandoffTitle(title) {
+		title = "(begun by a handoff)"
+	}
+	p.Printf("# Recap of %s: %s\n%s\n\n", s.HexID, p.inline(Squeeze(title, tableTitleLength)), recap.Notice)
 	fact := func(name, value string) {
 		if value != "" {
-			p.Print("- " + name + ": " + Squeeze(value, 4*DefaultWidth) + "\n")
+			p.Print("- " + name + ": " + p.inline(Squeeze(value, 4*DefaultWidth)) + "\n")
 		}
 	}
 	if r.Subagent != nil {
@@ -71,25 +74,43 @@ func (r Recap) printHeading(p *Printer) {
 	fact("Time", fmt.Sprintf("%s UTC, in %s, up to event #%d", span, s.Source, r.LastRef))
 }
 
+// inline returns recorded text for the middle of a line. As Markdown, which is made to be rendered,
+// nothing in it can become markup. As text, which an agent reads, it keeps its characters.
+func (p *Printer) inline(text string) string {
+	if p.Format != Markdown {
+		return Line(text)
+	}
+	var escaped strings.Builder
+	for _, r := range Line(text) {
+		if strings.ContainsRune("\\`*_[]<>&~|", r) {
+			escaped.WriteByte('\\')
+		}
+		escaped.WriteRune(r)
+	}
+	return escaped.String()
+}
+
 // itemMarkdown puts a text of one line on the item's own, and fences a longer one, so that no
 // recorded line can pass for a part of the recap.
-func itemMarkdown(item recap.Item) string {
-	parts, text, block := []string{"- #" + strconv.Itoa(item.Ref), Line(item.Label)}, Clean(item.Text), ""
+func (p *Printer) itemMarkdown(item recap.Item) string {
+	parts, text, block := []string{"- #" + strconv.Itoa(item.Ref), p.inline(item.Label)}, Clean(item.Text), ""
 	switch {
 	case strings.Contains(text, "\n"):
 		fence := strings.Repeat("`", max(longestBackticks(text)+1, 3))
 		block = fence + "\n" + text + "\n" + fence + "\n"
 	case text != "" && item.Label != "":
-		parts = append(parts, "→", text)
+		parts = append(parts, "→", p.inline(text))
 	case text != "" && item.Outcome != "":
 		parts = append(parts, codeSpan(text))
+	case p.Format == Markdown:
+		parts = append(parts, p.inline(text))
 	default:
 		parts = append(parts, text)
 	}
 	if n := len(item.Earlier); n > 0 {
 		parts = append(parts, "(also "+refList(slices.Sorted(slices.Values(item.Earlier)))+")")
 	}
-	if outcome := Line(item.Outcome); strings.HasPrefix(outcome, "[") || strings.HasPrefix(outcome, "→") {
+	if outcome := p.inline(item.Outcome); strings.HasPrefix(item.Outcome, "[") || strings.HasPrefix(outcome, "→") {
 		parts = append(parts, outcome)
 	} else if outcome != "" {
 		parts = append(parts, "→ "+outcome)

@@ -16,7 +16,7 @@ type Selection struct {
 	// AlsoFailed, if not nil, adds to Errors the commands that it picks among those with no error result.
 	AlsoFailed func(*Event) bool
 
-	NoTools, Thinking, Extra, Abandoned bool
+	NoTools, NoCompactions, Thinking, Extra, Abandoned bool
 }
 
 // Check judges an event by its entry. If the answer is not sure, Admits gives the sure one.
@@ -54,6 +54,9 @@ func (s *Selection) judges(e *Entry) bool {
 }
 
 func (s *Selection) showsKind(kind Kind) bool {
+	if kind == Compaction && s.NoCompactions {
+		return false
+	}
 	if len(s.Kinds) > 0 {
 		return slices.Contains(s.Kinds, kind)
 	}

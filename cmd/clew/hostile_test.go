@@ -70,6 +70,7 @@ var hostileLines = []string{
 	"recap ID", "recap ID@a", "export ID --thinking --extra", "export --all", "files ID", "blame FILE", "timeline HOME", "restore FILE --list",
 	"resume ID", "handoff ID --to codex --dry-run", "stats --all", "doctor --deep", "doctor --schema", "hook", "cache build", "cache status",
 	"complete --words -- read", "complete --words -- sessions --project", "archive --all", "tag ID", "rename ID plain", "hide PROJECT", "hide --list",
+	"diff ID", "diff ID --stat", "log --all", "blame FILE:1",
 }
 
 // Commands that print no recorded text, or that other tests drive through their own front end.

@@ -35,7 +35,8 @@ type Item struct {
 	Text    string // as recorded
 	Outcome string // one line on how it ended
 	Earlier []int  // refs of the repeats that are folded into it, newest first
-	Cut     bool   // Text is only a head and a tail
+	Cut     bool   // Text is only a head and a tail, or some of its sections
+	Fixed   bool   // it stands for the failures that were resolved
 }
 
 // A Section is the items of one kind that a recap has room for, in the order of the thread.
@@ -54,12 +55,15 @@ type Options struct {
 	Reach int
 	// Fits, if not nil, reports whether one item is small enough, however much room there is.
 	Fits func(Item) bool
+	// HasSummary leaves out the latest summary, which the reader has just received.
+	HasSummary bool
 }
 
 // A Recap is a brief of a thread, which can be made in any size.
 type Recap struct {
 	thread   *thread.Thread
 	options  Options
+	now      Now
 	sections []*pool
 }
 
@@ -77,10 +81,13 @@ type pool struct {
 // A candidate is an item that is loaded once there is room for it.
 type candidate struct {
 	Item
-	describe func(*thread.Event) Item // nil once Item is complete
-	weight   int                      // how many times the usual length it deserves
-	body     *outline.Body
-	most     int // characters of Text that it may ever show
+	describe  func(*thread.Event) Item // nil once Item is complete
+	weight    int                      // how many times the usual length it deserves
+	longest   int                      // bounds Text, in characters; 0 does not
+	isSummary bool                     // it may be of any size, and its end matters most
+	body      *outline.Body
+	parts     []part
+	most      int // characters of Text that it may ever show
 }
 
 const (
@@ -109,11 +116,18 @@ func (r *Recap) Sections(room int) ([]Section, error) {
 	return sections, nil
 }
 
-// TakeWords removes the user's words from the recap, and returns all of them uncut.
-func (r *Recap) TakeWords() (Section, error) {
-	words, whole := r.sections[0], Recap{thread: r.thread}
-	r.sections = r.sections[1:]
-	return whole.fill(words, NoBound)
+// Take removes a section from the recap, and returns all of it uncut.
+func (r *Recap) Take(name string) (Section, error) {
+	at := slices.IndexFunc(r.sections, func(p *pool) bool { return p.name == name })
+	taken, whole := r.sections[at], Recap{thread: r.thread}
+	r.sections = slices.Delete(r.sections, at, at+1)
+	return whole.fill(taken, NoBound)
+}
+
+// Sort puts sections in their order.
+func Sort(sections []Section) {
+	order := []string{Words, Opening, Summary, Plan, Files, Failures, Refusals, Pending, Steps, Replies}
+	slices.SortFunc(sections, func(a, b Section) int { return slices.Index(order, a.Name) - slices.Index(order, b.Name) })
 }
 
 // fill takes as many items as can each show leastText, and then lengthens them alike.
@@ -160,8 +174,9 @@ func (r *Recap) complete(c *candidate, p *pool) error {
 		c.Item, c.describe = c.describe(&event), nil
 	}
 	c.body = outline.BodyOf(&thread.Event{Text: c.Text})
-	c.most = min(c.body.Len, cmp.Or(p.longest, c.body.Len))
-	if fits := r.options.Fits; fits != nil && (c.most > 1<<16 || !fits(c.shortened(c.most))) {
+	c.parts = partsOf(c.Text)
+	c.most = min(c.body.Len, cmp.Or(c.longest, p.longest, c.body.Len))
+	if fits := r.options.Fits; fits != nil && !c.isSummary && (c.most > 1<<16 || !fits(c.shortened(c.most))) {
 		c.most = budget.Most(c.most, func(n int) bool { return fits(c.shortened(n)) })
 	}
 	return nil
@@ -182,5 +197,8 @@ func (c *candidate) size(length int) int {
 func (c *candidate) shortened(n int) Item {
 	item, excerpt := c.Item, c.body.Shorten(n)
 	item.Text, item.Cut = excerpt.Text, excerpt.TextCut
+	if item.Cut && c.parts != nil {
+		item.Text = cmp.Or(cutByParts(c.parts, n, c.isSummary), item.Text)
+	}
 	return item
 }

@@ -2,59 +2,66 @@ package recap
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
 	"clew/outline"
+	"clew/outline/outcome"
 	"clew/thread"
 )
 
 // How many items the sections hold at most, and how long their texts are, in characters.
 const (
-	mostOpeningCalls, openingLength = 4, 4000
-	mostFailures, commandLength     = 12, 800
-	mostSteps                       = 10
-	mostReplies                     = 3
-	labelLength                     = 160
+	taskLength   = 6000
+	mostFailures = 12
+	mostSteps    = 10
+	mostReplies  = 3
+	labelLength  = 160
+	stepLength   = 100
 )
 
-// New finds what a recap of a thread can hold. Rewound turns and extras, which is what a
-// hook's output is, are no part of it.
+// New finds what a recap of a thread can hold. Rewound turns and extras, which is what a hook's
+// output is, are no part of it.
 func New(t *thread.Thread, options Options) (*Recap, error) {
 	r := &Recap{thread: t, options: options}
-	calls, err := surveyCalls(t, options)
+	said, calls, err := r.examine()
 	if err != nil {
 		return nil, err
 	}
-	words, err := r.words(calls.words)
+	task, err := r.taskTexts(said)
 	if err != nil {
 		return nil, err
 	}
-	opening, err := r.opening()
+	plans, err := r.plans(said, calls)
 	if err != nil {
 		return nil, err
+	}
+	var pending []*candidate
+	for _, fact := range calls.running {
+		pending = append(pending, known(Item{Ref: fact.Ref, Label: thread.OneLine(fact.Text, labelLength)}))
+	}
+	step := func(e *thread.Event) Item { return r.step(e, calls.report) }
+	isStep := func(ref int, e *thread.Entry) bool {
+		return e.Kind == thread.ToolCall && calls.report.PartOf(ref) == 0 || e.Kind == thread.Notice && e.Name != thread.NoticeCommand
+	}
+	replies := r.newest(mostReplies, func(_ int, e *thread.Entry) bool { return isReply(e) }, verbatim)
+	if len(replies) > 0 {
+		replies[0].weight = 5
 	}
 	r.sections = []*pool{
-		{name: Words, share: 34, candidates: words, unreadBefore: calls.unread[failing]},
-		{name: Opening, share: 11, longest: openingLength, candidates: opening},
-		{name: Summary, share: 4, least: itemFrame + labelLength/2, candidates: r.newest(1, isSummary, r.summary)},
-		{name: Plan, share: 12, least: labelLength + leastText, candidates: calls.plans},
-		{name: Files, share: 6, candidates: calls.files, unreadBefore: calls.unread[changing]},
-		{name: Failures, share: 11, least: labelLength, most: mostFailures, longest: commandLength, candidates: calls.failures, unreadBefore: calls.unread[failing]},
-		{name: Refusals, share: 4, longest: commandLength, candidates: calls.refusals},
-		{name: Pending, share: 5, candidates: calls.pending, unreadBefore: max(calls.unread[reporting], calls.unread[running])},
-		{name: Steps, share: 8, candidates: r.newest(mostSteps, isStep, r.step)},
-		{name: Replies, share: 10, least: leastText, candidates: r.newest(mostReplies, isReply, verbatim)},
-	}
-	if replies := r.sections[len(r.sections)-1].candidates; len(replies) > 0 {
-		replies[0].weight = 3
+		{name: Words, share: 26, candidates: said.words(calls.words), unreadBefore: calls.unread[failing]},
+		{name: Opening, share: 14, longest: taskLength, candidates: task},
+		{name: Summary, share: 45, least: itemFrame + labelLength/2, candidates: r.summary()},
+		{name: Plan, share: 16, least: labelLength + leastText, candidates: plans},
+		{name: Files, share: 8, candidates: calls.fileItems(), unreadBefore: calls.unread[changing]},
+		{name: Failures, share: 8, least: labelLength, most: mostFailures, candidates: r.failureItems(calls), unreadBefore: calls.unjudged},
+		{name: Refusals, share: 3, candidates: calls.refusals},
+		{name: Pending, share: 3, candidates: pending, unreadBefore: calls.unjudged},
+		{name: Steps, share: 10, candidates: r.newest(mostSteps, isStep, step)},
+		{name: Replies, share: 14, least: leastText, candidates: replies},
 	}
 	return r, nil
-}
-
-func isSummary(e *thread.Entry) bool { return e.Kind == thread.Compaction }
-func isStep(e *thread.Entry) bool {
-	return e.Kind == thread.ToolCall || e.Kind == thread.Notice && e.Name != thread.NoticeCommand
 }
 
 func isReply(e *thread.Entry) bool { return e.Kind == thread.Message && e.Role == thread.Assistant }
@@ -67,85 +74,109 @@ func later(ref int, describe func(*thread.Event) Item) *candidate {
 	return &candidate{Item: Item{Ref: ref}, describe: describe, weight: 1}
 }
 
-func (r *Recap) newest(n int, is func(*thread.Entry) bool, describe func(*thread.Event) Item) (found []*candidate) {
+func (r *Recap) newest(n int, is func(ref int, e *thread.Entry) bool, describe func(*thread.Event) Item) (found []*candidate) {
 	for ref := r.thread.Len(); ref > 0 && len(found) < n; ref-- {
-		if entry := r.thread.Entry(ref); !entry.Abandoned && is(entry) {
+		if entry := r.thread.Entry(ref); !entry.Abandoned && is(ref, entry) {
 			found = append(found, later(ref, describe))
 		}
 	}
 	return found
 }
 
-// words returns the prompts, the slash commands that began a turn, and what was said in calls.
-// The first and the latest come first and get more room; the others follow from the newest back.
-func (r *Recap) words(inCalls []*candidate) ([]*candidate, error) {
-	var typed []*candidate
-	answered := false // whether the model acts before anything else is typed
-	for ref := r.thread.Len(); ref > 0; ref-- {
-		switch entry := r.thread.Entry(ref); {
-		case entry.Abandoned:
-		case entry.Kind == thread.ToolCall || isReply(entry):
-			answered = true
-		case entry.IsPrompt():
-			typed, answered = append(typed, later(ref, verbatim)), false
-		case entry.Kind == thread.Notice && entry.Name == thread.NoticeCommand && answered:
-			event, err := r.thread.Load(ref, thread.Plain)
+// summary returns the latest summary, unless the reader has it.
+func (r *Recap) summary() []*candidate {
+	if r.options.HasSummary {
+		return nil
+	}
+	isSummary := func(_ int, e *thread.Entry) bool { return e.Kind == thread.Compaction }
+	found := r.newest(1, isSummary, func(e *thread.Event) Item {
+		item := verbatim(e)
+		isWork := func(e thread.Entry) bool { return e.Kind == thread.ToolCall || isReply(&e) }
+		if item.Text == "" {
+			item.Label = "(no summary recorded)"
+		} else if slices.ContainsFunc(r.thread.Entries[e.Ref:], isWork) {
+			item.Label = fmt.Sprintf("as things stood then; the work went on to #%d", r.thread.Len())
+		}
+		return item
+	})
+	for _, c := range found {
+		c.isSummary = true
+	}
+	return found
+}
+
+// plans returns the latest to-do list and the latest plan, each with the request that it answered.
+// One that later requests have overtaken is kept short, lest finished work be taken for pending.
+func (r *Recap) plans(said *requests, calls *survey) (found []*candidate, err error) {
+	for _, e := range []*thread.Event{calls.todos, calls.plan} {
+		if e == nil {
+			continue
+		}
+		c := known(Item{Ref: e.Ref, Label: thread.JoinNonEmpty(" ", "plan", outline.RowOf(e, r.options.Dirs).Mark), Text: strings.TrimSpace(e.Tool.Plan)})
+		if e == calls.todos {
+			c.Label, c.Text = checklist(e.Tool.Todos)
+		}
+		request, after := said.before(e.Ref)
+		if request > 0 {
+			prompt, err := r.thread.Load(request, thread.Plain)
 			if err != nil {
 				return nil, err
 			}
-			if answered = false; strings.HasPrefix(event.Text, "/") {
-				typed = append(typed, known(verbatim(&event)))
-			}
+			c.Label += fmt.Sprintf(", for #%d %q", request, thread.OneLine(OwnWords(prompt.Text), labelLength/3))
 		}
-	}
-	var ends []*candidate
-	if last := len(typed) - 1; last >= 0 {
-		typed[0].weight, typed[last].weight = 3, 4
-		ends, typed = slices.Compact([]*candidate{typed[last], typed[0]}), typed[min(1, last):last]
-	}
-	rest := slices.Concat(typed, inCalls)
-	slices.SortFunc(rest, func(a, b *candidate) int { return cmp.Compare(b.Ref, a.Ref) })
-	return append(ends, rest...), nil
-}
-
-// opening returns the first calls that brought something back, since a prompt often only says
-// where the task is to be read.
-func (r *Recap) opening() (found []*candidate, err error) {
-	tried := 0
-	for ref := 1; ref <= r.thread.Len() && len(found) < mostOpeningCalls && tried < 2*mostOpeningCalls; ref++ {
-		entry := r.thread.Entry(ref)
-		if entry.Kind != thread.ToolCall || entry.Abandoned {
-			continue
+		c.weight = 3
+		if e.Ref < said.taskRef() {
+			c.Label += "; the user has asked for more since (" + thread.Plural(after, "prompt") + ")"
+			c.weight, c.longest = 1, 6*leastText
 		}
-		if tried++; !slices.Contains([]thread.Action{thread.Read, thread.Shell, thread.Search, thread.Other}, entry.Action) {
-			continue
+		if last := calls.report.LastCommit(); last != nil && last.Ref > e.Ref {
+			c.Label += fmt.Sprintf("; work was committed after it, at #%d", last.Ref)
 		}
-		event, err := r.thread.Load(ref, thread.Plain)
-		if err != nil {
-			return nil, err
-		}
-		if result := event.Tool.Result; result != nil && !result.Error && !event.Tool.Background && strings.TrimSpace(result.Text) != "" && !strings.Contains(result.Text, Notice) {
-			found = append(found, known(Item{Ref: ref, Label: callLabel(&event, r.options.Dirs), Text: strings.Trim(result.Text, "\r\n")}))
-		}
-	}
-	if len(found) > 0 {
-		found[0].weight = 2
+		found = append(found, c)
 	}
 	return found, nil
 }
 
-// summary gives only a gist, since the reader has the summary as a rule, unless the thread begins
-// with it and so holds no other word of what came before.
-func (r *Recap) summary(e *thread.Event) Item {
-	if e.Text != "" && !slices.ContainsFunc(r.thread.Entries[:e.Ref], func(e thread.Entry) bool { return e.Kind == thread.Message }) {
-		return verbatim(e)
+// checklist gives a list that is all done only its label.
+func checklist(todos []thread.TodoItem) (label, text string) {
+	lines, done := make([]string, len(todos)), 0
+	for i, todo := range todos {
+		switch {
+		case todo.Done:
+			lines[i] = "[x] " + todo.Text
+			done++
+		case todo.Active:
+			lines[i] = "[ ] " + todo.Text + " (in progress)"
+		default:
+			lines[i] = "[ ] " + todo.Text
+		}
 	}
-	return Item{Ref: e.Ref, Label: thread.OneLine(outline.RowOf(e, r.options.Dirs).Preview, labelLength/2)}
+	if done == len(todos) {
+		lines = nil
+	}
+	return fmt.Sprintf("to-do list, %d/%d done", done, len(todos)), strings.Join(lines, "\n")
 }
 
-func (r *Recap) step(e *thread.Event) Item {
-	row := outline.RowOf(e, r.options.Dirs)
-	return Item{Ref: e.Ref, Label: callLabel(e, r.options.Dirs), Outcome: thread.OneLine(row.Mark+" "+row.Outcome, labelLength)}
+// step describes a call by how it came out in the end, which a later poll or a pipe may have hidden.
+func (r *Recap) step(e *thread.Event, report *outcome.Report) Item {
+	item := Item{Ref: e.Ref, Label: thread.OneLine(callLabel(e, r.options.Dirs), stepLength)}
+	call := report.At(cmp.Or(report.PartOf(e.Ref), e.Ref))
+	switch {
+	case call == nil || e.Tool == nil || e.Tool.Result == nil || e.Tool.Denied:
+		row := outline.RowOf(e, r.options.Dirs)
+		item.Outcome = row.Mark + " " + row.Outcome
+	case call.Status == outcome.Failed:
+		item.Outcome = "[error] " + failureOf(call)
+	case len(call.Commits) > 0:
+		item.Outcome = "[committed] " + call.Commits[len(call.Commits)-1].Hash
+	case call.Status != outcome.Passed || len(call.Checks) > 0:
+		item.Outcome = "[" + string(call.Status) + "]"
+	}
+	if call != nil && call.Ref != e.Ref && e.Tool != nil {
+		item.Label = fmt.Sprintf("polled #%d: %s", call.Ref, r.commandLine(call))
+	}
+	item.Outcome = thread.OneLine(item.Outcome, labelLength)
+	return item
 }
 
 // callLabel says in one line what a call or a notice is.

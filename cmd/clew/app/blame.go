@@ -8,14 +8,26 @@ import (
 	"clew/outline/history"
 )
 
-// Blame lists the sessions that touched a file, each with the prompt that led to it.
+// Blame lists the sessions that touched a file, each with the prompt that led to it. A Path that
+// ends in ":LINE" asks for the edit that wrote that line.
 type Blame struct {
 	PathHistory
-	Limit int // sessions
+	Limit  int // sessions
+	After  int // sessions to leave out
+	Budget Budget
 }
 
 // Run implements Request.
 func (r Blame) Run(ctx context.Context, a *App) error {
+	path, number, isLine := a.splitLine(r.Path)
+	if !isLine {
+		return r.sessions(ctx, a)
+	}
+	r.Path = path
+	return r.line(ctx, a, number)
+}
+
+func (r Blame) sessions(ctx context.Context, a *App) error {
 	filter, query, err := a.resolveFile(ctx, r.PathHistory)
 	if err != nil {
 		return err
@@ -27,9 +39,16 @@ func (r Blame) Run(ctx context.Context, a *App) error {
 	for i := range touches {
 		t := &touches[i]
 		t.Session = a.printable(ctx, t.Owner, t.Session)
-		t.Prompt.Text = a.Catalog.Mask(t.Prompt.Text)
 	}
-	a.show(format.Blame{Path: query.Paths[0], Touches: touches})
+	skipped := min(r.After, len(touches))
+	next := func(n int) string {
+		r.After = skipped + n
+		return a.Continuation(r)
+	}
+	// The listing has no default budget, since a script may count on all of it.
+	if err := a.showPage(format.Blame(query.Paths[0], touches[skipped:], next), Budget{r.Budget.Tokens, true}); err != nil {
+		return err
+	}
 	switch {
 	case len(touches) > 0:
 		return nil

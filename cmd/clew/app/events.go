@@ -13,18 +13,19 @@ var (
 
 // Events selects events, alike in every request that shows or searches them.
 type Events struct {
-	Role    string
-	Kinds   []string
-	Tools   []string
-	Errors  bool
-	NoTools bool
+	Role          string
+	Kinds         []string
+	Tools         []string
+	Errors        bool
+	NoTools       bool
+	NoCompactions bool
 	// These are hidden unless they are switched on, or the output is to hold everything.
 	Thinking, Extra, Abandoned Switch
 }
 
 func (e Events) selection(everything bool) thread.Selection {
 	s := thread.Selection{
-		Tools: e.Tools, Errors: e.Errors, NoTools: e.NoTools,
+		Tools: e.Tools, Errors: e.Errors, NoTools: e.NoTools, NoCompactions: e.NoCompactions,
 		AlsoFailed: func(call *thread.Event) bool { return outcome.OfEvent(call).Hidden },
 		Thinking:   e.Thinking.Or(everything), Extra: e.Extra.Or(everything), Abandoned: e.Abandoned.Or(everything),
 	}

@@ -49,7 +49,7 @@ func (r Hook) Run(ctx context.Context, a *App) error {
 			return err
 		}
 	}
-	result, err := a.recapOf(ctx, named, brief{bound: budget.Bound{Bytes: hookBytes}, printer: a.Printer})
+	result, err := a.recapOf(ctx, named, brief{bound: budget.Bound{Bytes: hookBytes}, printer: a.Printer, hasSummary: true})
 	if err != nil {
 		return err
 	}

@@ -105,9 +105,10 @@ func (r Read) events(ctx context.Context, a *App, t *catalog.Thread, page outlin
 			Session: t.Session, Subagent: t.Subagent, Page: page,
 			NextPage: func(window outline.Window) string { return nextPage(window, nil) },
 		},
-		Results: r.Results,
-		Focus:   r.Entry,
-		Spans:   r.Offset.Spans,
+		PromptsFirst: r.Role == "user",
+		Results:      r.Results,
+		Focus:        r.Entry,
+		Spans:        r.Offset.Spans,
 		Event: func(ref int, whole bool) (thread.Event, error) {
 			if whole {
 				return t.Load(ref, thread.Spilled)

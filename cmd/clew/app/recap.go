@@ -50,12 +50,14 @@ type brief struct {
 	bound      budget.Bound
 	printer    *format.Printer // that will print it; its Room is set to fit
 	preface    string          // safe text before the Markdown, within the bound
-	wholeWords bool            // all of the user's words, outside the bound
+	wholeWords bool            // all of the user's words and the summary, outside the bound
+	hasSummary bool            // its reader has just been given the latest summary
 
 	// recapOf sets these.
 	thread  *catalog.Thread
 	address string // by which requests reach the thread
 	spell   func(Request) string
+	now     recap.Now
 }
 
 // recapOf returns the recap of a thread, which it has closed again.
@@ -78,9 +80,9 @@ const (
 	roomStep = 256
 )
 
-// make returns the largest recap that the bound holds. No item takes over a quarter of it.
+// make returns the largest recap that the bound holds. No item but the summary takes over a quarter of it.
 func (b *brief) make() (format.Recap, error) {
-	options := recap.Options{Dirs: b.printer.Dirs(b.thread.Session)}
+	options := recap.Options{Dirs: b.printer.Dirs(b.thread.Session), HasSummary: b.hasSummary}
 	if chars := b.bound.MostChars(); chars > 0 {
 		options.Fits = func(item recap.Item) bool { return b.bound.Holds(b.printer.RecapItem(item), 4) }
 		if !b.wholeWords {
@@ -93,19 +95,24 @@ func (b *brief) make() (format.Recap, error) {
 	}
 	var sections []recap.Section
 	if b.wholeWords {
-		words, err := survey.TakeWords()
-		if err != nil {
-			return format.Recap{}, err
+		for _, name := range []string{recap.Words, recap.Summary} {
+			whole, err := survey.Take(name)
+			if err != nil {
+				return format.Recap{}, err
+			}
+			sections = append(sections, whole)
 		}
-		sections = append(sections, words)
 	}
 	fitted, err := b.fit(survey)
-	return b.result(append(sections, fitted...)), err
+	sections = append(sections, fitted...)
+	recap.Sort(sections)
+	return b.result(sections), err
 }
 
 // fit sets the printer's Room, and returns the sections that then fit.
 func (b *brief) fit(survey *recap.Recap) (fitted []recap.Section, err error) {
 	if b.bound.MostChars() == 0 {
+		b.now = survey.Now(0)
 		return survey.Sections(recap.NoBound)
 	}
 	step := max(min(b.bound.MostChars(), recap.NoBound/spareRoom)/roomStep, 1)
@@ -118,6 +125,17 @@ func (b *brief) fit(survey *recap.Recap) (fitted []recap.Section, err error) {
 	for b.printer.Room < format.Bare && !fits(0, 2) {
 		b.printer.Room++
 	}
+	leastSteps := 0
+	if b.printer.Format.IsJSON() { // a program may read only the sections, so Now leaves room for their first item
+		isEmpty := func(steps int) bool {
+			sections, _ := survey.Sections(steps * step) // fits reports a failure
+			return len(sections) > 0 && len(sections[0].Items) == 0
+		}
+		if steps := budget.Most(spareRoom*roomStep, isEmpty) + 1; fits(steps, 1) {
+			leastSteps = steps
+		}
+	}
+	b.fitNow(survey, func() bool { return fits(leastSteps, 1) })
 	if !fits(0, 1) {
 		const tooSmall = "the bound cannot hold the least recap of %s; raise --tokens or --max-chars"
 		return nil, cmp.Or(err, fmt.Errorf(tooSmall, b.thread.Session.HexID))
@@ -129,10 +147,21 @@ func (b *brief) fit(survey *recap.Recap) (fitted []recap.Section, err error) {
 	return survey.Sections(steps * step)
 }
 
+// fitNow takes the fullest Now that leaves two thirds of the bound to the rest. A small bound gives it all.
+func (b *brief) fitNow(survey *recap.Recap, fits func() bool) {
+	const leastSharing = 3 // the size from which Now says too little to be cut for the sake of the rest
+	for size := 0; size <= recap.Sizes; size++ {
+		b.now = survey.Now(size)
+		if (size >= leastSharing || b.bound.Holds(b.printer.RecapNow(b.now), 3)) && fits() {
+			return
+		}
+	}
+}
+
 func (b *brief) result(sections []recap.Section) format.Recap {
 	return format.Recap{
 		Session: b.thread.Session, Subagent: b.thread.Subagent, LastRef: b.thread.Len(),
-		Preface: b.preface, Sections: sections, More: b.suggestions(sections),
+		Preface: b.preface, Now: b.now, Sections: sections, More: b.suggestions(sections),
 	}
 }
 
@@ -160,7 +189,7 @@ func (b *brief) suggestions(sections []recap.Section) (list []format.Suggestion)
 	add(true, "event #N in full", Read{View: View{Target: own}, Entry: AnyRef})
 	add(true, "the latest events, one row each", Outline{View: View{Target: own, Window: outline.Window{Last: 40}}})
 	add(has(recap.Words, incomplete), "all that the user said",
-		Read{View: View{Target: own, Events: Events{Role: "user"}}})
+		Read{View: View{Target: own, Events: Events{Role: "user", NoCompactions: true}}})
 	add(has(recap.Failures, present), "every failed call",
 		Outline{View: View{Target: own, Events: Events{Errors: true}}})
 	add(has(recap.Files, present) && isMain, "every file operation, subagents' too", Files{Target: own})

@@ -40,7 +40,7 @@ func printedRecap(t *testing.T, as format.Format, b *brief) string {
 }
 
 func TestRecapSections(t *testing.T) {
-	refused, server, build, rewound := recapShell("rm -r db", "no", 1), recapShell("serve", "started", 0), recapShell("build", "started", 0), recapPrompt("rewound")
+	refused, server, build, rewound := recapShell("rm -r db", "no", 1), recapShell("serve", "started", 0), recapShell("bake", "started", 0), recapPrompt("rewound")
 	refused.Tool.Denied, refused.Tool.UserWords, rewound.Abandoned = true, "Keep the data.", true
 	server.Task, server.Tool.Background, build.Task, build.Tool.Background = "t1", true, "t2", true
 	got := printedRecap(t, format.Text, briefOf(budget.Bound{Tokens: 8000},
@@ -50,9 +50,9 @@ func TestRecapSections(t *testing.T) {
 	))
 	for _, want := range []string{
 		"words\n- #1\n````\nFix it.\n## More\n```\n````\n- #5 refusing Bash: rm -r db → Keep the data.\n- #11 /review 12\n\n",
-		"failed\n- #4 `make` (also #3) → exit 2: error: new (it passed later, at #12)\n\n",
+		"failed\n- #4 `make` (also #3) → fixed: it passed later, at #12, and the earlier ones were fixed too\n\n",
 		"refused\n- #5 `rm -r db` → Keep the data.\n\n",
-		"yet\n- #6 Bash: serve → task t1\n\n",
+		"yet\n- #6 serve\n\n",
 	} {
 		if !strings.Contains(got, want) {
 			t.Errorf("no %q in:\n%s", want, got)
@@ -65,7 +65,7 @@ func TestRecapSections(t *testing.T) {
 
 func TestRecapTakesASubagentWithoutResultForRunningOnlyAtTheEnd(t *testing.T) {
 	spawn := thread.Event{Kind: thread.ToolCall, Name: "Task", Subagent: "a1", Tool: &thread.Tool{Action: thread.Spawn, Subject: "look"}}
-	const listed = "yet\n- #1 Task: look → subagent @a1\n"
+	const listed = "yet\n- #1 subagent @a1: look\n"
 	if got := printedRecap(t, format.Text, briefOf(budget.Bound{}, spawn)); !strings.Contains(got, listed) {
 		t.Errorf("not listed:\n%s", got)
 	}

@@ -121,8 +121,14 @@ func (a *App) inStore(ctx context.Context, session *catalog.Session) bool {
 // by the path of a transcript that is in no store.
 func (a *App) addressOf(ctx context.Context, t *catalog.Thread) string {
 	address := t.Address(0)
-	if !a.inStore(ctx, t.Owner) {
-		address.Session = t.Owner.Location.Path
-	}
+	address.Session = a.nameOf(ctx, t.Owner)
 	return address.String()
+}
+
+// nameOf returns the name by which a later request reaches a session.
+func (a *App) nameOf(ctx context.Context, owner *catalog.Session) string {
+	if a.inStore(ctx, owner) {
+		return owner.HexID()
+	}
+	return owner.Location.Path
 }

@@ -57,6 +57,7 @@ func commandTable() []group {
 			searchCommand(),
 			fixCommand(),
 			commitsCommand(),
+			logCommand(),
 			pickCommand(),
 		}},
 		{"read", []command{
@@ -69,6 +70,7 @@ func commandTable() []group {
 		}},
 		{"files", []command{
 			filesCommand(),
+			diffCommand(),
 			blameCommand(),
 			timelineCommand(),
 			restoreCommand(),

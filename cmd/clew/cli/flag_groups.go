@@ -60,6 +60,7 @@ func (f *flagSet) events(e *app.Events) {
 	f.someOf(&e.Kinds, "kind", "only these `KIND`s", app.Kinds)
 	f.list(&e.Tools, "tool", "only calls of the tool `NAME`, or of a sort: read, edit, write, shell, search, spawn")
 	f.BoolVar(&e.Errors, "errors", false, "only failed calls, those that exited 0 too, and API errors")
+	f.BoolVar(&e.NoCompactions, "no-compactions", false, "leave out compaction summaries, which --role user keeps")
 	f.toggle(&e.Abandoned, "abandoned", "", "include turns that were rewound")
 }
 

@@ -17,10 +17,10 @@ const helpWidth = 100
 const guide = `clew reads the transcripts that coding agents save. It needs no index and never changes them.
 
 Lost your context? With no SESSION, these read the calling session, else the project's newest:
-  clew recap                            the requests, plan, files and failures, to carry on from
+  clew recap                            where the work stands, and what led there
   clew outline --last 40                one numbered row for each recent event
   clew read --entry 131 --tokens 2000   one event in full: a call with its input and result
-  clew read --role user                 all that the person said, word for word
+  clew read -r user --no-compactions    all that the person said, word for word
   clew outline --errors                 every failed call, and why
   clew outline --subagent 12            the thread of the subagent that #12 started
 

@@ -13,7 +13,7 @@ keeps its head and tail; the output then names the command that continues.
 ` + sessionHelp,
 		examples: []string{
 			"clew read --entry 131 --tokens 2000", "clew read e27c2609f5be6d#131 --context 2",
-			"clew read --role user",
+			"clew read --role user --no-compactions",
 		},
 		secrets: redactFlag,
 		define: func(f *flagSet) app.Request {

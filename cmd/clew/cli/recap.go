@@ -9,10 +9,10 @@ func recapCommand() command {
 	return command{
 		name: "recap", args: "[SESSION]",
 		summary: "Print a brief to carry on from, with refs",
-		details: `The brief holds the user's words, the first calls, the latest summary's ref, the latest plan, the files
-changed, the commands that failed, background work and the last steps and replies, and ends with the
-commands that fetch more. It is at most 8000 tokens unless --tokens says otherwise. Each section has a
-least share, no item takes over a quarter, and what is left out is named by its refs.
+		details: `It opens with Now: the latest request, the checks, what is running, the last commit and what stopped
+the work. Below come the user's words, the task's text, the latest summary and plan, files, failures,
+the last steps and replies, and the commands that fetch more. It is at most 8000 tokens unless --tokens
+says otherwise, and what is left out is named by its refs.
 
 ` + sessionHelp,
 		examples: []string{"clew recap", "clew recap e27c2609f5be6d --tokens 2000", "clew recap --max-chars 9000 --format json"},

@@ -40,6 +40,7 @@ func (c *call) events(e *app.Events) {
 	c.text(&e.Role, "role", "", app.Roles...)
 	c.list(&e.Kinds, "kind", "", app.Kinds...)
 	c.list(&e.Tools, "tool", "names, or shell, edit, read")
+	c.boolean(&e.NoCompactions, "no_compactions", "with role user: only their own words")
 	c.boolean(&e.Errors, "errors", "only failed calls")
 	c.toggle(&e.Abandoned, "abandoned", "rewound turns too")
 }
