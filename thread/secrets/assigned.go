@@ -1,203 +1,339 @@
 package secrets
 
 import (
-	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
-// A secrecy is what a name says of the value that it is given.
-type secrecy uint8
+// This file finds the value that is given to a telling name, in each syntax that can give one.
 
-const (
-	public   secrecy = iota
-	anyKey           // SOME_KEY, which holds a credential only if that looks random
-	token            // made by a machine, so not short
-	password         // chosen by a person, so anything
-	header           // a scheme and a token
-)
+// gapReach bounds what may stand between a name and its value.
+const gapReach = 160
 
-var secretNames = []struct {
-	ending string
-	secrecy
-}{
-	{"password", password}, {"passwd", password}, {"passphrase", password}, {"_pass", password}, {"_pwd", password},
-	{"secret", password}, {"token", token}, {"authorization", header}, {"_auth", token}, {"credentials", token}, {"key_base", token},
-}
-
-var secretKeys = []string{"api", "access", "secret", "private", "signing", "encryption", "master", "license", "account", "auth", "subscription"}
-
-func endsFold(text, ending string) bool {
-	return len(text) >= len(ending) && text[len(text)-1]|0x20 == ending[len(ending)-1] && strings.EqualFold(text[len(text)-len(ending):], ending)
-}
-
-func secrecyOf(name string) secrecy {
-	if endsFold(name, "key") {
-		kind := strings.TrimRight(name[:len(name)-len("key")], "_-")
-		if slices.ContainsFunc(secretKeys, func(known string) bool { return endsFold(kind, known) }) {
-			return token
-		} else if strings.HasSuffix(name, "_KEY") && !strings.Contains(name, "PUBLIC") {
-			return anyKey
-		}
+// findValue hides the credential that a name is given.
+func (s *scanner) findValue(n name) {
+	near := upTo(s.text, n.to, gapReach)
+	closed := nameCloserEnd(near, n.to)
+	at := runEnd(near, closed, isBlank)
+	if separator := separatorAt(near, at); separator != "" {
+		s.afterSeparator(n, separator, at)
+		return
 	}
-	for _, known := range secretNames {
-		if endsFold(name, known.ending) {
-			return known.secrecy
-		}
+	if s.inPair(n, closed) || s.inElement(n, closed) {
+		return
 	}
-	return public
-}
-
-// An assignment is a name and a value, with how they are written, which tells data from code.
-type assignment struct {
-	name, value string
-	quoted      bool
-	// literal says that even a bare word is data here, as in NAME=value and --name=value.
-	literal bool
-}
-
-// longestJudged bounds how much of a value is read before it is known to be a credential.
-const longestJudged = 512
-
-// assigned finds the credential that a name is given in what follows it.
-func assigned(name, rest string) (from, to int) {
-	if len(name) < len("token") || len(rest) < 2 {
-		return 0, 0
-	}
-	separator, from := separatorAfter(name, rest)
-	if from == 0 {
-		return 0, 0
-	}
-	kind := secrecyOf(name)
-	if kind == public || separator == "is" && !endsFold(name, "password") {
-		return 0, 0
-	}
-	a, inValue := assignment{name: name}, isBareByte
-	if opening := from + len(quoteAt(rest[from:])); opening > from {
-		quote, escaped := rest[opening-1], opening-from > 1
-		from, a.quoted = opening, true
-		inValue = func(c byte) bool { return c != quote && c != '\n' && (c != '\\' || !escaped) }
-	}
-	hasScheme := false
-	if kind == header {
-		if scheme := runEnd(rest, from, isLetter); strings.HasPrefix(rest[scheme:], " ") {
-			a.literal = slices.Contains([]string{"basic", "bearer", "token"}, strings.ToLower(rest[from:scheme]))
-			from, hasScheme = scheme+1, true
-		}
-		inValue = isTokenByte
-	}
-	to = a.end(rest[:min(len(rest), from+longestJudged)], from, inValue)
-	a.value = rest[from:to]
-	if !a.quoted && !hasScheme && !a.readBare(separator, from == 1, rest[to:]) || !a.isSecret(kind) {
-		return 0, 0
-	}
-	return from, a.end(rest, to, inValue)
-}
-
-// end returns where the value ends, past any escaped quotation marks.
-func (a *assignment) end(text string, from int, inValue func(byte) bool) int {
-	to := runEnd(text, from, inValue)
-	for a.quoted && to < len(text) && text[to-1] == '\\' && isQuote(text[to]) {
-		to = runEnd(text, to+1, inValue)
-	}
-	return to
-}
-
-// separatorAfter returns what joins a name to a value and where that begins, or 0.
-func separatorAfter(name, rest string) (separator string, value int) {
-	at := len(quoteAt(rest))
-	if at > 0 && strings.HasPrefix(rest[at:], "]") {
-		at++
-	}
-	if at = runEnd(rest, at, isBlank); at == len(rest) {
-		return "", 0
-	}
-	switch after := rest[at:]; {
-	case strings.HasPrefix(after, "==") || strings.HasPrefix(after, "::"):
-		return "", 0
-	case strings.HasPrefix(after, ":=") || strings.HasPrefix(after, "=>"):
-		separator = after[:2]
-	case after[0] == ':' || after[0] == '=':
-		separator = after[:1]
-	case rest[0] == ' ' && strings.HasPrefix(after, "is "):
-		separator = "is"
-	case rest[0] != ' ' || !strings.HasPrefix(name, "--"):
-		return "", 0
-	}
-	if value = at + len(separator); value == 1 && separator == "=" {
-		return separator, value // after "NAME= " comes a command
-	}
-	return separator, runEnd(rest, value, isBlank)
-}
-
-// quoteAt returns the quotation mark that text begins with, and its backslash if it has one.
-func quoteAt(text string) string {
-	for length := 1; length <= min(len(text), 2); length++ {
-		if isQuote(text[length-1]) {
-			return text[:length]
-		} else if text[0] != '\\' {
-			break
-		}
-	}
-	return ""
-}
-
-func isBareByte(c byte) bool { return c > ' ' && strings.IndexByte("\"'`\\,;&|<>()[]{}", c) < 0 }
-
-// readBare reports whether a value without quotes can be data, and notes whether it must be.
-func (a *assignment) readBare(separator string, tight bool, after string) bool {
-	next := byte('\n')
-	if after != "" {
-		next = after[0]
-	}
-	name := strings.Trim(a.value, ".*!?")
-	isName := runEnd(name, 0, func(c byte) bool { return isAlphanumeric(c) || c == '_' || c == '.' }) == len(name) && name != "" && !isDigit(name[0])
-	isVariable := !has(a.name, isLower)
+	next := byteAt(near, at)
+	operator := prefixAmong(strings.TrimPrefix(near[at:], ") "), "||", "??", "?:", "or ", "===", "!==", "==", "!=")
 	switch {
-	case strings.IndexByte("([{<", next) >= 0 && isName:
-		return false // a call, an index or a generic type
-	case tight && separator == "=" && (isVariable || a.name[0] == '-'):
-		a.literal = true
-	case isName && len(name) < 32 && (next == ',' || next == ')' || next == ';' && !tight):
-		return false // an argument, a field or a statement
-	case isName && strings.Contains(name, "."), strings.HasSuffix(name, "Array"), strings.HasSuffix(name, "String"):
-		return false
+	case operator != "":
+		operand := at + strings.Index(strings.ToLower(near[at:]), operator) + len(operator)
+		s.inQuotes(n, runEnd(near, operand, isBlank), likely)
+	case next == ',' && (closed > n.to || byteAt(near, n.from-1) == ':'):
+		s.inNextArgument(n, runEnd(near, at+1, isSpace))
+	case next == '(' && at == n.to:
+		s.inQuotes(n, at+1, likely)
+	case n.isFlag() && endsLine(near, at):
+		s.onNextLine(n, at)
+	case next == '|':
+		s.value(n, runEnd(near, at+1, isBlank), likely.onlyFor(n, password))
+	case at > closed || next >= utf8.RuneSelf:
+		s.afterBlank(n, at)
+	}
+}
+
+// onlyFor returns the certainty for names of one secrecy, and doubtful for the others.
+func (c certainty) onlyFor(n name, kind secrecy) certainty {
+	if n.secrecy != kind {
+		return doubtful
+	}
+	return c
+}
+
+// nameCloserEnd returns the end of the marks that close a name, as in "name", env["name"], **name** and name[32].
+func nameCloserEnd(text string, at int) int {
+	if mark := runEnd(text, at, isBackslash); isQuote(byteAt(text, mark)) {
+		at = mark + 1
+	}
+	at += len(prefixAmong(text[at:], "&quot;", "%22", "”"))
+	if size := runEnd(text, at+1, isDigit); byteAt(text, at) == '[' && byteAt(text, size) == ']' {
+		return size + 1
+	}
+	if strings.HasPrefix(text[at:], "?: ") { // an optional field
+		return at + 1
+	}
+	return at + len(prefixAmong(text[at:], "]", "**"))
+}
+
+// separatorAt returns what joins a name to a value at a place, or "".
+func separatorAt(text string, at int) string {
+	if prefixAmong(text[at:], "==", "::", "=~", "://") != "" {
+		return ""
+	}
+	return prefixAmong(text[at:], ":**", ":=", "=>", "?=", "||=", "<- ", "-> ", "%3D", "%3A", `\u003d`, "=", ":", "：", "＝")
+}
+
+// afterSeparator hides the value in name = value and its kin.
+func (s *scanner) afterSeparator(n name, separator string, at int) {
+	text, end := s.text, at+len(separator)
+	near := upTo(text, end, gapReach)
+	from := runEnd(near, end, isBlank)
+	if anchor := runEnd(near, from+1, isWordByte); byteAt(near, from) == '&' && byteAt(near, anchor) == ' ' && !looksRandom(near[from:anchor]) {
+		from = anchor + 1 // YAML's &anchor
+	}
+	from += len(prefixAmong(near[from:], `{"value": `, `{"value":`))
+	tight := at == n.to && from == end
+	switch {
+	case n.text == "PASS" && separator == ":": // a test's verdict
+	case strings.HasSuffix(text[:n.from], "${"):
+		s.inDefault(n, end)
+	case tight && separator != ":" && separator != "：":
+		s.afterEquals(n, from)
+	case at == n.to && separator == "=" && n.isVariable() && !isQuote(byteAt(text, from)):
+		s.value(n, from, doubtful) // after "NAME= " comes a command
+	case s.inBlock(n, from), s.inWrapper(n, from), separator == ":" && s.afterType(n, from):
+	case endsLine(near, from):
+		s.onNextLine(n, from)
 	default:
-		a.literal = tight && separator == "=" || isVariable && separator == ":" && (next == '\n' || next == '\r')
+		s.afterSpacedSeparator(n, from, separator == ":")
+	}
+}
+
+// inDefault hides the value in ${NAME:-value}.
+func (s *scanner) inDefault(n name, from int) {
+	if byteAt(s.text, from) == '-' {
+		from++
+	}
+	if byteAt(s.text, from) != '?' && !s.inQuotes(n, from, certain) {
+		s.bare(n, from, inBraces, certain)
+	}
+}
+
+// afterEquals hides the value in name=value: a variable, a flag, a parameter, a property or a keyword argument.
+func (s *scanner) afterEquals(n name, from int) {
+	text := s.text
+	if isHeader := n.secrecy >= header; isHeader || s.opensString(from) {
+		s.value(n, from, certain)
+		return
+	}
+	if s.inWrapper(n, from) {
+		return
+	}
+	before, near := byteAt(text, n.from-1), upTo(text, from, longestJudged)
+	line := lineBefore(text, n.from)
+	in := inList
+	if n.isVariable() && !oneOf(before, "?&;,") {
+		in = inShell
+	}
+	end := bareEnd(near, from, in)
+	if end <= from {
+		return
+	}
+	value, rest := near[from:end], near[from:runEnd(near, from, isInLine)]
+	isData := n.isVariable() || n.isFlag() || oneOf(before, "?&;")
+	isCall := has(value, isQuote) || oneOf(value[len(value)-1], ")](") || hasPrefixFold(value, "process.env.")
+	endsPair := byteAt(near, end) == ';' && only(value, isAlphanumeric)
+	if closer := enclosingMark(line, rest); closer != "" && n.secrecy == password && !n.vague {
+		if length := strings.Index(rest, closer); length > 0 && s.hideIf(anyPassword, span{from, from + length}, certain) {
+			return
+		}
+	}
+	switch {
+	case before == ';' && value[0] == '{' && strings.Contains(rest, "};"): // ODBC's quotes
+		s.hideIf(n, span{from + 1, from + strings.Index(rest, "};")}, certain)
+	case (isCall || !isData) && isCode(value, byteAt(near, end)) && !endsPair:
+	case !isData && n.secrecy == password && beginsLine(line) && !strings.ContainsAny(rest[len(value):], "=,") &&
+		(n.holds(value, certain) || n.holds(rest, certain)):
+		s.hide(span{from, max(bareEnd(text, from, in), plainLineEnd(text, from))})
+	default:
+		s.bare(n, from, in, certain)
+	}
+}
+
+// enclosingMark returns what ends a value that may have spaces, as in -e "NAME=a b" and ;Password=a b;. The line is
+// what stands before the name, and rest is the value and what follows.
+func enclosingMark(line, rest string) string {
+	if endsWithAny(line, `-e "`, `-e '`, `--env "`, `- "`, `- '`, `set "`, `Environment="`) {
+		return line[len(line)-1:]
+	}
+	end := strings.IndexByte(rest, ';')
+	if !strings.HasSuffix(line, ";") || end < 0 || rest[0] == '{' || !has(rest[:end], isBlank) || has(rest[:end], isQuote) {
+		return ""
+	}
+	return ";"
+}
+
+// beginsLine reports whether what stands before a name is only indentation, a list's dash and a tool's gutter.
+func beginsLine(before string) bool { return strings.Trim(before[gutterEnd(before, 0):], " \t-") == "" }
+
+// afterSpacedSeparator hides the value in "name: value" or "name = value", which can be configuration, code or prose.
+func (s *scanner) afterSpacedSeparator(n name, from int, colon bool) {
+	text := s.text
+	if n.secrecy >= header || s.opensString(from) {
+		s.value(n, from, certain)
+		return
+	}
+	near := upTo(text, from, longestJudged)
+	if tag := prefixAmong(near[from:], "**", "!!str ", "!!binary "); tag != "" && isAlphanumeric(byteAt(near, from+len(tag))) {
+		from += len(tag)
+	}
+	end := bareEnd(near, from, inList)
+	if end <= from {
+		return
+	}
+	line := lineBefore(text, n.from)
+	word, whole := near[from:end], near[from:max(end, plainLineEnd(near, from))]
+	if colon && n.secrecy == password && beginsLine(line) && isScalar(whole) && has(whole, isBlank) && looksRandom(whole) {
+		s.hide(span{from, plainLineEnd(text, from)})
+		return
+	}
+	if isCode(word, byteAt(near, end)) {
+		return
+	}
+	isMember := prefixAmong(n.text, "self.", "this.") != ""
+	isSetting := beginsLine(line) && !isMember && (colon || !has(line[gutterEnd(line, 0):], isBlank)) && byteAt(text, n.to) != '"'
+	isLabel := !n.isVariable() && (n.text == "" || !isLower(n.text[0]))
+	switch {
+	case isMember:
+		s.bare(n, from, inList, doubtful)
+	case !isSetting || isLabel:
+		s.bare(n, from, inList, likely)
+	case n.secrecy == password && len(whole) > len(word) && !strings.ContainsAny(whole[len(word):], ":=,(") &&
+		(n.holds(word, likely) || colon && !isStandIn(word) && n.holds(whole, certain)):
+		s.hide(span{from, plainLineEnd(text, from)})
+	case whole == word && (n.isVariable() && colon || len(word) >= 6 && only(word, isLower) && !usualVariables.has(word)):
+		s.bare(n, from, inShell, certain)
+	default:
+		s.bare(n, from, inShell, likely)
+	}
+}
+
+// isScalar reports whether the rest of a line is one value, and not an expression or more members.
+func isScalar(rest string) bool { return !strings.ContainsAny(rest, ":=(\"'`") && !isStandIn(rest) }
+
+// usualVariables are words that code, and not a person, gives to a password.
+const usualVariables wordList = " hashed result params config options value values input default stored current plaintext binary integer "
+
+// afterType hides the value in a typed declaration, where a type stands at a place: name: T = "value".
+func (s *scanner) afterType(n name, at int) bool {
+	const longestType = 48
+	near := upTo(s.text, at, longestType)
+	equals := runEnd(near, at, func(c byte) bool { return isIdentifier(c) || oneOf(c, " .&'<>[]|?*:()") })
+	if equals == at || byteAt(near, equals) != '=' || strings.Count(near[at:equals], " ") > 3 || looksRandom(near[at:equals]) {
+		return false
+	}
+	from := runEnd(upTo(s.text, equals, gapReach), equals+1, isSpace)
+	if only(near[at:equals], isNameByte) && from == equals+1 && byteAt(near, at-2) != ':' {
+		return false // another name's value
+	}
+	return s.inQuotes(n, from, certain) || s.inWrapper(n, from)
+}
+
+// inWrapper hides a string that a call or a list wraps, as in SecretStr("value"), []byte("value") and ["value"].
+func (s *scanner) inWrapper(n name, at int) bool {
+	const longestCallee = 40
+	near := upTo(s.text, at, gapReach)
+	if byteAt(near, at) == '[' && s.inQuotes(n, runEnd(near, at+1, isSpace), doubtful) {
+		return true
+	}
+	at += len(prefixAmong(near[at:], "new ", "[]", "ConvertTo-SecureString"))
+	if byteAt(near, at) == ' ' {
+		return s.inQuotes(n, at+1, certain)
+	}
+	open := runEnd(upTo(near, at, longestCallee), at, func(c byte) bool { return isIdentifier(c) || c == '.' || c == ':' })
+	if byteAt(near, open) != '(' {
+		return false
+	}
+	sure := doubtful
+	if endsWithAny(near[at:open], "str", "string", "byte", "bytes", "from", "some", "secret") && !strings.Contains(strings.ToLower(near[at:open]), "get") {
+		sure = likely
+	}
+	return s.inQuotes(n, runEnd(near, open+1+len(prefixAmong(near[open+1:], "default=")), isSpace), sure)
+}
+
+func (s *scanner) opensString(at int) bool {
+	_, content := quoteAt(s.text, at)
+	return content > 0
+}
+
+// value hides the value that begins at a place, with or without quotes.
+func (s *scanner) value(n name, at int, sure certainty) bool {
+	switch {
+	case s.opensString(at):
+		return s.inQuotes(n, at, sure)
+	case n.secrecy >= header:
+		return s.inHeader(n, at)
+	}
+	return s.bare(n, at, inList, sure)
+}
+
+func (s *scanner) bare(n name, from int, in setting, sure certainty) bool {
+	value := s.text[from:bareEnd(upTo(s.text, from, longestJudged), from, in)]
+	return n.holds(strings.ReplaceAll(value, `\ `, "_"), sure) && s.hide(span{from, bareEnd(s.text, from, in)})
+}
+
+func (s *scanner) hideIf(n name, value span, sure certainty) bool {
+	return n.holds(s.text[value.from:value.to], sure) && s.hide(value)
+}
+
+// inQuotes hides the content of the string that opens at a place, and of those joined to it.
+func (s *scanner) inQuotes(n name, at int, sure certainty) bool {
+	text := s.text
+	q, from := quoteAt(text, at)
+	if from == 0 {
+		return false
+	}
+	if n.secrecy >= header {
+		return s.inHeader(n, from)
+	}
+	near := upTo(text, from, longestJudged)
+	to, after := q.end(near, from)
+	value := near[from:to]
+	if len(q.mark) == 3 {
+		value = strings.TrimSpace(value)
+	}
+	if isAlphanumeric(byteAt(near, after)) && after > to && !has(value, isBlank) { // the shell's 'a'b
+		to = bareEnd(near, after, inShell)
+		return n.holds(value+near[after:to], sure) && s.hide(span{at, bareEnd(text, after, inShell)})
+	}
+	// In "password: " + x + "…" the first mark closes a string.
+	isOutside := value != "" && oneOf(value[0], " ,);+") && !looksRandom(value) || after == to && value != "" && isBlank(value[0])
+	if isOutside || strings.HasPrefix(value, "-----BEGIN") || !n.holds(value, sure) && !n.holds(value+nextPart(near, after), min(sure, doubtful)) {
+		return false
+	}
+	for from > 0 {
+		to, after = q.end(text, from)
+		s.hide(span{from, to})
+		q, from = joinedString(text, after)
 	}
 	return true
 }
 
-func (a *assignment) isSecret(kind secrecy) bool {
-	value := a.value
-	if len(value) < 4 || isStandIn(value) || value[0] == '-' && !a.quoted {
-		return false
+// joinedString returns the string that goes on from one that ends at a place, as in "a" + "b", or that is the next
+// key of a list.
+func joinedString(text string, at int) (q quote, content int) {
+	const widestGap = 40
+	next := runEnd(upTo(text, at, widestGap), at, func(c byte) bool { return isSpace(c) || oneOf(c, "+.,") })
+	gap := text[at:next]
+	if q, content = quoteAt(text, next); content == 0 || q.mark == "`" || gap == "" {
+		return quote{}, 0
 	}
-	digits, isVariable := has(value, isDigit), !has(a.name, isLower)
-	mixed := digits && has(value, isLetter)
-	switch {
-	case !digits && secrecyOf(value) != public && (strings.ContainsAny(value, "_.") || endsFold(a.name, value)):
-		return false // the name of a field or a variable
-	case strings.Contains(value, " "):
-		return kind == password && (isVariable || endsFold(a.name, "passphrase"))
-	case kind == anyKey:
-		return len(value) >= 20 && mixed && has(value, isUpper) && has(value, isLower)
-	case kind == password:
-		return a.quoted || a.literal || mixed && len(value) >= 6
-	case kind == header && a.literal:
-		return len(value) >= 8 && (digits || has(value[1:], isUpper) || len(value) >= 20)
+	near := upTo(text, content, longestJudged)
+	to, after := q.end(near, content)
+	value := near[content:to]
+	isMember := oneOf(byteAt(near, runEnd(near, after, isBlank)), ":=")
+	isSum := strings.Contains(gap, "+") && len(value) >= 4 && only(value, isWordByte)
+	if isMember || has(value, isBlank) || strings.Contains(strings.TrimRight(value, "="), "=") || !isSum && (!looksRandom(value) || isStandIn(value)) {
+		return quote{}, 0
 	}
-	return len(value) >= 8 && (mixed || a.literal && has(value, isLetter) || a.quoted && len(value) >= 20)
+	return q, content
 }
 
-var notSecrets = []string{"none", "null", "true", "false", "undefined", "string", "required", "optional", "include", "same-origin"}
-
-// isStandIn reports whether a value only points to a credential, or shows where one would go.
-func isStandIn(value string) bool {
-	for _, start := range []string{"${", "$(", "{", "<", "%s", "%(", "#{", "/", "./", "~/", "http://", "https://", Redacted, "your_", "your-", "YOUR_"} {
-		if strings.HasPrefix(value, start) && (start != "/" || !looksRandom(value)) {
-			return true
-		}
+// nextPart returns the content of the string that is added to one that ends at a place.
+func nextPart(text string, at int) string {
+	q, from := joinedString(text, at)
+	if from == 0 || !strings.Contains(text[at:from], "+") {
+		return ""
 	}
-	isVariable := value[0] == '$' && runEnd(value, 1, isWordByte) == len(value)
-	return isVariable || strings.Trim(value, "*xX.…") == "" || slices.Contains(notSecrets, strings.ToLower(value))
+	to, _ := q.end(text, from)
+	return text[from:to]
 }

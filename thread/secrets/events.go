@@ -3,6 +3,7 @@ package secrets
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"clew/thread"
 )
@@ -73,14 +74,35 @@ func maskJSON(value json.RawMessage) json.RawMessage {
 	if len(value) == 0 {
 		return value
 	}
-	return thread.RewriteMembers(value, maskMember)
+	return thread.RewriteMembers(value, new(memberMasker).mask)
+}
+
+// A memberMasker masks the strings of one JSON value, which it must be given in order.
+type memberMasker struct {
+	previous string // the string before, which may be a flag as in ["--token", "…"]
+	named    string // the last "name" or "key", which a "value" may follow
+}
+
+func (m *memberMasker) mask(key, text string) string {
+	label := key
+	switch {
+	case key == "" && strings.HasPrefix(m.previous, "--") && !strings.Contains(m.previous, "=") && !strings.HasPrefix(text, "-"):
+		label = m.previous
+	case strings.EqualFold(key, "name"), strings.EqualFold(key, "key"):
+		m.named = text
+	case strings.EqualFold(key, "value"):
+		label, m.named = m.named, ""
+	}
+	m.previous = text
+	return maskMember(label, text)
 }
 
 func maskMember(key, text string) string {
-	member := assignment{name: key, value: text, quoted: true}
-	if kind := secrecyOf(key); kind == header {
-		return Mask("Authorization: " + text)[len("Authorization: "):]
-	} else if kind != public && member.isSecret(kind) {
+	n := nameOf(key)
+	if n.secrecy >= header {
+		return strings.TrimPrefix(Mask(n.text+": "+text), n.text+": ")
+	}
+	if n.secrecy != public && n.holds(text, certain) {
 		return Redacted
 	}
 	return Mask(text)
@@ -93,10 +115,12 @@ func MaskWithin(e *thread.Event) func(string) string {
 		return Mask
 	}
 	return func(text string) string {
-		masked := Mask(text)
+		alone := Mask(text)
+		masked := alone
+		var members memberMasker
 		thread.RewriteMembers(e.Tool.Input, func(key, value string) string {
-			if value == text && maskMember(key, value) != Mask(value) {
-				masked = maskMember(key, value)
+			if member := members.mask(key, value); value == text && member != alone {
+				masked = member
 			}
 			return ""
 		})
