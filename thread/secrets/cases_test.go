@@ -108,6 +108,7 @@ var harmless = []string{
 	"https://example.com:8080/a@b", "ssh://git@example.com:22/x", "postgres://u:${PASS}@db", "Authorization: Bearer $TOKEN", "Bearer authentication/authorization",
 	"authorization = base64.decode(header)", "docker run -u 1000:1000 img", "credentials: 'same-origin'", "Authorization: not required here",
 	`{\"input_tokens\":3,\"id\":\"` + filler + `\"}`, `"sessionId": "550e8400-e29b-41d4-a716-446655440000"`, `"signature": "` + filler + `"`,
+	`h.Set("Authorization", "Basic "+encodeLogin(user, pw))`, `const creds = "fetch.mode:credentials"`,
 	"secret: int64_t", "this.token = token2", "password = password1", `"newPassword": "New"`, `"password": "Passwort"`, "RENDER_PASS=shadow", "USE_AUTH=enabled",
 	"--- PASS: TestLogin2Factor (0.01s)", "PASSWORD_FILE=/run/secrets/db", "TOKEN_URL=https://example.com/t", "PASSWORD_MIN_LENGTH=1024", "password: str",
 	"password: Optional[str] = None", "password: SecretStr", `["password", "username"]`, "mysql -u root -p shop", "mysql -P3306 -h db", "mkdir -p build/out",

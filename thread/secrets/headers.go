@@ -18,6 +18,9 @@ func (s *scanner) inHeader(n name, at int) bool {
 	}
 	scheme, from := near[at:end], runEnd(near, end, isBlank)
 	value := near[from:bareEnd(near, from, inList)]
+	if value != "" && isQuote(value[0]) { // "Basic "+encode(user)
+		return s.inQuotes(n, from, doubtful)
+	}
 	if !schemes.has(scheme) || value == "" || isStandIn(value) {
 		return s.bare(n, from, inList, doubtful)
 	}

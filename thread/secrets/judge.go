@@ -66,7 +66,8 @@ func (n name) isNamedBy(value string) bool {
 	other := nameOf(label)
 	isCompound := strings.ContainsAny(label, "_.") || has(label[min(1, len(label)):], isUpper) && only(label, isLetter)
 	isTranslation := other.secrecy != public && (isUpper(value[0]) && len(other.text) == len(label) || value[0] >= utf8.RuneSelf)
-	return other.secrecy > bareKey && isCompound && only(label, isNameByte) || isTranslation && only(label, isLetterOrRune) ||
+	return other.secrecy > bareKey && isCompound && only(strings.ReplaceAll(label, ":", "."), isNameByte) ||
+		isTranslation && only(label, isLetterOrRune) ||
 		hasSuffixFold(n.text, label)
 }
 

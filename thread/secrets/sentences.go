@@ -36,6 +36,7 @@ func (s *scanner) afterBlank(n name, at int) {
 	case s.afterType(n, at), s.inSentence(n, at):
 	case s.opensString(at):
 		s.inQuotes(n, at, likely.onlyFor(n, password))
+	case byteAt(text, at) >= utf8.RuneSelf:
 	case n.secrecy != anyKey || n.isVariable():
 		near := upTo(text, at, longestJudged)
 		if end := bareEnd(near, at, inList); end > at && !strings.ContainsAny(strings.TrimRight(near[at:end], "="), "=(:") {
@@ -57,6 +58,9 @@ func (s *scanner) inSentence(n name, at int) bool {
 	const reach = 56
 	near := upTo(s.text, at, reach)
 	for word := at; word < len(near); word++ {
+		if !utf8.RuneStart(near[word]) {
+			continue
+		}
 		joint := prefixAmong(near[word:], ": ", ":\n", "：")
 		if joint == "" && (near[word-1] == ' ' || near[word] >= utf8.RuneSelf) {
 			joint = prefixAmong(near[word:], copulas...)
