@@ -35,7 +35,7 @@ var credentials = map[string][]string{
 		"password: ⟦correct horse battery staple⟧\nx: 1", "password: ⟦ab, c§⟧", "password: '⟦it''s§⟧'", "{password: ⟦§⟧, user: bob}",
 		"db:\n  password: |\n    ⟦§\n\n    more⟧\n  user: bob", "token: >-\n  ⟦§\n  §⟧\nx: 1", "password:\n  ⟦§⟧\nx: 1",
 		"  7\tsecret: |\n  8\t  ⟦§⟧\n  9\tx: 1", `"secret: |\n  ⟦§⟧\nx: 1"`, "- name: API_TOKEN\n  value: ⟦§⟧\n- name: X",
-		"- name: DB_PASSWORD\n  value: \"⟦letmein⟧\"", "api_keys:\n  ⟦- §\n  - §⟧\nx: 1", "password: &db ⟦§⟧",
+		"- name: DB_PASSWORD\n  value: \"⟦letmein⟧\"", "api_keys:\n  ⟦- §\n  - §⟧\nx: 1", "password: &db ⟦§⟧", "token: ⟦§Password⟧ = '⟦letmein⟧'",
 	},
 	"json": {
 		`{"client_secret": "⟦a\"bcd⟧"}`, `{\"api_key\":\"⟦abc123def456⟧\"}`, `{\"password\":\"⟦ab\\\"cd⟧\",\"x\":1}`, `{"password":"⟦abcd\\⟧","x":"y"}`,

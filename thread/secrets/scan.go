@@ -46,8 +46,8 @@ func scan(text string, next func(text string, from int) int, rulesAt func(text s
 	var ahead []span // found, and not yet passed
 	for at := next(text, 0); at < len(text); at = next(text, at+1) {
 		ahead = slices.DeleteFunc(ahead, func(secret span) bool { return secret.to <= at })
-		if i := slices.IndexFunc(ahead, func(secret span) bool { return secret.from < at }); i >= 0 {
-			at = ahead[i].to - 1
+		if i := slices.IndexFunc(ahead, func(secret span) bool { return secret.from < at && at < skipEnd(text, secret) }); i >= 0 {
+			at = skipEnd(text, ahead[i]) - 1
 			continue
 		}
 		known := len(s.found)
@@ -59,6 +59,16 @@ func scan(text string, next func(text string, from int) int, rulesAt func(text s
 		ahead = append(ahead, s.found[known:]...)
 	}
 	return merge(s.found)
+}
+
+// skipEnd returns where the scan goes on after a credential: at its end, unless that may be the name of another.
+func skipEnd(text string, secret span) int {
+	const reach = 24
+	next := runEnd(upTo(text, secret.to, reach), secret.to, isBlank)
+	if oneOf(byteAt(text, next), "=:") {
+		return secret.to - reach
+	}
+	return secret.to
 }
 
 func merge(spans []span) []span {
