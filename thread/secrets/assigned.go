@@ -268,7 +268,10 @@ func (s *scanner) value(n name, at int, sure certainty) bool {
 
 func (s *scanner) bare(n name, from int, in setting, sure certainty) bool {
 	value := s.text[from:bareEnd(upTo(s.text, from, longestJudged), from, in)]
-	return n.holds(strings.ReplaceAll(value, `\ `, "_"), sure) && s.hide(span{from, bareEnd(s.text, from, in)})
+	if sure == certain {
+		value = strings.ReplaceAll(value, " ", "_") // quoted or escaped, so part of one word
+	}
+	return n.holds(value, sure) && s.hide(span{from, bareEnd(s.text, from, in)})
 }
 
 func (s *scanner) hideIf(n name, value span, sure certainty) bool {

@@ -100,14 +100,14 @@ func findSecretsPlainly(text string) []span {
 func checkProperties(t *testing.T, text string) {
 	t.Helper()
 	if fast, plain := findSecrets(text), findSecretsPlainly(text); !slices.Equal(fast, plain) {
-		t.Fatalf("in %q the index finds %v, and the plain scan %v", text, fast, plain)
+		t.Errorf("in %q the index finds %v, and the plain scan %v", text, fast, plain)
 	}
 	masked := Mask(text)
 	if masked != text && !strings.Contains(masked, Redacted) {
-		t.Fatalf("Mask(%q) = %q", text, masked)
+		t.Errorf("Mask(%q) = %q", text, masked)
 	}
 	if again := Mask(masked); again != masked {
-		t.Fatalf("Mask(%q) = %q, and then %q", text, masked, again)
+		t.Errorf("Mask(%q) = %q, and then %q", text, masked, again)
 	}
 }
 
