@@ -184,7 +184,10 @@ func blockAfter(text string, at, column int) (block span) {
 		if content-line <= column {
 			break
 		}
-		for at < len(text) && isInLine(text[at]) && !(escaped && (endsLine(text, at) || text[at] == '"' && text[at-1] != '\\')) {
+		for at < len(text) && isInLine(text[at]) {
+			if escaped && (endsLine(text, at) || text[at] == '"' && text[at-1] != '\\') {
+				break
+			}
 			at++
 		}
 		if block.empty() {
