@@ -163,7 +163,7 @@ func subagentLabel(id, task string) string {
 func (s *survey) takeRunning() {
 	for _, call := range s.report.Calls {
 		switch {
-		case call.Status != outcome.Running:
+		case call.Status != outcome.Running || call.Probe:
 		case call.Spawn:
 			s.running = append(s.running, Fact{call.Ref, subagentLabel(call.Subagent, call.Command)})
 		default:
@@ -174,6 +174,6 @@ func (s *survey) takeRunning() {
 }
 
 func oneLineCommand(command string, dirs outline.Dirs) string {
-	command = outline.WithoutIdleCD(strings.TrimSpace(command), dirs.Project)
+	command = outline.ShortCommand(strings.TrimSpace(command), dirs.Project)
 	return thread.OneLine(strings.ReplaceAll(command, "\n", " ↵ "), labelLength)
 }

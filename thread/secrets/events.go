@@ -51,23 +51,11 @@ func MaskEvent(e thread.Event) thread.Event {
 		maskAll(&tool.Todos[i].Text)
 	}
 	for i := range tool.Files {
-		maskFileOp(&tool.Files[i])
+		tool.Files[i] = tool.Files[i].Rewritten(Mask)
 	}
 	return e
 }
 
-func maskFileOp(op *thread.FileOp) {
-	maskAll(&op.Hunks)
-	for _, content := range []**string{&op.Before, &op.Content} {
-		if *content != nil {
-			*content = new(Mask(**content))
-		}
-	}
-	op.Replacements = slices.Clone(op.Replacements)
-	for i := range op.Replacements {
-		maskAll(&op.Replacements[i].Old, &op.Replacements[i].New)
-	}
-}
 
 // maskJSON masks every string, and the whole of one whose key names a credential.
 func maskJSON(value json.RawMessage) json.RawMessage {

@@ -77,7 +77,7 @@ func TestRecapTakesASubagentWithoutResultForRunningOnlyAtTheEnd(t *testing.T) {
 func longWork(turns int) []thread.Event {
 	events := []thread.Event{recapPrompt("HEAD " + strings.Repeat("längere Aufgabe 42\n", 2000) + "TAIL")}
 	for i := range turns {
-		events = append(events, recapPrompt(fmt.Sprint("turn ", i, strings.Repeat(" 語\x01", 30))), recapShell(fmt.Sprint("test ", i), "error: broken", 1),
+		events = append(events, recapPrompt(fmt.Sprint("turn ", i, strings.Repeat(" 語\x01", 30))), recapShell(fmt.Sprint("./try ", i), "error: broken", 1),
 			thread.Event{Kind: thread.Message, Role: thread.Assistant, Text: fmt.Sprint("reply ", i)})
 	}
 	return events
@@ -90,7 +90,7 @@ func TestRecapKeepsItsBound(t *testing.T) {
 			if bound.Tokens > 0 && budget.Cost(got) > bound.Tokens || bound.Chars > 0 && len([]rune(got)) > bound.Chars || bound.Bytes > 0 && len(got) > bound.Bytes || as != format.Text && !json.Valid([]byte(got)) {
 				t.Errorf("%s within %+v:\n%s", as, bound, got)
 			}
-			for _, want := range []string{"HEAD", "TAIL", "turn 299", "test 299", "reply 299"} {
+			for _, want := range []string{"HEAD", "TAIL", "turn 299", "./try 299", "reply 299"} {
 				if bound.MostChars() > 9000 && !strings.Contains(got, want) {
 					t.Errorf("%s within %+v has no %q", as, bound, want)
 				}
@@ -102,7 +102,8 @@ func TestRecapKeepsItsBound(t *testing.T) {
 func TestRecapGivesAnItemAQuarterUnlessWordsAreWhole(t *testing.T) {
 	events := longWork(0)
 	b := briefOf(budget.Bound{Chars: 8000}, events...)
-	if got := printedRecap(t, format.Text, b); strings.Count(got, "Aufgabe") > 2000/19 || strings.Count(got, "Aufgabe") < 90 || !strings.Contains(got, "all that the user said") {
+	_, got, _ := strings.Cut(printedRecap(t, format.Text, b), "## The user's words")
+	if strings.Count(got, "Aufgabe") > 2000/19 || strings.Count(got, "Aufgabe") < 90 || !strings.Contains(got, "all that the user said") {
 		t.Errorf("a long prompt:\n%s", got)
 	}
 	b.wholeWords = true
@@ -117,7 +118,7 @@ func TestASmallRecapKeepsWhereTheWorkStands(t *testing.T) {
 	}}}
 	summary := thread.Event{Kind: thread.Compaction, Text: strings.Repeat("The budget is written. ", 20)}
 	got := printedRecap(t, format.Text, briefOf(budget.Bound{Tokens: 1000}, append(longWork(20), summary, todos)...))
-	for _, want := range []string{"- #60 `test 19`", "- #61 reply 19", "- #62 The budget is written.", "- #63 to-do list, 1/2 done"} {
+	for _, want := range []string{"- #60 `./try 19`", "- #61 reply 19", "→ The budget is written.", "- #63 to-do list, 1/2 done"} {
 		if !strings.Contains(got, want) {
 			t.Errorf("no %q in:\n%s", want, got)
 		}
