@@ -71,7 +71,7 @@ type Recap struct {
 type pool struct {
 	name         string
 	share        int // of the room, in percent
-	least        int // characters that it gets however small its share, up to a sixth of the room
+	least        int // characters that it gets however small its share, up to a third of the room
 	longest      int // bounds each text, in characters; 0 does not
 	most         int // bounds the number of items; 0 does not
 	candidates   []*candidate
@@ -107,13 +107,22 @@ func (r *Recap) Sections(room int) ([]Section, error) {
 		if len(p.candidates) == 0 && p.unreadBefore == 0 {
 			continue
 		}
-		section, err := r.fill(p, max(int(int64(room)*int64(p.share)/100), min(p.least, room/6)))
+		section, err := r.fill(p, p.roomIn(room))
 		if err != nil {
 			return nil, err
 		}
 		sections = append(sections, section)
 	}
 	return sections, nil
+}
+
+// roomIn returns the pool's part of a room. The user's words are the first to get any.
+func (p *pool) roomIn(room int) int {
+	least := min(p.least, room/3)
+	if p.name == Words {
+		least = min(p.least, room)
+	}
+	return max(int(int64(room)*int64(p.share)/100), least)
 }
 
 // Take removes a section from the recap, and returns all of it uncut.
@@ -137,7 +146,11 @@ func (r *Recap) fill(p *pool, room int) (Section, error) {
 		if err := r.complete(c, p); err != nil {
 			return Section{}, err
 		}
-		if taken == 0 && c.size(leastText/5/c.weight) > room || taken > 0 && used+c.size(leastText) > room {
+		least := leastText
+		if taken == 0 {
+			least = leastText / 5 / c.weight // a little of the first item is better than none
+		}
+		if used+c.size(least) > room {
 			break
 		}
 		taken, used = taken+1, used+c.size(leastText)

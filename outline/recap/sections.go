@@ -50,9 +50,9 @@ func New(t *thread.Thread, options Options) (*Recap, error) {
 		replies[0].weight = 5
 	}
 	r.sections = []*pool{
-		{name: Words, share: 26, candidates: said.words(calls.words), unreadBefore: calls.unread[failing]},
+		{name: Words, share: 26, least: labelLength, candidates: said.words(calls.words), unreadBefore: calls.unread[failing]},
 		{name: Opening, share: 14, longest: taskLength, candidates: task},
-		{name: Summary, share: 45, least: itemFrame + labelLength/2, candidates: r.summary()},
+		{name: Summary, share: 45, candidates: r.summary()},
 		{name: Plan, share: 16, least: labelLength + leastText, candidates: plans},
 		{name: Files, share: 8, candidates: calls.fileItems(), unreadBefore: calls.unread[changing]},
 		{name: Failures, share: 8, least: labelLength, most: mostFailures, candidates: r.failureItems(calls), unreadBefore: calls.unjudged},
@@ -122,7 +122,7 @@ func (r *Recap) plans(said *requests, calls *survey) (found []*candidate, err er
 			if err != nil {
 				return nil, err
 			}
-			c.Label += fmt.Sprintf(", for #%d %q", request, thread.OneLine(OwnWords(prompt.Text), labelLength/3))
+			c.Label += fmt.Sprintf(`, for #%d "%s"`, request, thread.OneLine(OwnWords(prompt.Text), labelLength/3))
 		}
 		c.weight = 3
 		if e.Ref < said.taskRef() {

@@ -45,7 +45,9 @@ type survey struct {
 
 func surveyCalls(t *thread.Thread, options Options) (s *survey, err error) {
 	s = &survey{dirs: options.Dirs, changed: map[string]*changedFile{}, tried: map[string]bool{}}
-	if s.report, err = outcome.Of(t, outcome.Options{Last: options.Reach}); err != nil {
+	judged, plain := *t, plainCalls{t.Loader, map[int]bool{}}
+	judged.Loader = plain
+	if s.report, err = outcome.Of(&judged, outcome.Options{Last: options.Reach}); err != nil {
 		return nil, err
 	}
 	var followed [leads]int
@@ -68,7 +70,7 @@ func surveyCalls(t *thread.Thread, options Options) (s *survey, err error) {
 				s.unread[l] = ref + 1
 			}
 		}
-		if !wanted {
+		if !wanted || plain.refs[ref] {
 			continue
 		}
 		event, err := t.Load(ref, thread.Plain)
@@ -80,6 +82,21 @@ func surveyCalls(t *thread.Thread, options Options) (s *survey, err error) {
 	s.takeRunning()
 	s.assignCommits()
 	return s, nil
+}
+
+// plainCalls notes the commands that it loads and that say nothing beyond their outcome, so that
+// they need not be loaded again.
+type plainCalls struct {
+	thread.Loader
+	refs map[int]bool
+}
+
+func (p plainCalls) Load(ref int, detail thread.Detail) (thread.Event, error) {
+	event, err := p.Loader.Load(ref, detail)
+	if tool := event.Tool; tool != nil && tool.Action == thread.Shell && !tool.Denied && tool.UserWords == "" {
+		p.refs[ref] = !slices.ContainsFunc(tool.Files, func(op thread.FileOp) bool { return op.Op != thread.OpRead })
+	}
+	return event, err
 }
 
 func (s *survey) leadsOf(e *thread.Entry) (is [leads]bool) {

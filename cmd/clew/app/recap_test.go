@@ -118,7 +118,7 @@ func TestASmallRecapKeepsWhereTheWorkStands(t *testing.T) {
 	}}}
 	summary := thread.Event{Kind: thread.Compaction, Text: strings.Repeat("The budget is written. ", 20)}
 	got := printedRecap(t, format.Text, briefOf(budget.Bound{Tokens: 1000}, append(longWork(20), summary, todos)...))
-	for _, want := range []string{"- #60 `./try 19`", "- #61 reply 19", "→ The budget is written.", "- #63 to-do list, 1/2 done"} {
+	for _, want := range []string{"- #60 `./try 19`", "- #61 reply 19", "The budget is written.", "- #63 to-do list, 1/2 done"} {
 		if !strings.Contains(got, want) {
 			t.Errorf("no %q in:\n%s", want, got)
 		}
