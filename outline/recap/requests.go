@@ -153,7 +153,7 @@ func (q *requests) words(inCalls []*candidate) []*candidate {
 			ends = append(ends, c)
 		case i == len(q.typed)-1:
 			c.weight = 3
-			ends = append(ends, c)
+			ends = slices.Insert(ends, 0, c) // Now has the latest, so where there is room for one it is this
 		default:
 			rest = append(rest, c)
 		}
