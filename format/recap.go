@@ -109,7 +109,7 @@ func (r Recap) printJSON(p *Printer) {
 	p.Object(struct {
 		ThreadJSON
 		Notice   string             `json:"notice"`
-		Now      recap.Now          `json:"now"`
+		Now      recap.Now          `json:"now,omitzero"`
 		Sections []recapSectionJSON `json:"sections"`
 		Omitted  *omittedJSON       `json:"omitted,omitempty"`
 		More     []Suggestion       `json:"more"`

@@ -56,7 +56,6 @@ func MaskEvent(e thread.Event) thread.Event {
 	return e
 }
 
-
 // maskJSON masks every string, and the whole of one whose key names a credential.
 func maskJSON(value json.RawMessage) json.RawMessage {
 	if len(value) == 0 {
