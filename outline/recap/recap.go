@@ -148,7 +148,7 @@ func (r *Recap) fill(p *pool, room int) (Section, error) {
 		}
 		least := leastText
 		if taken == 0 {
-			least = leastText / 5 / c.weight // a little of the first item is better than none
+			least = leastText / 8 / c.weight // a little of the first item is better than none
 		}
 		if used+c.size(least) > room {
 			break
