@@ -43,6 +43,7 @@ func pinpoints(message string, lines []line) bool {
 
 // explain returns the message of the first failure, and the name of the test that it is from, if any.
 func explain(lines []line) (message, test string) {
+	markSuspects(lines)
 	if len(lines) == 0 {
 		return "", ""
 	}

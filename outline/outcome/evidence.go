@@ -141,6 +141,9 @@ func (t *trial) showsFailure(i int, e *evidence) bool {
 	if alone && e[clean] && !e[findings] && !e[complaint] {
 		return false
 	}
+	if alone && !mixed && !s.Decides && len(lines) <= fewLines && e[suspect] && (t.isNamed(i) || s.family == "go" && !besideWork) {
+		return true // it refused to start, in words of its own
+	}
 	explained := false
 	for _, l := range lines {
 		kinds := authorsOf(l)

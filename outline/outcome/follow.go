@@ -338,5 +338,5 @@ func isSignal(exitCode int) bool {
 
 func (f *follower) finish(index int, steps []step, e ending) {
 	verdicts := judge(&f.report.Calls[index], steps, e)
-	f.resolver.take(f.report.Calls, index, steps, verdicts)
+	f.resolver.take(f.report.Calls, index, steps, verdicts, e.output)
 }

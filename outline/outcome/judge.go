@@ -7,6 +7,9 @@ import (
 	"clew/thread/shell"
 )
 
+// fewLines is the length of an output that can be a tool's refusal to start.
+const fewLines = 8
+
 // An ending is what the client recorded of a command's end.
 type ending struct {
 	output          string
@@ -107,6 +110,9 @@ func (t *trial) passAll() {
 }
 
 func (t *trial) weigh() {
+	if t.failed || len(t.lines) <= fewLines || slices.ContainsFunc(t.steps, func(s step) bool { return s.runs() }) {
+		markSuspects(t.lines)
+	}
 	t.divide()
 	for i := range t.steps {
 		if s := &t.steps[i]; s.Decides && !t.failed && s.Unless == shell.None {
@@ -204,6 +210,8 @@ func (t *trial) readEchoes() {
 			}
 		case shown:
 			t.prove(i)
+		case s.After != shell.None && !s.Decides && t.steps[s.After].isCheck() && !contains(t.output, text, "truncated"):
+			t.takeExitCode(s.After, 1)
 		}
 	}
 }
@@ -395,5 +403,9 @@ func wasStopped(output string, exitCode int, command string) bool {
 		return !hasPrefix(lower, "error:", "fatal:", "! [", "to ") || contains(lower, "user", "tool", "approval")
 	}
 	// One sentence with no word of failure and no exit code is what the person said in refusing.
-	return rest == "" && !strings.Contains(first, ":") && strings.Contains(first, " ") && tidy(first) != "" && classify(first) == plain
+	if rest != "" || strings.Contains(first, ":") || !strings.Contains(first, " ") {
+		return false
+	}
+	lines := markSuspects(readLines(first))
+	return len(lines) == 1 && lines[0].sign == plain
 }

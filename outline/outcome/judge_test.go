@@ -33,6 +33,12 @@ var ruleCases = []struct {
 	{`(npm run build &) ; sleep 1`, "", 0, "passed"},
 
 	// What a filter leaves.
+	{`tsc >/dev/null && echo fine; true`, "", 0, "failed hidden build-"},
+	{`go build ./... 2>&1 | head`, "pattern ./...: directory prefix . does not contain main module", 0,
+		"failed hidden build-: pattern ./...: directory prefix . does not contain main module"},
+	{`go build ./... 2>&1 | head`, "go: downloading example.com/errors v1.0.0", 0, "passed build+"},
+	{`pnpm -w typecheck | tail`, "web:check-types: a.ts(1,1): error TS2304: No name", 0, "failed hidden build-: a.ts(1,1): error TS2304: No name"},
+	{`node /tmp/test.js | tail`, "40", 0, "passed"},
 	{`cargo test | head -2`, "Compiling a\nCompiling b", 0, "passed test?"},
 	{`npx tsc | head -20`, "", 0, "passed build+"},
 	{`npx tsc | grep kiln`, "", 1, "failed harmless build?"},

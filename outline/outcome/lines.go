@@ -31,7 +31,7 @@ func readLines(output string) []line {
 	if len(output) > 2*reach {
 		output = output[:reach] + "\n" + output[len(output)-reach:]
 	}
-	if strings.Contains(output, `:\n\n`) { // a hook's message, whose author escaped it twice
+	if first, _, _ := strings.Cut(output, "\n"); strings.Contains(first[:min(len(first), maxLine/2)], `\n\n`) { // a hook's message, whose author escaped it twice
 		output = strings.ReplaceAll(output, `\n`, "\n")
 	}
 	lines := make([]line, 0, strings.Count(output, "\n")+1)
@@ -83,12 +83,20 @@ func withoutPrefix(text string) string {
 		if seconds, after, _ := strings.Cut(rest, " "); isNumber(strings.Replace(seconds, ".", "", 1)) {
 			text = after
 		}
-	case strings.Count(first, ":") > 1 && hasSuffix(first, ":build:", ":test:", ":lint:", ":typecheck:", ":check:"):
+	case isTaskPrefix(first):
 		text = rest
+	case strings.Contains(first, "-") && isDigit(first[len(first)-1]) && strings.HasPrefix(strings.TrimLeft(rest, " "), "|"):
+		text = strings.TrimLeft(rest, " ")[1:] // a container's name
 	case strings.Contains(first, "/") && hasPrefix(rest, "build: ", "test: ", "lint: ", "typecheck: "):
 		_, text, _ = strings.Cut(rest, " ")
 	}
 	return strings.TrimSpace(text)
+}
+
+// isTaskPrefix reports whether a word is such as "web:build:".
+func isTaskPrefix(word string) bool {
+	name, task, _ := strings.Cut(word, ":")
+	return name != "" && len(task) > 1 && strings.HasSuffix(task, ":") && task[0] != ':' && strings.Trim(task, "abcdefghijklmnopqrstuvwxyz:-") == ""
 }
 
 func hasPrefix(text string, prefixes ...string) bool {

@@ -41,19 +41,50 @@ func (s *step) key() string {
 	return s.name
 }
 
-func (r *resolver) take(calls []Call, index int, steps []step, verdicts []verdict) {
+func (r *resolver) take(calls []Call, index int, steps []step, verdicts []verdict, output string) {
 	call := &calls[index]
-	if len(r.open) > 0 {
-		for i, v := range verdicts {
-			if v == succeeded && (call.Status == Passed || call.Harmless || steps[i].isCheck() || len(call.Commits) > 0) {
-				r.settle(calls, index, &steps[i])
-			}
+	for i, v := range verdicts {
+		s := &steps[i]
+		if len(r.waiting) == 0 || v != succeeded || call.Status != Passed && !call.Harmless && !s.isCheck() && len(call.Commits) == 0 {
+			continue
 		}
+		r.settle(calls, index, s)
+		if s.indirect && !s.isCheck() {
+			r.settle(calls, index, taskOf(s, call.Checks))
+		}
+	}
+	if len(r.waiting) > 0 && len(call.Commits) > 0 && call.Commits[0].Hash != "" {
+		hookOutput, _, _ := strings.Cut(output, call.Commits[0].Hash)
+		r.settleByHook(calls, index, strings.ToLower(hookOutput))
 	}
 	if call.Status == Failed {
 		for _, s := range goalsOf(steps, verdicts) {
 			r.add(index, s)
 		}
+	}
+}
+
+// taskOf returns the step that stands for the checks which a task such as "make ci" turned out to run.
+func taskOf(s *step, checks []Check) *step {
+	task := &step{Command: s.Command, family: s.family, indirect: true}
+	for _, check := range checks {
+		if check.Status == Passed {
+			task.kinds = append(task.kinds, check.Kind)
+		}
+	}
+	return task
+}
+
+// settleByHook resolves the findings of a linter that a hook ran before it let a commit through.
+func (r *resolver) settleByHook(calls []Call, index int, output string) {
+	for _, kind := range [...]Kind{Lint, Build} {
+		r.resolve(calls, index, string(kind), func(g *goal) bool {
+			tool, task, _ := strings.Cut(g.name, " ")
+			if g.indirect || shell.Among(runsItsOwn, tool) {
+				tool = task
+			}
+			return tool != "" && tool != "build" && strings.Contains(output, tool)
+		})
 	}
 }
 
@@ -117,23 +148,29 @@ func (r *resolver) settle(calls []Call, index int, s *step) {
 		} else {
 			success.words = wordsOf(s)
 		}
-		r.open[key] = slices.DeleteFunc(r.open[key], func(g *goal) bool {
-			if !success.covers(g) {
-				return false
-			}
-			g.calls = slices.DeleteFunc(g.calls, func(failed int) bool {
-				if failed >= index {
-					return false // it started before the failure, and only ended after it
-				}
-				if r.waiting[failed]--; r.waiting[failed] == 0 {
-					calls[failed].ResolvedAt = calls[index].Ref
-					delete(r.waiting, failed)
-				}
-				return true
-			})
-			return len(g.calls) == 0
-		})
+		r.resolve(calls, index, key, success.covers)
 	}
+}
+
+// resolve closes the open goals with a key that a call has met.
+func (r *resolver) resolve(calls []Call, index int, key string, met func(*goal) bool) {
+	r.open[key] = slices.DeleteFunc(r.open[key], func(g *goal) bool {
+		if !met(g) {
+			return false
+		}
+		g.calls = slices.DeleteFunc(g.calls, func(failed int) bool {
+			if failed >= index {
+				return false // the call started before the failure, and only ended after it
+			}
+			r.waiting[failed]--
+			if r.waiting[failed] == 0 {
+				calls[failed].ResolvedAt = calls[index].Ref
+				delete(r.waiting, failed)
+			}
+			return true
+		})
+		return len(g.calls) == 0
+	})
 }
 
 // compiled are the families whose tests cannot pass unless the build does.
@@ -157,6 +194,8 @@ func (g *goal) covers(failed *goal) bool {
 		if !isWiderTask(g.name, string(failed.kinds[0])) && !failed.is(Build) {
 			return false
 		}
+	case failed.indirect && strings.Contains(failed.name, "build") && strings.Contains(g.name, "tsc"):
+		return false // a build does more than check types
 	case !failed.indirect && !(shell.Among(compiled, g.family) && !failed.is(Lint)):
 		return false
 	}
@@ -231,6 +270,9 @@ func scopeOf(s *step) scope {
 	}
 	if slices.Contains(sc.targets, ".") {
 		sc.targets = nil
+	}
+	if s.family == "go" && !s.indirect && strings.HasPrefix(s.name, "go ") && sc.targets == nil && !s.hasOption("./... ...") {
+		sc.filters = append(sc.filters, "this package")
 	}
 	return sc
 }

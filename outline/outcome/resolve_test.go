@@ -34,6 +34,8 @@ func TestWhatResolvesAFailure(t *testing.T) {
 		{"pytest", "pytest tests/test_a.py", false},
 		{"pytest tests/test_a.py", "pytest tests/test_a.py -k rate", false},
 		{"go test ./...", "go test ./ramp", false},
+		{"go test ./...", "go test", false},
+		{"npm run build", "npx tsc", false},
 		{"go test -race ./...", "go test ./...", false},
 		{"npm test", "npm run test:unit", false},
 		{"npm run test:e2e", "npx vitest run a.spec.ts", false},
@@ -61,6 +63,19 @@ func TestAllGoalsOfACallMustPass(t *testing.T) {
 		run{"eslint .", "", 0}.event())
 	if got := report.Calls[0].ResolvedAt; got != 3 {
 		t.Errorf("resolved at %d, want 3", got)
+	}
+}
+
+func TestATaskOrAHookCanShowALintFixed(t *testing.T) {
+	for later, want := range map[run]int{
+		{"npm run check", "> tsc && eslint .", 0}:            2,
+		{"git commit -m A", "✔ eslint\n[main 1a2b3c4] A", 0}: 2,
+		{"git commit -m eslint", "[main 1a2b3c4] eslint", 0}: 0,
+	} {
+		report := reportOf(t, run{"npx eslint src", "", 1}.event(), later.event())
+		if got := report.Calls[0].ResolvedAt; got != want {
+			t.Errorf("%s: resolved at %d, want %d", later.command, got, want)
+		}
 	}
 }
 

@@ -38,21 +38,45 @@ func classify(text string) sign {
 	if s := tally(text); s != plain {
 		return s
 	}
-	lower := strings.ToLower(text)
-	if s := byLocation(text, lower); s != plain {
+	if s := byLocation(text); s != plain {
 		return s
 	}
-	return byWords(text, lower)
+	if s := byWords(text); s != plain || text[0] != '[' {
+		return s
+	}
+	if _, rest, _ := strings.Cut(text, "] "); rest != "" && rest[0] != '[' { // after a label or a time
+		if s := classify(rest); s >= located {
+			return s
+		}
+	}
+	return plain
+}
+
+// markSuspects gives their sign to the lines that have only words of failure. That is the slowest
+// test and the weakest, so it is left until something may have failed.
+func markSuspects(lines []line) []line {
+	for i, l := range lines {
+		if l.sign == plain && contains(strings.ToLower(l.text), troubleWords[:]...) {
+			lines[i].sign = suspect
+		}
+	}
+	return lines
+}
+
+var troubleWords = [...]string{
+	"no such ", "not found", "denied", "refused", "timed out", "cannot ", "can't ", "could not ", "couldn't ", "unable to ",
+	"undefined", "expected", "conflict", "invalid", "unknown ", "unrecognized", "missing ", "no module named", "already ",
+	"does not ", "is not ", "are ignored", "not allowed", "nothing to commit", "fail", "error", "✗", "✖", "×", "❌",
 }
 
 // byOpening classifies the lines whose first characters tell.
 func byOpening(text string) sign {
 	switch {
-	case hasPrefix(text, "ok  \t", "ok \t", "ok\t", "test result: ok", "OK (", "** TEST SUCCEEDED", "All tests passed", "Passed!"),
+	case hasPrefix(text, "ok  ", "ok \t", "ok\t", "test result: ok", "OK (", "** TEST SUCCEEDED", "All tests passed", "Passed!"),
 		text == "PASS", text == "OK":
 		return testsPassed
 	case hasPrefix(text, "✓", "✔", "√", "PASS", "--- PASS", "--- SKIP", "=== RUN", "=== PAUSE", "=== CONT", "=== NAME", "ok ",
-		"at ", "File \"", "hint:", "help:", "note:", "info:", "= ", "WARN", "[WARN", "npm warn", "npm WARN", "npm notice",
+		"at ", "File \"", "hint:", "help:", "note:", "info:", "= ", "WARN", "[WARN", "npm warn", "npm WARN", "npm notice", "go: downloading",
 		"stderr |", "stdout |", "?   \t", "console.", "stack backtrace", "stacktrace:", "goroutine ", "# Subtest", "(pass)"):
 		return noise
 	case hasPrefix(text, "[warn] Code style issues", "ESLint found too many warnings"):
@@ -171,12 +195,12 @@ func isFunction(message string) bool {
 	return !strings.Contains(message, " ") && strings.Contains(message, "/") && isDigit(message[len(message)-1])
 }
 
-func byLocation(text, lower string) sign {
+func byLocation(text string) sign {
 	file, message, ok := cutLocation(text)
 	switch {
 	case !ok:
 		return plain
-	case hasPrefix(message, "warning", "Warning") || strings.Contains(lower, "warning: "):
+	case hasPrefix(message, "warning", "Warning") || strings.Contains(message, "arning: "):
 		return warning
 	case message == "", hasPrefix(message, "note", "in ", "+0x", "#(", "(test)", "information"), isFunction(message):
 		return noise
@@ -188,23 +212,25 @@ func byLocation(text, lower string) sign {
 	return located
 }
 
-func byWords(text, lower string) sign {
+func byWords(text string) sign {
 	switch {
-	case hasPrefix(text, "====", "⎯⎯", "!!!!"),
-		contains(text, " PASSED", " ... ok", " SKIPPED", "Warning: ", " warning: ", "[warning]", "[info]", "[debug]", "[INFO]"):
+	case hasPrefix(text, "====", "⎯⎯", "!!!!"), contains(text, " PASSED", " ... ok", " SKIPPED"),
+		strings.Contains(text, "]") && contains(text, "[warning]", "[info]", "[debug]", "[INFO]"):
 		return noise
-	case contains(text, " format ━━", " organizeImports ━━"):
+	case strings.HasSuffix(text, "━") && contains(text, " format ━", " organizeImports ━"):
 		return finding
-	case isShellComplaint(text):
-		return unstarted
 	case strings.Contains(text, " panicked at "):
 		return assertion
+	case strings.Contains(text, "' is not recognized as "):
+		return unstarted
+	case !strings.Contains(text, ":") && !hasSuffix(text, "Error", "Exception"):
+		return plain
+	case contains(text, "Warning: ", " warning: "):
+		return noise
+	case isShellComplaint(text):
+		return unstarted
 	case namesException(text), contains(text, ": error: ", ": error ", ": Error: ", ": fatal error: ", "undefined reference to", ": *** "):
 		return diagnostic
-	case contains(lower, "no such ", "not found", "denied", "refused", "timed out", "cannot ", "can't ", "could not ", "couldn't ",
-		"unable to ", "undefined", "expected", "conflict", "invalid", "unknown ", "unrecognized", "missing ", "no module named",
-		"already ", "does not ", "is not ", "are ignored", "not allowed", "nothing to commit", "fail", "error", "✗", "✖", "×", "❌"):
-		return suspect
 	}
 	return plain
 }
@@ -213,7 +239,7 @@ func byWords(text, lower string) sign {
 func isShellComplaint(text string) bool {
 	speaker, _, named := strings.Cut(text, ":")
 	return named && shell.Among("sh bash zsh dash (eval)", shell.Program(speaker)) && !strings.Contains(text, "warning") ||
-		hasSuffix(text, ": command not found") || strings.Contains(text, "' is not recognized as ")
+		hasSuffix(text, ": command not found")
 }
 
 // namesException reports whether a line opens as "KeyError: 'x'" or "java.io.IOException" do.

@@ -111,6 +111,7 @@ const leadingOptions = "-c -f -scheme -project -workspace -destination -configur
 func nextOperand(args []string) int {
 	for i := 0; i < len(args); i++ {
 		switch {
+		case args[i] == "-w" && i == len(args)-2: // to some it is the whole workspace, and takes no value
 		case shell.Among(placeOptions, args[i]), shell.Among(leadingOptions, args[i]):
 			i++
 		case !isOption(args[i]) && !strings.Contains(args[i], "=") && !isNumber(args[i]):
@@ -160,6 +161,7 @@ func (s *step) readTool(program string) {
 			s.name = shell.Program(program)
 			s.readTool(program)
 		}
+	case strings.HasPrefix(program, "/tmp/"): // an experiment, whatever its name
 	case strings.ContainsAny(program, "/.\\"):
 		s.readScript()
 	case strings.HasSuffix(s.name, "lint"):
