@@ -48,7 +48,8 @@ func Usages(usages []recall.Usage) Listing[recall.Usage] {
 	addressWidth, passesWidth := 0, 0
 	passes := func(u *recall.Usage) string { return fmt.Sprintf("passed %d/%d", u.Passes, u.Runs) }
 	for i := range usages {
-		addressWidth, passesWidth = max(addressWidth, Width(Line(usages[i].Address.String()))), max(passesWidth, len(passes(&usages[i])))
+		addressWidth = max(addressWidth, Width(Line(usages[i].Address.String())))
+		passesWidth = max(passesWidth, len(passes(&usages[i])))
 	}
 	return Listing[recall.Usage]{
 		Name: "commands", Items: usages,
@@ -58,8 +59,8 @@ func Usages(usages []recall.Usage) Listing[recall.Usage] {
 		Text: func(p *Printer, u, _ *recall.Usage) string {
 			const longest = 3 * DefaultWidth // a command is there to be copied, so the terminal's width does not cut it
 			command := Squeeze(p.brief(strings.ReplaceAll(u.Command, "\n", " ↵ ")), longest)
-			cells := []string{Pad(Line(u.Address.String()), addressWidth), cmp.Or(p.Date(u.Time), missing), Pad(passes(u), passesWidth), command}
-			return strings.Join(cells, columnGap) + "\n"
+			address, date := Pad(Line(u.Address.String()), addressWidth), cmp.Or(p.Date(u.Time), missing)
+			return strings.Join([]string{address, date, Pad(passes(u), passesWidth), command}, columnGap) + "\n"
 		},
 	}
 }

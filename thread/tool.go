@@ -45,6 +45,7 @@ type Tool struct {
 	Denied     bool   // the person refused it; the result is then an error
 	UserWords  string // the person's answer, or their reason for refusing
 
+	Late     *Result   // how a command that outlived Result ended, where the client records that in no later event
 	Followup *Followup // set if the call only polls, feeds or kills earlier work
 }
 

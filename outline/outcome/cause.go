@@ -161,6 +161,10 @@ func mostTelling(lines []line) int {
 	return len(lines) - 1
 }
 
+// valueLabels open the lines that give the values of a failed comparison.
+var valueLabels = [...]string{"Expected", "Received", "expected", "left:", "right:", "got:", "want:", "Actual",
+	"actual", "symbol:"}
+
 // withDetail returns a line with those after it that complete it: what a colon announces, the
 // values of a comparison, the place of a finding.
 func withDetail(lines []line, at int) string {
@@ -168,7 +172,8 @@ func withDetail(lines []line, at int) string {
 	first := lines[at]
 	text := opening(first)
 	_, message, _ := cutLocation(text)
-	onlyHeading := first.sign == suspect || first.sign == title || hasPrefix(first.text, "Assertion with", "Failure/Error") ||
+	onlyHeading := first.sign == suspect || first.sign == title || hasPrefix(first.text, "Assertion with",
+		"Failure/Error") ||
 		strings.HasSuffix(first.text, "━") || message != "" && !strings.Contains(message, " ")
 	for _, next := range lines[at+1 : min(len(lines), at+mostLines)] {
 		switch {
@@ -176,8 +181,8 @@ func withDetail(lines []line, at int) string {
 			return text + " at " + shortenPath(next.text[len("--> "):])
 		case next.sign == noise && !strings.HasSuffix(text, ":"), next.sign > noise && next.sign <= stepFailed, next.sign == title:
 			return text
-		case onlyHeading, hasSuffix(text, ":", ",", "|-"), strings.HasPrefix(first.text, "E ") && strings.HasPrefix(next.text, "E "),
-			hasPrefix(next.text, "Expected", "Received", "expected", "left:", "right:", "got:", "want:", "Actual", "actual", "symbol:"):
+		case onlyHeading, hasSuffix(text, ":", ",", "|-"), hasPrefix(next.text, valueLabels[:]...),
+			strings.HasPrefix(first.text, "E ") && strings.HasPrefix(next.text, "E "):
 			text += " " + shortenPath(strings.TrimPrefix(next.text, "E   "))
 		default:
 			return text
@@ -231,7 +236,8 @@ func testName(text string) string {
 	if strings.HasPrefix(text, "not ok ") {
 		_, text, _ = strings.Cut(text, "- ")
 	}
-	for _, mark := range [...]string{"--- FAIL: ", "FAILED ", "FAIL: ", "FAIL ", "● ", "✕ ", "(fail) ", "---- ", "[ERROR] "} {
+	for _, mark := range [...]string{"--- FAIL: ", "FAILED ", "FAIL: ", "FAIL ", "● ", "✕ ", "(fail) ", "---- ",
+		"[ERROR] "} {
 		text = strings.TrimPrefix(text, mark)
 	}
 	for _, tail := range [...]string{" stdout ----", " (", " [", " -- Time", "  Time", " ... ", " FAILED"} {

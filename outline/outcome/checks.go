@@ -64,7 +64,8 @@ func checksOfTask(lines []line, status Status) (checks []Check) {
 		last, from = steps, at+1
 	}
 	if last != nil && status != Unknown {
-		inner := trial{ending: ending{failed: status == Failed}, steps: last, verdicts: make([]verdict, len(last)), lines: lines[from:]}
+		inner := trial{steps: last, verdicts: make([]verdict, len(last)), lines: lines[from:]}
+		inner.failed = status == Failed
 		inner.weigh()
 		checks = addChecks(checks, inner.checks()...)
 	}

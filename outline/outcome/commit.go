@@ -50,7 +50,9 @@ func isQuiet(s *step) bool { return s.hasOption("-q --quiet -qm -qam -aqm") || l
 
 // showsCommit reports whether an output has git's report of a commit, or the end of one.
 func showsCommit(output string) bool {
-	return len(printedCommits(output)) > 0 || contains(output, " changed, ", " create mode 1", " delete mode 1") && !strings.Contains(output, " | ")
+	hasSummary := contains(output, " changed, ", " create mode 1", " delete mode 1")
+	isDiffStat := strings.Contains(output, " | ")
+	return hasSummary && !isDiffStat || len(printedCommits(output)) > 0
 }
 
 // printedCommits reads the lines in which git announces a commit: "[main (root-commit) 1a2b3c4] Subject".

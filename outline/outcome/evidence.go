@@ -46,19 +46,29 @@ func (t *trial) neverStarted(i int) bool {
 // workFailed judges a step that is no check. Programs log errors and go on, so it asks for more than one such line.
 func (t *trial) workFailed(i int) bool {
 	s, lines := &t.steps[i], t.parts[i]
-	e := evidenceOf(lines)
 	if s.isGit() {
-		if t.sharesWith(i, func(other *step) bool { return other.role != preparing && other.From == shell.None && !other.isGit() }) {
-			return false
-		}
-		isFatal := func(l line) bool { return hasPrefix(l.text, "fatal: ", "CONFLICT (", "error: failed to push") }
-		refused := s.name == "git commit" && !isQuiet(s) && firstOfBest(lines, complaint) >= 0
-		return refused || slices.ContainsFunc(lines, isFatal) && !t.sharesWith(i, func(other *step) bool { return other.Decides && t.failed })
+		return t.gitFailed(i)
 	}
+	e := evidenceOf(lines)
 	if s.shows() || t.sharesWith(i, func(other *step) bool { return other.shows() || other.isCheck() }) {
 		return false
 	}
 	return e[unstarted] || e[stepFailed] || e[complaint] || s.indirect && (e[testsFailed] || e[findings]) || endsInError(lines)
+}
+
+// gitFailed goes by git's own words, since its hooks and plugins print errors that stop nothing.
+func (t *trial) gitFailed(i int) bool {
+	s, lines := &t.steps[i], t.parts[i]
+	printsToo := func(other *step) bool { return other.role != preparing && other.From == shell.None && !other.isGit() }
+	if t.sharesWith(i, printsToo) {
+		return false
+	}
+	if s.name == "git commit" && !isQuiet(s) && firstOfBest(lines, complaint) >= 0 {
+		return true
+	}
+	isFatal := func(l line) bool { return hasPrefix(l.text, "fatal: ", "CONFLICT (", "error: failed to push") }
+	explained := t.failed && t.sharesWith(i, func(other *step) bool { return other.Decides })
+	return !explained && slices.ContainsFunc(lines, isFatal)
 }
 
 // endsInError reports whether an output has a diagnostic, and little sign that the program went on.
@@ -174,6 +184,12 @@ func (t *trial) namesAnother(i int) bool {
 	return false
 }
 
+// compilerWords tell a compiler's message that has no severity from a linter's.
+var compilerWords = [...]string{
+	"undefined", "not used", "cannot ", "syntax error", "missing ", "mismatched", " arguments", "no matching",
+	"no required", "redeclared", "invalid ", "unknown field", "not in std",
+}
+
 // authorsOf returns the kinds of check that print a line of this form, the likeliest first.
 func authorsOf(l line) []Kind {
 	_, message, hasPlace := cutLocation(l.text)
@@ -184,8 +200,7 @@ func authorsOf(l line) []Kind {
 		return []Kind{Build, Lint, Test}
 	case l.sign != located:
 		return nil
-	case contains(message, "undefined", "not used", "cannot ", "syntax error", "missing ", "mismatched", " arguments", "no matching",
-		"no required", "redeclared", "invalid ", "unknown field", "not in std") && !strings.HasSuffix(message, ")"):
+	case contains(message, compilerWords[:]...) && !strings.HasSuffix(message, ")"): // a linter names its rule last
 		return []Kind{Build, Lint, Test}
 	}
 	return []Kind{Lint, Build}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"unicode"
 
 	"clew/thread"
 	"clew/thread/shell"
@@ -156,7 +155,7 @@ func termsOf(text string) (terms []string) {
 		if isPath(field) {
 			continue
 		}
-		for term := range strings.FieldsFuncSeq(field, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }) {
+		for term := range strings.FieldsFuncSeq(field, partsWords) {
 			term = strings.ToLower(term)
 			if term == "redacted" {
 				term = "0" // a secret is a value
@@ -188,5 +187,6 @@ func isPath(field string) bool {
 	}
 	name := field[:strings.IndexAny(field+":", ":(")]
 	extension := name[strings.LastIndexByte(name, '.')+1:]
-	return extension != name && extension != "" && len(extension) <= 5 && strings.Trim(extension, "abcdefghijklmnopqrstuvwxyz") == ""
+	const longest = 5
+	return extension != name && extension != "" && len(extension) <= longest && strings.Trim(extension, lowerCase) == ""
 }

@@ -2,6 +2,7 @@ package outcome
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
 )
@@ -15,7 +16,8 @@ const (
 var framing = [...]string{
 	"Exit code", "Exit Code", "Process exited with code", "Process running with", "Command exited with code", "Wall time",
 	"Command running in background", "Script completed", "Script failed", "Script running with", "Total output lines",
-	"Shell cwd was reset", "(Bash completed with no output)", "(no output)", "Output too large", "Preview (first", "Chunk ID",
+	"Shell cwd was reset", "(Bash completed with no output)", "(no output)", "Output too large", "Preview (first",
+	"Chunk ID",
 	"Original token count", "[Output truncated",
 }
 
@@ -31,7 +33,8 @@ func readLines(output string) []line {
 	if len(output) > 2*reach {
 		output = output[:reach] + "\n" + output[len(output)-reach:]
 	}
-	if first, _, _ := strings.Cut(output, "\n"); strings.Contains(first[:min(len(first), maxLine/2)], `\n\n`) { // a hook's message, whose author escaped it twice
+	first, _, _ := strings.Cut(output[:min(len(output), maxLine/2)], "\n")
+	if strings.Contains(first, `\n\n`) { // a hook's message, whose author escaped it twice
 		output = strings.ReplaceAll(output, `\n`, "\n")
 	}
 	lines := make([]line, 0, strings.Count(output, "\n")+1)
@@ -96,7 +99,8 @@ func withoutPrefix(text string) string {
 // isTaskPrefix reports whether a word is such as "web:build:".
 func isTaskPrefix(word string) bool {
 	name, task, _ := strings.Cut(word, ":")
-	return name != "" && len(task) > 1 && strings.HasSuffix(task, ":") && task[0] != ':' && strings.Trim(task, "abcdefghijklmnopqrstuvwxyz:-") == ""
+	task, closed := strings.CutSuffix(task, ":")
+	return closed && name != "" && task != "" && task[0] != ':' && strings.Trim(task, lowerCase+":-") == ""
 }
 
 func hasPrefix(text string, prefixes ...string) bool {
@@ -125,6 +129,11 @@ func contains(text string, parts ...string) bool {
 	}
 	return false
 }
+
+const lowerCase = "abcdefghijklmnopqrstuvwxyz"
+
+// partsWords reports whether a character is no part of a word.
+func partsWords(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }
 
 func isDigit(b byte) bool { return '0' <= b && b <= '9' }
 

@@ -106,6 +106,8 @@ func notified(task, status, text string) thread.Event {
 func TestBackgroundWork(t *testing.T) {
 	spawn := thread.Event{Kind: thread.ToolCall, Task: "a", Subagent: "a",
 		Tool: &thread.Tool{Action: thread.Spawn, Subject: "Review", Background: true, Result: &thread.Result{}}}
+	late := started("pytest", "1")
+	late.Tool.Background, late.Tool.Late = false, &thread.Result{Text: "1 failed", Error: true, ExitCode: 1}
 	unanswered := run{command: "make"}.event()
 	unanswered.Tool.Result = nil
 	for _, c := range []struct {
@@ -124,6 +126,8 @@ func TestBackgroundWork(t *testing.T) {
 		{[]thread.Event{started("tsc | tail", "1"), notified("1", "completed", "It completed (exit code 0)")}, "passed build? end=2", 1},
 		{[]thread.Event{started("git commit -m Ramp", "1"), poll("1", "[main 1a2b3c4] Ramp", thread.TaskCompleted, 0), notified("1", "completed", "")},
 			"passed [main 1a2b3c4 Ramp] end=2", 2},
+		{[]thread.Event{late}, "failed test-: 1 failed", 0},
+		{[]thread.Event{late, poll("1", "", thread.TaskRunning, 0), poll("1", "", thread.TaskFailed, 1)}, "failed test- end=3: 1 failed", 2},
 		{[]thread.Event{spawn}, "running", 0},
 		{[]thread.Event{spawn, notified("a", "completed", "The tests fail")}, "passed end=2", 1},
 		{[]thread.Event{unanswered}, "unknown", 0},

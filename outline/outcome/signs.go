@@ -64,7 +64,8 @@ func markSuspects(lines []line) []line {
 }
 
 var troubleWords = [...]string{
-	"no such ", "not found", "denied", "refused", "timed out", "cannot ", "can't ", "could not ", "couldn't ", "unable to ",
+	"no such ", "not found", "denied", "refused", "timed out", "cannot ", "can't ", "could not ", "couldn't ",
+	"unable to ",
 	"undefined", "expected", "conflict", "invalid", "unknown ", "unrecognized", "missing ", "no module named", "already ",
 	"does not ", "is not ", "are ignored", "not allowed", "nothing to commit", "fail", "error", "✗", "✖", "×", "❌",
 }
@@ -72,44 +73,57 @@ var troubleWords = [...]string{
 // byOpening classifies the lines whose first characters tell.
 func byOpening(text string) sign {
 	switch {
-	case hasPrefix(text, "ok  ", "ok \t", "ok\t", "test result: ok", "OK (", "** TEST SUCCEEDED", "All tests passed", "Passed!"),
+	case hasPrefix(text, "ok  ", "ok \t", "ok\t", "test result: ok", "OK (", "** TEST SUCCEEDED", "All tests passed",
+		"Passed!"),
 		text == "PASS", text == "OK":
 		return testsPassed
-	case hasPrefix(text, "✓", "✔", "√", "PASS", "--- PASS", "--- SKIP", "=== RUN", "=== PAUSE", "=== CONT", "=== NAME", "ok ",
-		"at ", "File \"", "hint:", "help:", "note:", "info:", "= ", "WARN", "[WARN", "npm warn", "npm WARN", "npm notice", "go: downloading",
-		"stderr |", "stdout |", "?   \t", "console.", "stack backtrace", "stacktrace:", "goroutine ", "# Subtest", "(pass)"):
+	case hasPrefix(text, "✓", "✔", "√", "PASS", "--- PASS", "--- SKIP", "=== RUN", "=== PAUSE", "=== CONT", "=== NAME",
+		"ok ",
+		"at ", "File \"", "hint:", "help:", "note:", "info:", "= ", "WARN", "[WARN", "npm warn", "npm WARN",
+		"npm notice", "go: downloading",
+		"stderr |", "stdout |", "?   \t", "console.", "stack backtrace", "stacktrace:", "goroutine ", "# Subtest",
+		"(pass)"):
 		return noise
 	case hasPrefix(text, "[warn] Code style issues", "ESLint found too many warnings"):
 		return findings
 	case hasPrefix(text, "warning", "Warning", "[warn]", "⚠"):
 		return warning
-	case hasPrefix(text, "All checks passed", "Success: no issues", "BUILD SUCCESS", "[INFO] BUILD SUCCESS", "Build complete",
+	case hasPrefix(text, "All checks passed", "Success: no issues", "BUILD SUCCESS", "[INFO] BUILD SUCCESS",
+		"Build complete",
 		"Build succeeded", "** BUILD SUCCEEDED", "Finished `", "All matched files use", "No issues found"):
 		return clean
 	case strings.HasPrefix(text, "✅") && strings.Contains(text, "Success - "):
 		return stepPassed
 	case strings.HasPrefix(text, "❌") && strings.Contains(text, "Failure - "):
 		return stepFailed
-	case text == "FAIL", hasPrefix(text, "FAIL\t", "FAILED (", "test result: FAILED", "** TEST FAILED", "FAILURES!", "Failed!",
+	case text == "FAIL", hasPrefix(text, "FAIL\t", "FAILED (", "test result: FAILED", "** TEST FAILED", "FAILURES!",
+		"Failed!",
 		"No tests found", "No test files found"), strings.HasPrefix(strings.TrimLeft(text, "= "), "no tests ran"):
 		return testsFailed
 	case isTitle(text):
 		return title
-	case hasPrefix(text, "E   ", "AssertionError", "Assertion ", "assertion ", "Failure/Error:", "expect(", "Failed asserting",
+	case hasPrefix(text, "E   ", "AssertionError", "Assertion ", "assertion ", "Failure/Error:", "expect(",
+		"Failed asserting",
 		"panic: ", "Assert.", "→ expected"):
 		return assertion
-	case hasPrefix(text, "ELIFECYCLE", "npm ERR! code", "npm error code", "npm error Lifecycle", "npm error command", "npm error path",
+	case hasPrefix(text, "ELIFECYCLE", "npm ERR! code", "npm error code", "npm error Lifecycle", "npm error command",
+		"npm error path",
 		"npm error workspace", "npm error location", "npm error A complete log", "error Command failed", "error: script ",
 		"error: could not compile", "error: aborting", "error: test failed", "error: failed to push", "error: Recipe ",
-		"FAILURE: Build failed", "BUILD FAILED", "Build FAILED", "** BUILD FAILED", "[INFO] BUILD FAILURE", "Failed to compile",
-		"exit status ", "Traceback (most", "Error: Job ", "Error: Process completed", "ERROR: failed to solve", "husky - ",
+		"FAILURE: Build failed", "BUILD FAILED", "Build FAILED", "** BUILD FAILED", "[INFO] BUILD FAILURE",
+		"Failed to compile",
+		"exit status ", "Traceback (most", "Error: Job ", "Error: Process completed", "ERROR: failed to solve",
+		"husky - ",
 		"collect2: ", "ninja: build stopped", "Halting VM with exit status", "== Compilation error", "error during build",
-		"ERR_PNPM_RECURSIVE_RUN", "[ERROR] COMPILATION", "ERROR  run failed", "ERROR: command finished", "Error: Command failed",
+		"ERR_PNPM_RECURSIVE_RUN", "[ERROR] COMPILATION", "ERROR  run failed", "ERROR: command finished",
+		"Error: Command failed",
 		"Command failed", "error: fatalError", "error: emit-module"),
 		hasPrefix(text, "make", "gmake") && strings.Contains(text, ": *** [") && strings.Contains(text, "] Error"):
 		return complaint
-	case hasPrefix(text, "** (", "✘ [ERROR]", "[ERROR] ", "ERR_", "CONFLICT (", "! [re", "fatal:", "FATAL", "error:", "error[",
-		"Error:", "ERROR:", "ERROR ", "Error [", "npm ERR!", "npm error", "E: ", "Fatal error", "PHP Fatal", "Exception in thread",
+	case hasPrefix(text, "** (", "✘ [ERROR]", "[ERROR] ", "ERR_", "CONFLICT (", "! [re", "fatal:", "FATAL", "error:",
+		"error[",
+		"Error:", "ERROR:", "ERROR ", "Error [", "npm ERR!", "npm error", "E: ", "Fatal error", "PHP Fatal",
+		"Exception in thread",
 		"Segmentation fault", "Type error:", "e: ", "Caused by: ", "fatal error", "error TS", "Uncaught ",
 		"Command timed out", "command timed out", "vet: ", "Module not found: "):
 		return diagnostic
@@ -181,13 +195,18 @@ func cutLocation(text string) (file, message string, ok bool) {
 	if isNumber(file) {
 		return "", message, hasPrefix(message, "error ", "warning ", "Error: ", "Warning: ")
 	}
-	return file, message, strings.Contains(strings.TrimLeft(file, "./"), ".") && !isDigit(file[len(file)-1]) || strings.HasSuffix(file, "akefile")
+	hasExtension := strings.Contains(strings.TrimLeft(file, "./"), ".") && !isDigit(file[len(file)-1])
+	return file, message, hasExtension || hasSuffix(file, "Makefile", "makefile")
 }
 
 // hasColumn reports whether a line opens with a place that names a column, as compilers give and logs do not.
 func hasColumn(text string) bool {
 	file, message, ok := cutLocation(text)
-	return ok && len(strings.FieldsFunc(text[len(file):len(text)-len(message)], func(r rune) bool { return r < '0' || r > '9' })) > 1
+	if !ok {
+		return false
+	}
+	numbers := strings.FieldsFunc(text[len(file):len(text)-len(message)], func(r rune) bool { return r < '0' || r > '9' })
+	return len(numbers) > 1
 }
 
 // isFunction reports whether a message is only the name in a stack frame, as "Shop.total/2".
@@ -229,7 +248,8 @@ func byWords(text string) sign {
 		return noise
 	case isShellComplaint(text):
 		return unstarted
-	case namesException(text), contains(text, ": error: ", ": error ", ": Error: ", ": fatal error: ", "undefined reference to", ": *** "):
+	case namesException(text), contains(text, ": error: ", ": error ", ": Error: ", ": fatal error: ",
+		"undefined reference to", ": *** "):
 		return diagnostic
 	}
 	return plain

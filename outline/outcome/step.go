@@ -83,7 +83,8 @@ func newStep(command shell.Command) step {
 		}
 	case s.name == "git":
 		s.readGit()
-	case len(s.args) == 1 && shell.Among("--version version -V", s.args[0]), len(s.args) > 0 && shell.Among(lookups, s.name+":"+s.args[0]):
+	case len(s.args) == 1 && shell.Among("--version version -V", s.args[0]),
+		len(s.args) > 0 && shell.Among(lookups, s.name+":"+s.args[0]):
 		s.role = probing
 	case !s.hasOption("--version --help"):
 		s.readTool(words[0])
@@ -134,7 +135,8 @@ func (s *step) readGit() {
 	}
 	verb := s.args[at]
 	s.name, s.args = "git "+verb, s.args[at+1:]
-	lists := shell.Among("branch remote tag stash worktree", verb) && (s.hasOption("get-url list --list") || verb != "stash" && nextOperand(s.args) < 0)
+	bare := verb != "stash" && nextOperand(s.args) < 0
+	lists := shell.Among("branch remote tag stash worktree", verb) && (bare || s.hasOption("get-url list --list"))
 	if lists || shell.Among(gitProbes, verb) && !s.hasOption("--check") {
 		s.role = probing
 	}
@@ -166,7 +168,7 @@ func (s *step) readTool(program string) {
 		s.readScript()
 	case strings.HasSuffix(s.name, "lint"):
 		s.kinds = []Kind{Lint}
-	case at >= 0 && strings.Trim(s.args[at], "abcdefghijklmnopqrstuvwxyz-") == "":
+	case at >= 0 && strings.Trim(s.args[at], lowerCase+"-") == "":
 		s.takeOperand(at)
 	}
 }

@@ -11,7 +11,8 @@ import (
 func tally(text string) sign {
 	const longest, fewWords = 160, 4
 	if len(text) > longest || !strings.ContainsAny(text, "0123456789") ||
-		!contains(text, "ail", "ass", "rror", "roblem", "issue", "offense", "diagnostic", "violation", "found ", "reformatted", "deselected") {
+		!contains(text, "ail", "ass", "rror", "roblem", "issue", "offense", "diagnostic", "violation", "found ",
+			"reformatted", "deselected") {
 		return plain
 	}
 	lower := strings.ToLower(text)
@@ -93,7 +94,8 @@ func (c *counts) add(noun string, number int) bool {
 		c.deselected = true
 	case "error", "errors":
 		c.errors, c.ofErrors = c.errors+number, true
-	case "problem", "problems", "issue", "issues", "offense", "offenses", "diagnostic", "diagnostics", "violation", "violations":
+	case "problem", "problems", "issue", "issues", "offense", "offenses", "diagnostic", "diagnostics", "violation",
+		"violations":
 		c.problems, c.ofProblems = c.problems+number, true
 	default:
 		return false

@@ -48,7 +48,8 @@ const (
 // equals. more says that there may be others.
 func Fixes(ctx context.Context, s Scope, failure *outcome.Failure, limit int) (episodes []Episode, more bool) {
 	find := func(t *catalog.Thread) ([]Episode, error) {
-		return (&tracer{Thread: t, failure: failure, dirs: outline.Dirs{Project: t.Session.Project, Home: s.Catalog.Env.Home}}).episodes(limit)
+		dirs := outline.Dirs{Project: t.Session.Project, Home: s.Catalog.Env.Home}
+		return (&tracer{Thread: t, failure: failure, dirs: dirs}).episodes(limit)
 	}
 	var phrases []string
 	for _, words := range failure.Phrases() {
@@ -182,7 +183,7 @@ func (t *tracer) fold(met []Episode) (episodes []Episode) {
 			e.Verdict = Open
 		}
 		last := len(episodes) - 1
-		if last < 0 || episodes[last].Command == "" || e.end <= episodes[last].First || e.Verdict == Open && episodes[last].Verdict == Fixed {
+		if last < 0 || !episodes[last].continues(&e) {
 			episodes = append(episodes, e)
 			continue
 		}
@@ -193,4 +194,9 @@ func (t *tracer) fold(met []Episode) (episodes []Episode) {
 		}
 	}
 	return episodes
+}
+
+// continues reports whether an episode began before an earlier one had ended.
+func (e *Episode) continues(earlier *Episode) bool {
+	return e.Command != "" && e.First < earlier.end && (earlier.Verdict != Open || e.Verdict == Open)
 }

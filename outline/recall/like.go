@@ -87,7 +87,8 @@ func runsIn(t *catalog.Thread, words []string) (found []Usage, err error) {
 		if call == nil || call.Status == outcome.Unknown || call.Status == outcome.Stopped && call.EndRef == 0 {
 			continue // it never ran
 		}
-		run := Usage{Place: placeOf(t, &event), Command: outline.ShortCommand(call.Command, t.Session.Project), Status: call.Status, Runs: 1, probe: call.Probe}
+		command := outline.ShortCommand(call.Command, t.Session.Project)
+		run := Usage{Place: placeOf(t, &event), Command: command, Status: call.Status, Runs: 1, probe: call.Probe}
 		if call.Status == outcome.Passed {
 			run.Passes = 1
 		}

@@ -70,13 +70,16 @@ func inOrder(words []string) string { return strings.Join(words, string(utf8.Run
 
 // eachSession runs find on every thread that may hold one of the phrases, and yields what it found
 // in each session, the newest first. Trouble with a session is reported, and costs only that.
-func eachSession[T any](ctx context.Context, s Scope, phrases []string, within reader.Scope, find func(*catalog.Thread) ([]T, error)) iter.Seq2[*catalog.Session, []T] {
+func eachSession[T any](
+	ctx context.Context, s Scope, phrases []string, within reader.Scope, find func(*catalog.Thread) ([]T, error),
+) iter.Seq2[*catalog.Session, []T] {
 	options := reader.Options{Spilled: within.Spilled}
 	if s.Screen != nil {
 		options.Filter = s.Screen(phrases)
 	}
 	within.Subagents = true
-	return catalog.Newest(ctx, s.Catalog.Candidates(ctx, s.Filter), func(ctx context.Context, session *catalog.Session) (all []T, _ bool) {
+	candidates := s.Catalog.Candidates(ctx, s.Filter)
+	return catalog.Newest(ctx, candidates, func(ctx context.Context, session *catalog.Session) (all []T, _ bool) {
 		if !s.admits(ctx, session, options.Filter, within) {
 			return nil, false
 		}

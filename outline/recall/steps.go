@@ -36,7 +36,8 @@ func (t *tracer) addSteps(e *Episode) error {
 	for ref := e.Address.Ref + 1; ref < e.end; ref++ {
 		entry, call := t.Entry(ref), t.report.At(ref)
 		edits := entry.Action == thread.Edit || entry.Action == thread.Write
-		if !entry.Abandoned && (edits || entry.Action == thread.Spawn || call != nil && !call.Probe && call.Status != outcome.Stopped) {
+		runs := call != nil && !call.Probe && call.Status != outcome.Stopped
+		if !entry.Abandoned && (edits || runs || entry.Action == thread.Spawn) {
 			refs = append(refs, ref)
 		}
 	}

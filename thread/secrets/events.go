@@ -42,9 +42,11 @@ func MaskEvent(e thread.Event) thread.Event {
 	tool := *e.Tool
 	e.Tool, tool.Input = &tool, maskJSON(tool.Input)
 	maskAll(&tool.Subject, &tool.Command, &tool.Plan, &tool.UserWords)
-	if tool.Result != nil {
-		tool.Result = new(*tool.Result)
-		maskAll(&tool.Result.Text)
+	for _, result := range []**thread.Result{&tool.Result, &tool.Late} {
+		if *result != nil {
+			*result = new(**result)
+			maskAll(&(*result).Text)
+		}
 	}
 	tool.Todos, tool.Files = slices.Clone(tool.Todos), slices.Clone(tool.Files)
 	for i := range tool.Todos {

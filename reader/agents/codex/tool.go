@@ -50,6 +50,9 @@ func (l *loader) loadCall(s *step, event *thread.Event, detail thread.Detail) {
 	}
 	if output.running && s.link == "" {
 		event.Task, tool.Background = output.link, !s.call.ended
+		if s.name != scriptTool {
+			tool.Late = ran.late
+		}
 	}
 	if tool.Followup != nil {
 		tool.Followup.State, tool.Followup.ExitCode = stateAfter(tool, o), tool.Result.ExitCode
@@ -123,6 +126,7 @@ type work struct {
 	files                   []thread.FileOp
 	patched, failed, denied bool
 	exitCode                int
+	late                    *thread.Result // of a command that ended after its call was answered
 }
 
 func (w *work) add(f fact, item gjson.Result, cwd string, detail thread.Detail) {
@@ -133,6 +137,9 @@ func (w *work) add(f fact, item gjson.Result, cwd string, detail thread.Detail) 
 	switch f.fact {
 	case commandFact:
 		w.commands = append(w.commands, tools.CommandLine(item.Get("command")))
+		if !f.decides {
+			w.late = &thread.Result{Text: item.Get("aggregated_output").Str, Error: f.failed, ExitCode: int(item.Get("exit_code").Int())}
+		}
 		if !f.failed {
 			w.files = append(w.files, reads(item, cwd, detail)...)
 		}
