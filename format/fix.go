@@ -11,7 +11,7 @@ import (
 )
 
 // Fixes returns the listing of the earlier episodes of a failure. message is the line that was looked for,
-// and similar says that the episodes differ from it in a name.
+// and similar says that the episodes may differ from it in a name.
 func Fixes(message string, similar bool, episodes []recall.Episode) Listing[recall.Episode] {
 	return Listing[recall.Episode]{
 		Name: "failures", Fields: fixesJSON{message, similar}, Items: episodes, JSON: (*Printer).episodeJSON,
@@ -21,7 +21,7 @@ func Fixes(message string, similar bool, episodes []recall.Episode) Listing[reca
 				return "\n" + text
 			}
 			if similar {
-				return "No failure was the same. These differ in a name:\n\n" + text
+				return "This very error was never fixed. These may differ from it in a name:\n\n" + text
 			}
 			return text
 		},

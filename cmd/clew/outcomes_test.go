@@ -39,6 +39,9 @@ func kilnHome(t *testing.T) (home, id string) {
 	other.prompt("it stops with\nOSError: [Errno 98] Address already in use\nwhy?")
 	other.call("Edit", object{"file_path": "/work/wheel/serve.py", "old_string": "8000", "new_string": "8001"})("ok", false)
 	other.reply("It has another port now.")
+	other.prompt("publish it")
+	other.shell("git push", "fatal: The current branch port has no upstream branch.", 128)
+	other.shell("git push -u origin port", "", 0)
 	return home, s.hexID()
 }
 
@@ -63,7 +66,7 @@ func TestAnswersFromOutcomes(t *testing.T) {
 			"failures.#.[verdict,steps.#.text,steps.1.diff,pass.ref]", `[["fixed",["pip install thermo","ramp.py"],["- RATE = 90","+ RATE = 60"],6]]`, 0},
 		{[]string{"fix", `C:\src\t.py:912: ValueError: the floor is 7 degrees`}, "failures.#.[verdict,firstRef]", `[["open",10]]`, 0},
 		{[]string{"fix", "OSError: [Errno 48] Address already in use"}, "failures.#.[verdict,command,steps.#.text]", `[["unconfirmed",null,["serve.py"]]]`, 0},
-		{[]string{"fix", "fatal: The current branch main has no upstream branch."}, "[similar,failures.#.firstRef]", "[true,[9]]", 0},
+		{[]string{"fix", "fatal: The current branch slow-ramp has no upstream branch."}, "[similar,failures.#.verdict]", `[true,["fixed","open"]]`, 0},
 		{[]string{"fix", "ModuleNotFoundError: No module named 'glaze'"}, "failures", "[]", 1},
 		{[]string{"fix"}, "error.code", `"usage"`, 2},
 		{[]string{"fix", "/a/b.go:12:3"}, "error.code", `"usage"`, 2},

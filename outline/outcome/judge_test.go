@@ -1,6 +1,9 @@
 package outcome
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 var ruleCases = []struct {
 	command, output string
@@ -87,6 +90,8 @@ var ruleCases = []struct {
 		"failed build-: a.ts(1,1): error TS2304: No name"},
 	{`./scripts/run_tests.sh | tail -1`, "4 passed, 1 failed", 0, "failed hidden test-: 4 passed, 1 failed"},
 	{`npm test`, "Command timed out after 2m 0s\n RUN  v1", 143, "failed test-: Command timed out after 2m 0s"},
+	{`./fire`, "━━━", 1, "failed"},
+	{strings.Repeat("make; ", 1000), "make: no cone", 2, "failed: make: no cone"},
 	{`if then fi ((`, "bash: syntax error near unexpected token `then'", 2, "failed: bash: syntax error near unexpected token `then'"},
 	{`Set-Location web; & npm.cmd test @args (`, "Tests: 1 failed, 1 total", 1, "failed test-: Tests: 1 failed, 1 total"},
 }

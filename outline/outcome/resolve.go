@@ -195,7 +195,7 @@ func (g *goal) covers(failed *goal) bool {
 		}
 	case failed.indirect && strings.Contains(failed.name, "build") && strings.Contains(g.name, "tsc"):
 		return false // a build does more than check types
-	case !failed.indirect && !(shell.Among(compiled, g.family) && !failed.is(Lint)):
+	case !failed.indirect && (failed.is(Lint) || !shell.Among(compiled, g.family)):
 		return false
 	}
 	return g.scope.includes(&failed.scope)

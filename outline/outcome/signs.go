@@ -180,7 +180,7 @@ func isExcerpt(text string) bool {
 func cutLocation(text string) (file, message string, ok bool) {
 	first, _, _ := strings.Cut(text, " ")
 	skip := min(2, len(first)) // a drive letter
-	if isDigit(text[0]) {
+	if text != "" && isDigit(text[0]) {
 		skip = 0
 	}
 	at := strings.IndexAny(first[skip:], ":(")

@@ -54,9 +54,15 @@ func (s *step) shows() bool {
 	return s.role == probing || shell.Among(viewers, program) || shell.Among("logs log show", verb) || s.hasOption("logs")
 }
 
+// mostSteps bounds the work, which compares steps in pairs. A longer script is judged by its exit code.
+const mostSteps = 300
+
 // parseSteps returns the steps of a script that starts in dir, which may be empty.
 func parseSteps(script, dir string) []step {
 	commands, _ := shell.Parse(script)
+	if len(commands) > mostSteps {
+		return nil
+	}
 	steps := make([]step, len(commands))
 	for i, command := range commands {
 		command.Dir = thread.Resolve(command.Dir, dir)

@@ -3,9 +3,11 @@ package recall
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"clew/outline"
 	"clew/outline/outcome"
+	"clew/outline/recap"
 	"clew/reader"
 	"clew/reader/catalog"
 	"clew/thread"
@@ -129,7 +131,7 @@ func (t *tracer) occurrences() (met []Episode, err error) {
 			text = event.Tool.Result.Text
 		}
 		episode := Episode{Error: t.failure.In(text), Times: 1}
-		if episode.Error == "" {
+		if episode.Error == "" || strings.Contains(text, recap.Notice) { // a recap only quotes it
 			continue
 		}
 		if !reported {

@@ -12,8 +12,8 @@ import (
 // None is the index of no command.
 const None = -1
 
-// maxScript is the length beyond which a script is not parsed, since the parser recurses without bound.
-const maxScript = 256 << 10
+// The parser recurses without bound, so a script with more bytes or brackets than these is not parsed.
+const maxScript, maxBrackets = 256 << 10, 5000
 
 // A Command is one simple command of a script.
 type Command struct {
@@ -48,7 +48,7 @@ func Parse(script string) (commands []Command, parsed bool) {
 }
 
 func parseFile(script string) (*syntax.File, bool) {
-	if len(script) > maxScript {
+	if len(script) > maxScript || strings.Count(script, "(")+strings.Count(script, "{") > maxBrackets {
 		return nil, false
 	}
 	parser := parsers.Get().(*syntax.Parser)

@@ -58,7 +58,7 @@ func TestWhatIsNotBashIsGuessed(t *testing.T) {
 	if want := "cd,app !; nl,src/(auth)/a.ts piped after0; head ! after0 from1"; parsed || brief(commands) != want {
 		t.Errorf("got %s (parsed: %v), want %s", brief(commands), parsed, want)
 	}
-	if _, parsed := Parse(strings.Repeat("(", 4<<20)); parsed {
+	if _, parsed := Parse(strings.Repeat("(", 100_000)); parsed {
 		t.Error("an endless nesting was parsed")
 	}
 }

@@ -43,9 +43,12 @@ func (r Fix) Run(ctx context.Context, a *App) error {
 	scope, limit := a.recallScope(filter), cmp.Or(r.Limit, defaultFixes)
 	episodes, more := recall.Fixes(ctx, scope, failure, limit)
 	similar := false
-	if loose := failure.Loosened(); len(episodes) == 0 && loose != nil {
-		episodes, more = recall.Fixes(ctx, scope, loose, limit)
-		similar = len(episodes) > 0
+	if loose := failure.Loosened(); loose != nil && !anyFixed(episodes) {
+		// The failure that is asked about may be on record itself, as one that is still open.
+		near, nearMore := recall.Fixes(ctx, scope, loose, limit)
+		if anyFixed(near) || len(episodes) == 0 {
+			episodes, more, similar = near, nearMore, len(near) > 0
+		}
 	}
 	for i := range episodes {
 		episodes[i].Session = a.printable(ctx, episodes[i].Owner, episodes[i].Session)
@@ -69,6 +72,10 @@ func (r Fix) Run(ctx context.Context, a *App) error {
 			"Try only the telling words of the error; `clew search` finds any text.", format.Line(failure.Line))
 	}
 	return nil
+}
+
+func anyFixed(episodes []recall.Episode) bool {
+	return len(episodes) > 0 && episodes[0].Verdict == recall.Fixed
 }
 
 // failure reads the error that is asked about.
