@@ -44,14 +44,16 @@ type matchesJSON struct {
 	Messages []hitJSON  `json:"messages"`
 	Score    *scoreJSON `json:"score,omitempty"`
 	Forks    int        `json:"forks,omitempty"`
+	Weak     bool       `json:"weak,omitempty"`
 }
 
 type hitJSON struct {
 	EventJSON
-	Address string `json:"address"`
-	Match   bool   `json:"match"`
-	Snippet string `json:"snippet,omitempty"`
-	Span    []int  `json:"span,omitempty"`
+	Address string       `json:"address"`
+	Match   bool         `json:"match"`
+	Snippet string       `json:"snippet,omitempty"`
+	Span    []int        `json:"span,omitempty"`
+	Passage *passageJSON `json:"passage,omitempty"`
 }
 
 type scoreJSON struct {
@@ -128,15 +130,26 @@ func (w *hitWriter) addText(h *Hit) {
 	} else {
 		line += "- "
 	}
-	snippet := h.Snippet.Clip(w.clip.snippet)
-	line += Clean(snippet.Before) + w.styled(matchStyle, Clean(snippet.Match)) + Clean(snippet.After)
+	if w.showsPassage(h) {
+		line += h.Passage.marked(w.Printer)
+	} else {
+		snippet := h.Snippet.Clip(w.clip.snippet)
+		line += Clean(snippet.Before) + w.styled(matchStyle, Clean(snippet.Match)) + Clean(snippet.After)
+	}
 	if h.Forks > 0 {
 		line += " [+" + thread.Plural(h.Forks, "fork") + "]"
 	}
-	if s := h.Score; s != nil && w.Scores {
+	if w.Scores && h.Passage != nil {
+		line += h.Passage.scoreText()
+	} else if s := h.Score; s != nil && w.Scores {
 		line += fmt.Sprintf(" [score %.2f = (text %.2f + title %.2f) × recency %.2f]", s.Total, s.Text, s.Title, s.Recency)
 	}
 	w.Print(line + "\n")
+}
+
+// showsPassage is false where a budget leaves room only for a clipped snippet.
+func (w *hitWriter) showsPassage(h *Hit) bool {
+	return h.Passage != nil && w.clip.snippet == unclipped.snippet
 }
 
 func (w *hitWriter) heading(h *Hit) {
@@ -168,6 +181,7 @@ func (w *hitWriter) addJSON(h *Hit) {
 	if !w.follows(h) || len(w.group.Messages) == groupLength {
 		w.endGroup()
 		w.group = matchesJSON{ThreadJSON: w.ThreadJSON(h.Session, h.Subagent), Score: (*scoreJSON)(h.Score), Forks: h.Forks}
+		w.group.Weak = h.Passage != nil && h.Passage.Weak
 	}
 	shown := Shown{Event: &h.Event, Dirs: w.Dirs(h.Session)}
 	if w.clip.terse {
@@ -186,6 +200,9 @@ func (w *hitWriter) addJSON(h *Hit) {
 		start := utf8.RuneCountInString(snippet.Before)
 		item.Snippet, item.Span = snippet.String(), []int{start, start + utf8.RuneCountInString(snippet.Match)}
 	}
+	if w.showsPassage(h) {
+		item.Passage = h.Passage.json()
+	}
 	w.group.Messages = append(w.group.Messages, item)
 }
 
@@ -199,10 +216,11 @@ func (w *hitWriter) endGroup() {
 // A Hit is an event that a search found or, where they are counted, the last of a session's.
 type Hit struct {
 	search.Hit
-	Name  string // the argument that names its session: as a rule the Hex ID
-	Count int
-	Score *search.Score // of a ranked search
-	Forks int
+	Name    string // the argument that names its session: as a rule the Hex ID
+	Count   int
+	Score   *search.Score // of a ranked search
+	Forks   int
+	Passage *Passage // of a search by meaning
 
 	body *outline.Body
 }

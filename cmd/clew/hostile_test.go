@@ -70,11 +70,11 @@ var hostileLines = []string{
 	"recap ID", "recap ID@a", "export ID --thinking --extra", "export --all", "files ID", "blame FILE", "timeline HOME", "restore FILE --list",
 	"resume ID", "handoff ID --to codex --dry-run", "stats --all", "doctor --deep", "doctor --schema", "hook", "cache build", "cache status",
 	"complete --words -- read", "complete --words -- sessions --project", "archive --all", "tag ID", "rename ID plain", "hide PROJECT", "hide --list",
-	"diff ID", "diff ID --stat", "log --all", "blame FILE:1",
+	"diff ID", "diff ID --stat", "log --all", "search --all --meaning evil", "blame FILE:1",
 }
 
 // Commands that print no recorded text, or that other tests drive through their own front end.
-var notInHostileLines = []string{"config", "tokens", "setup", "help", "mcp", "pick"}
+var notInHostileLines = []string{"config", "model", "tokens", "setup", "help", "mcp", "pick"}
 
 var forgery = regexp.MustCompile(`<user entry="99"|</user></result>`)
 

@@ -27,6 +27,8 @@ var jsonCases = []struct{ definition, line string }{
 	{"entry", "read " + demoSession + "#9"},
 	{"search", "search --all --in all --context 1 budget"},
 	{"search", "search --all --rank retry budget"},
+	{"search", "search --all --meaning retry budget"},
+	{"model", "model"},
 	{"counts", "search --all --count budget"},
 	{"ran", "ran " + demoSession},
 	{"ran", "ran " + demoSession + " --tokens 300"},

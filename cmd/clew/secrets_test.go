@@ -53,6 +53,8 @@ var plantedLines = []string{
 	"search --all connect --in all --subagents --context 1",
 	"search --all connect --in all --cache --heading",
 	"search --all --rank connect",
+	"search --all --meaning connect",
+	"model",
 	"outline ID --thinking",
 	"outline ID --last 1",
 	"outline ID@a1",

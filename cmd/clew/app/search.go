@@ -11,7 +11,7 @@ import (
 	"clew/thread"
 )
 
-// Search finds events by their text, or ranks sessions by their words.
+// Search finds events by their text, or ranks sessions by their words or their meaning.
 type Search struct {
 	Words []string
 	search.Syntax
@@ -30,8 +30,8 @@ type Search struct {
 	Count, IDs bool   // only each session's number of hits, or only its id
 	Heading    Switch // on by default on a terminal
 
-	Rank, Scores bool
-	HalfLife     Span
+	Rank, Meaning, Scores bool
+	HalfLife              Span
 }
 
 // A HitAddress is where a search continues.
@@ -65,9 +65,12 @@ func (r Search) Run(ctx context.Context, a *App) error {
 	scope.Candidates = candidates
 	run := &searchRun{Search: r, app: a, query: query, scope: scope}
 	hits := run.literalHits(ctx)
-	if r.Rank {
+	if r.ranks() {
 		run.Limit = cmp.Or(r.Limit, search.DefaultRankLimit)
 		hits = run.rankedHits(ctx)
+	}
+	if r.Meaning {
+		hits = run.hitsByMeaning(ctx)
 	}
 	result := format.Search{
 		Asked: format.AskedJSON{
@@ -80,6 +83,7 @@ func (r Search) Run(ctx context.Context, a *App) error {
 	if err := a.showPage(&result, r.Budget); err != nil {
 		return err
 	}
+	run.noteMeaning()
 	if run.ownTurn > 0 {
 		a.Note("Left out %s in this session's current turn; --self includes it.", thread.Plural(run.ownTurn, "hit"))
 	}
@@ -89,21 +93,28 @@ func (r Search) Run(ctx context.Context, a *App) error {
 	return nil
 }
 
+func (r Search) ranks() bool { return r.Rank || r.Meaning }
+
 func (r Search) check() error {
+	ranking := "rank"
+	if r.Meaning {
+		ranking = "meaning"
+	}
 	typed := strings.Join(r.Words, "")
 	switch {
-	case typed == "" || r.Rank && strings.TrimSpace(typed) == "":
+	case typed == "" || r.ranks() && strings.TrimSpace(typed) == "":
 		return Usagef("Search query cannot be empty.")
-	case !r.Rank && (r.Scores || r.HalfLife.text != ""):
-		return Usagef("--scores and --half-life need --rank.")
+	case !r.ranks() && (r.Scores || r.HalfLife.text != ""):
+		return Usagef("--scores and --half-life need --rank or --meaning.")
 	}
 	return cmp.Or(
+		exclusive(r.Rank && r.Meaning, "rank", "meaning"),
 		exclusive(r.Count && r.IDs, "count", "ids"),
-		exclusive(r.Rank && r.Regex, "rank", "regex"),
-		exclusive(r.Rank && r.CaseSensitive, "rank", "case-sensitive"),
-		exclusive(r.Rank && r.Context > 0, "rank", "context"),
-		exclusive(r.Rank && r.MaxCount > 0, "rank", "max-count"),
-		exclusive(r.Rank && r.Count, "rank", "count"),
+		exclusive(r.ranks() && r.Regex, ranking, "regex"),
+		exclusive(r.ranks() && r.CaseSensitive, ranking, "case-sensitive"),
+		exclusive(r.ranks() && r.Context > 0, ranking, "context"),
+		exclusive(r.ranks() && r.MaxCount > 0, ranking, "max-count"),
+		exclusive(r.ranks() && r.Count, ranking, "count"),
 	)
 }
 
@@ -112,7 +123,7 @@ func (r Search) check() error {
 func (r Search) queryText() string {
 	words := make([]string, len(r.Words))
 	for i, word := range r.Words {
-		if r.Rank && len(r.Words) > 1 && strings.Contains(word, " ") && !strings.Contains(word, `"`) {
+		if r.ranks() && len(r.Words) > 1 && strings.Contains(word, " ") && !strings.Contains(word, `"`) {
 			word = `"` + word + `"`
 		}
 		words[i] = word

@@ -29,7 +29,7 @@ func (r *searchRun) noMatch(ctx context.Context) error {
 			tries = append(tries, advice)
 		}
 	}
-	literal := !r.Rank && !r.Regex
+	literal := !r.ranks() && !r.Regex
 	try(scope.Filter.Project != "" || len(scope.Filter.Trees) > 0, "--all (every project)")
 	try(scope.Session != nil, "--all in place of --session")
 	isError := looksLikeAnError().MatchString(text)
@@ -41,6 +41,7 @@ func (r *searchRun) noMatch(ctx context.Context) error {
 		"--deleted (prompts of deleted sessions)")
 	try(literal && (strings.ContainsAny(text, `|^`) || strings.Contains(text, ".*")), "--regex")
 	try(literal && len(strings.Fields(text)) > 1, "--rank (the words in any order)")
+	try(!r.Meaning && !r.Regex && len(strings.Fields(text)) > 1, "--meaning (similar words too)")
 	try(r.CaseSensitive, "without --case-sensitive")
 	try(r.Filters.narrow() || r.Events.narrow() || len(a.Sources) > 0, "fewer filters")
 	try(len(tries) == 0, "a shorter query")

@@ -21,9 +21,10 @@ type searchRun struct {
 	scope search.Scope
 
 	// These are known once the hits have ended.
-	firstSession *catalog.Session // nil if there were none
-	several      bool             // text has shown more than one session
-	ownTurn      int
+	firstSession       *catalog.Session // nil if there were none
+	several            bool             // text has shown more than one session
+	ownTurn            int
+	weak, withoutTable bool // of a search by meaning
 }
 
 // printable returns a hit as it is printed.
@@ -101,13 +102,17 @@ func bySession(hits iter.Seq2[*format.Hit, error], limit int) iter.Seq2[*format.
 	}
 }
 
-func (r *searchRun) rankedHits(ctx context.Context) iter.Seq2[*format.Hit, error] {
+func (r *searchRun) rankOptions() search.RankOptions {
 	options := search.RankOptions{Scope: r.scope, Limit: r.Limit, After: r.After.Address}
 	if r.HalfLife.text != "" {
 		options.HalfLife = cmp.Or(r.HalfLife.Duration, -1) // 0 is no bonus, and not the default
 	}
+	return options
+}
+
+func (r *searchRun) rankedHits(ctx context.Context) iter.Seq2[*format.Hit, error] {
 	return func(yield func(*format.Hit, error) bool) {
-		ranking, err := search.Rank(ctx, r.app.Catalog, r.query.Text, options)
+		ranking, err := search.Rank(ctx, r.app.Catalog, r.query.Text, r.rankOptions())
 		r.ownTurn = ranking.OwnTurn
 		if err != nil {
 			yield(nil, err)

@@ -85,6 +85,7 @@ func commandTable() []group {
 			hideCommand(),
 			archiveCommand(),
 			cacheCommand(),
+			modelCommand(),
 			configCommand(),
 		}},
 		{"inspect", []command{

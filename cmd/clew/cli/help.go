@@ -26,6 +26,7 @@ Lost your context? With no SESSION, these read the calling session, else the pro
 
 Looking for something said or done?
   clew search "retry budget" --all      in messages and commands; --in all adds tool output
+  clew search --meaning "QUESTION"      when you remember the idea and not the words
   clew read HEX#131 --context 2         open a hit at its address, with its neighbours
   clew sessions --all                   newest first; give a Hex ID or a title as SESSION
 

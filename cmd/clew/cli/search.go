@@ -10,16 +10,18 @@ import (
 func searchCommand() command {
 	return command{
 		name: "search", args: "QUERY",
-		summary: "Find what was said or run, as grep would, or rank sessions by their words",
+		summary: "Find what was said or run, as grep would, or rank sessions by words or meaning",
 		details: `QUERY is a literal, in any case, and several words are one phrase. It is looked for in messages and in
 the shell commands that were run, unless --in says otherwise. Each hit is a line, ADDRESS DATE PROJECT
 LABEL: snippet, and "clew read ADDRESS" prints its event. The newest session comes first.
 
 With --rank the query is words in any order, "quoted phrases" and prefixes*, and the best sessions
-come first.`,
+come first. With --meaning it is a question, and each session shows its best passage, with *matching*
+and ~similar~ words marked; "clew model install" fetches the table that knows which are similar.`,
 		examples: []string{
 			`clew search "retry budget" --all`, `clew search --regex 'timeout|deadline' --in all --since 7d`,
 			"clew search ENOENT --errors --session e27c2609f5be6d", "clew search --rank --all retry budget tenant",
+			`clew search --meaning --all "why do we count in tenths"`,
 		},
 		secrets: redactFlag,
 		define:  defineSearch,
@@ -50,8 +52,9 @@ func defineSearch(f *flagSet) app.Request {
 	f.toggle(&r.Heading, "heading", "", "group hits by session (the default on a terminal)")
 	f.oneOf(&f.common.color, "color", "", "`WHEN` to colour matches", []string{"auto", "always", "never"})
 	f.BoolVar(&r.Rank, "rank", false, "rank sessions by how well a turn fits the words, and print the best 10")
-	f.value(&r.HalfLife, "half-life", "", "with --rank: the `SPAN` that halves the bonus for recency (30d; 0: no bonus)")
-	f.BoolVar(&r.Scores, "scores", false, "with --rank: show the parts of each score")
+	f.BoolVar(&r.Meaning, "meaning", false, "as --rank, for a question in your own words: similar words count too")
+	f.value(&r.HalfLife, "half-life", "", "in a ranking: the `SPAN` that halves the bonus for recency (30d; 0: no bonus)")
+	f.BoolVar(&r.Scores, "scores", false, "in a ranking: show the parts of each score")
 	f.action = func(ctx context.Context, c *invocation) error {
 		printer := c.app.Printer
 		printer.Color = f.common.color == "always" || printer.Color && f.common.color != "never"

@@ -67,6 +67,7 @@ var tools = []tool{{
 	define: func(c *call) app.Request {
 		r := new(app.Search)
 		c.phrase(&r.Words, "query", "a literal phrase").required = true
+		c.boolean(&r.Meaning, "meaning", "query is a question; similar words count")
 		c.boolean(&r.Rank, "rank", "words in any order, best sessions first")
 		c.boolean(&r.Regex, "regex", "")
 		c.boolean(&r.CaseSensitive, "case_sensitive", "")

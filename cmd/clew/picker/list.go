@@ -36,6 +36,7 @@ type list struct {
 	admitted []*row // by the scope and filters, in order
 	titled   []*row // those of them whose title matches
 	passages map[*catalog.Session]*passage
+	ranked   []*passage // by meaning, the best first
 	shown    []*row
 
 	cursor, first int
@@ -139,6 +140,8 @@ func (l *list) show() {
 	l.shown = slices.Clone(l.titled)
 	if l.family != nil {
 		l.shown = l.family.rows
+	} else if _, isQuestion := l.question(); isQuestion {
+		l.shown = l.rankedRows()
 	} else if len(l.passages) > 0 {
 		isTitled := setOf(l.titled)
 		for _, r := range l.admitted {

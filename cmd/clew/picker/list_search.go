@@ -12,6 +12,10 @@ import (
 const typingPause = 80 * time.Millisecond
 
 func (l *list) searchContent() {
+	if question, isQuestion := l.question(); isQuestion {
+		l.searchByMeaning(question)
+		return
+	}
 	query := literal(l.query)
 	if query == nil || len(l.admitted) == 0 {
 		return

@@ -115,6 +115,9 @@ func (l *list) whyEmpty() string {
 		return "No session matches. Try fewer filters; `clew doctor` shows what was found."
 	}
 	why := "No session matches."
+	if _, isQuestion := l.question(); !isQuestion && len(strings.Fields(l.query)) > 1 {
+		why += " Begin with " + meaningMark + " to search by meaning."
+	}
 	if l.narrowed() {
 		why += " Tab looks in all projects."
 	}

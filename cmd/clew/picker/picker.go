@@ -17,6 +17,7 @@ import (
 	"clew/reader"
 	"clew/reader/catalog"
 	"clew/search"
+	"clew/search/meaning"
 	"clew/thread"
 )
 
@@ -33,6 +34,8 @@ type Options struct {
 	Agents []reader.Source // those that a session can be handed to
 	// Candidates, if set, returns what one search of content starts from, and what ends its use.
 	Candidates func(context.Context) (search.CandidateSource, func())
+	// TokenTable, if set, returns the table of a search by meaning, or nil.
+	TokenTable func() (*meaning.Table, error)
 	// Retag changes a session's tags in the labels file and in the given copy of it.
 	Retag func(session *thread.Session, add, remove []string) error
 	// Touched returns the test of whether a session touched a file, named as the user typed it.

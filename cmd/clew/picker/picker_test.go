@@ -145,6 +145,15 @@ func TestEmptyStore(t *testing.T) {
 	s.shows("0 sessions", strings.Join(strings.Fields(s.Catalog.Emptiness())[:3], " "))
 }
 
+func TestAQuestionRanksByMeaning(t *testing.T) {
+	home := t.TempDir()
+	write(t, home, id(1), "", "/p", "Harbour", "the buoys were painted")
+	write(t, home, id(2), "", "/p", "Orchard", "the trees were pruned")
+	s := sit(t, home, "")
+	s.keys("painting a buoy").shows("Begin with ~")
+	s.keys("^u", "~painting a buoy").shows("Harbour", "!Orchard")
+}
+
 func TestRedact(t *testing.T) {
 	home, secret := t.TempDir(), "ghp_"+strings.Repeat("a1B2", 9)
 	write(t, home, id(1), "", "/p", "Start", "the needle is "+secret)

@@ -49,15 +49,16 @@ func (r Request) choose(ctx context.Context, a *app.App) (Choice, error) {
 	defer holdNotes(a)()
 	var oneSearch sync.Mutex // a search that has been replaced may not have ended yet
 	return choose(ctx, Options{
-		Catalog: a.Catalog,
-		Filter:  filter,
-		All:     r.All,
-		Query:   format.Line(strings.Join(r.Words, " ")),
-		Print:   r.Print || !a.OutIsTerminal,
-		Color:   a.Env.Vars("NO_COLOR") == "",
-		Agents:  a.Agents,
-		Retag:   a.Retag,
-		Touched: a.Touched,
+		Catalog:    a.Catalog,
+		Filter:     filter,
+		All:        r.All,
+		Query:      format.Line(strings.Join(r.Words, " ")),
+		Print:      r.Print || !a.OutIsTerminal,
+		Color:      a.Env.Vars("NO_COLOR") == "",
+		Agents:     a.Agents,
+		Retag:      a.Retag,
+		TokenTable: sync.OnceValues(a.TokenTable),
+		Touched:    a.Touched,
 		Candidates: func(ctx context.Context) (search.CandidateSource, func()) {
 			oneSearch.Lock()
 			source, done := a.OpenCache(ctx, 0)
