@@ -183,6 +183,9 @@ func (d *describer) fromTail(r record) bool {
 // fromAnywhere decodes the records that hold one of Format.Anywhere.
 func (d *describer) fromAnywhere(ctx context.Context, records recordReader) error {
 	s := d.out.Session
+	if needed := s.Format.AnywhereIf; needed != nil && !needed(s, d.known()) {
+		return nil
+	}
 	filter := &anyOf{}
 	for _, text := range s.Format.Anywhere {
 		filter.markers = append(filter.markers, []byte(text))

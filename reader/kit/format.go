@@ -47,6 +47,8 @@ type Format struct {
 	// Anywhere holds bytes that mark a record with facts, such as a title, that may lie far from both
 	// ends. It costs a listing a raw scan of each session.
 	Anywhere []string
+	// AnywhereIf, if set, decides whether that scan is needed, given what the ends have said.
+	AnywhereIf func(s *Session, known *thread.Session) bool
 	// Files returns the session's existing files beside those of its Records: always those that Fix
 	// reads, and the others as scope asks. All but sidecars are screened too.
 	Files func(s *Session, scope reader.Scope) []string

@@ -19,8 +19,9 @@ func client() reader.Client {
 		}},
 		Profile: profile,
 		// Only its hooks are told the session.
-		Calling: reader.Calling{Marks: []string{"GEMINI_CLI"}, MCPName: "gemini-cli-mcp-client"},
-		Hook:    readHook,
+		Calling:   reader.Calling{Marks: []string{"GEMINI_CLI"}, MCPName: "gemini-cli-mcp-client"},
+		Hook:      readHook,
+		ExpiresBy: expiresBy,
 		Setup: reader.Setup{
 			Instructions: "~/.gemini/GEMINI.md",
 			MCP:          reader.MCPServers("~/.gemini/settings.json"),

@@ -69,10 +69,23 @@ type prompt struct {
 }
 
 func splitPrompt(message kit.Value) prompt {
-	texts, _ := textsOf(message.Get("content"))
+	content := message.Get("content")
+	texts, _ := textsOf(content)
+	shown := textOf(message.Get("displayContent"))
+	answersCall := false
+	for part := range content.Objects() {
+		answersCall = answersCall || part.Get("functionResponse").Exists()
+	}
 	var own, added []string
 	for _, text := range texts {
 		context, rest := cutContext(text)
+		switch {
+		case strings.HasPrefix(rest, steeringOpening):
+			rest, _ = kit.Tagged(rest, "user_input")
+			shown = ""
+		case answersCall || isClientsText(rest, shown):
+			context, rest = text, ""
+		}
 		own, added = append(own, rest), append(added, context)
 	}
 	sent := thread.JoinNonEmpty("\n", own...)
@@ -80,18 +93,41 @@ func splitPrompt(message kit.Value) prompt {
 		sent, added = strings.TrimSpace(sent[:at]), append(added, sent[at:])
 	}
 	typed := sent
-	shown := textOf(message.Get("displayContent"))
-	if shown != "" && !strings.HasPrefix(sent, shown+"\n"+thread.Placeholder("image")) {
+	// The client's own follow-ups repeat the displayContent of the prompt that began the turn.
+	isFollowUp := sent == "" && len(texts) > 0
+	if shown != "" && !isFollowUp && !strings.HasPrefix(sent, shown+"\n"+thread.Placeholder("image")) {
 		typed, added = shown, append(added, strings.TrimSpace(strings.TrimPrefix(sent, shown)))
 	}
 	return prompt{typed, sent, thread.JoinNonEmpty("\n", added...)}
 }
 
+// steeringOpening begins the wrapper of what the person typed while a turn ran.
+const steeringOpening = "User steering update:\n<user_input>"
+
+// isClientsText knows by their openings the texts that the client sends in the user's role.
+func isClientsText(text, shown string) bool {
+	if text == "Please continue." { // which a person may type too
+		return shown != "" && shown != text
+	}
+	return kit.HasAnyPrefix(text,
+		"System: Please continue.", "System: Potential loop detected.", "[System: You previously ",
+		"This is the Gemini CLI. We are setting up the context",
+		"Here is the user's editor context as a JSON object.", "Here is a summary of changes in the user's editor context")
+}
+
+// shellLine returns the command and output of a shell line that the person ran, in place of the
+// client's report of it.
+func shellLine(text string) (line string, ok bool) {
+	rest, isReport := strings.CutPrefix(text, "I ran the following shell command:\n```sh\n")
+	command, output, whole := strings.Cut(rest, "\n```\n\nThis produced the following result:\n```\n")
+	if !isReport || !whole {
+		return "", false
+	}
+	return strings.TrimSpace("$ " + command + "\n" + strings.TrimSuffix(output, "```")), true
+}
+
 // cutContext cuts the blocks of injected context from the front of a text.
 func cutContext(text string) (context, rest string) {
-	if text == "System: Please continue." {
-		return text, ""
-	}
 	for rest = text; ; {
 		tag, _, _ := strings.Cut(rest, ">")
 		if tag != "<session_context" && tag != "<loaded_context" && tag != "<hook_context" {

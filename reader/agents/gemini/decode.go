@@ -3,17 +3,19 @@ package gemini
 import (
 	"cmp"
 	"strings"
-	"time"
 
 	"clew/reader/kit"
 	"clew/thread"
 )
 
-// The marks. That of a message comes before its items, and has the fingerprint of its text.
+// The marks. That of a message comes before its items, and has as Number the fingerprint of its text.
+// It is an Echo if the message has nothing that a restated one lacks.
 const (
 	markMessage = "message"
-	markKept    = "kept"    // a prompt in $set.messages
-	markContext = "context" // a $set.messages begins
+	markSummary = "summary" // a message of the user's role that holds a snapshot
+	markStock   = "stock"   // the reply that the client puts after a summary
+	markContext = "context" // the messages of a $set follow
+	markRemoved = "removed" // one of the removeIds of a $patch
 	markRewind  = "rewind"
 )
 
@@ -32,10 +34,17 @@ func decode(record kit.Value, out *kit.Out) {
 	_, isLog := out.Session.Records.(kit.Lines)
 	switch {
 	case !record.Get("type").IsBlank():
-		decodeMessage(record, out)
+		if decodeMessage(record, out) {
+			out.Latest(func(s *thread.Session) { s.LastActivity = out.Time })
+		}
 	case record.Get("$set").IsObject():
 		setTitle(record.Get("$set"), out)
 		decodeContext(record.Get("$set", "messages"), out)
+	case record.Get("$patch").IsObject():
+		for id := range record.Get("$patch", "removeIds").Elements() {
+			out.Key = id.Str()
+			out.Mark(markRemoved)
+		}
 	case !record.Get("$rewindTo").IsBlank():
 		out.Key = record.Get("$rewindTo").Str()
 		out.Mark(markRewind)
@@ -82,30 +91,26 @@ func addText(slot int64, entry thread.Entry, text string, out *kit.Out) {
 	}
 }
 
-func addSummary(text string, out *kit.Out) {
-	summary, _ := kit.Tagged(text, snapshotTag)
-	out.Event(thread.Compaction, "", kit.Literal(summary)).Number = textSlot
-}
-
-func decodeMessage(message kit.Value, out *kit.Out) {
+// decodeMessage reports whether the message shows the session at work.
+func decodeMessage(message kit.Value, out *kit.Out) (isActivity bool) {
 	begin(message, out)
 	switch kind := message.Get("type").Str(); kind {
 	case "user":
-		decodePrompt(message, out)
+		return decodePrompt(message, out)
 	case "gemini":
 		decodeReply(message, out)
 	case "info", "warning", "error":
 		out.Mark(markMessage)
 		text := textOf(message.Get("content"))
 		addText(textSlot, noticeOf(kind, text), text, out)
-		return
+		return false
 	default:
 		out.Spoken = true
 		out.Mark(markMessage)
 		out.Unknown(kind)
 		out.Event(thread.Extra, kind, rawText(message)).Number = textSlot
 	}
-	out.Latest(func(s *thread.Session) { s.LastActivity = out.Time })
+	return true
 }
 
 func noticeOf(kind, text string) thread.Entry {
@@ -118,25 +123,55 @@ func noticeOf(kind, text string) thread.Entry {
 	return thread.Entry{Name: kind}
 }
 
-func decodePrompt(message kit.Value, out *kit.Out) {
+func decodePrompt(message kit.Value, out *kit.Out) (isActivity bool) {
 	p := splitPrompt(message)
-	out.Mark(markMessage).Number = kit.Fingerprint(p.sent)
+	mark := out.Mark(markMessage)
+	mark.Number, mark.Echo = kit.Fingerprint(p.sent), true
 	out.Spoken = out.Spoken || p.typed != ""
-	if strings.HasPrefix(p.typed, "<"+snapshotTag+">") && strings.HasSuffix(p.typed, "</"+snapshotTag+">") {
-		addSummary(p.typed, out)
-	} else {
-		addText(textSlot, thread.Entry{Kind: thread.Message, Role: thread.User}, p.typed, out)
+	summary, hasTag := kit.Tagged(p.typed, snapshotTag)
+	isClosed := strings.HasSuffix(p.typed, "</"+snapshotTag+">")
+	if hasTag && strings.Contains(p.typed, "</"+snapshotTag+">") {
+		mark.Tag = markSummary
+	}
+	switch line, isShell := shellLine(p.typed); {
+	case isShell:
+		addText(textSlot, thread.Entry{Kind: thread.Notice, Name: thread.NoticeShellOutput}, line, out)
+	case isClosed && strings.HasPrefix(p.typed, "<"+snapshotTag+">"):
+		out.Event(thread.Compaction, "", kit.Literal(summary)).Number = textSlot
+	case p.typed != "":
+		out.Message(thread.User, func(e *thread.Event) {
+			e.Text = p.typed
+			if hasTag && e.Kind == thread.Compaction { // with the model's notes around it, so only Fix could tell
+				e.Text = summary
+			}
+		}).Number = textSlot
 	}
 	addText(contextSlot, thread.Entry{Name: "context"}, p.added, out)
+	return p.typed != "" || p.added == ""
 }
 
 func decodeReply(message kit.Value, out *kit.Out) {
 	text, thinking := splitReply(message)
-	out.Mark(markMessage)
-	out.Spoken = true
-	out.Latest(func(s *thread.Session) { s.Model = message.Get("model").Str() })
-	addText(thinkingSlot, thread.Entry{Kind: thread.Thinking}, thinking, out)
-	addText(textSlot, thread.Entry{Kind: thread.Message, Role: thread.Assistant}, text, out)
+	model := message.Get("model")
+	mark := out.Mark(markMessage)
+	mark.Number = kit.Fingerprint(text)
+	mark.Echo = !model.Exists() && !message.Get("tokens").Exists() && !message.Get("toolCalls").First().Exists()
+	out.Latest(func(s *thread.Session) { s.Model = cmp.Or(model.Str(), s.Model) })
+	said, thought := thread.Entry{Kind: thread.Message, Role: thread.Assistant}, thread.Entry{Kind: thread.Thinking}
+	switch {
+	case !mark.Echo:
+	case text == "Got it. Thanks for the additional context!":
+		mark.Tag, said = markStock, thread.Entry{Name: "context"}
+	case text == "Got it. Thanks for the context!":
+		said = thread.Entry{Name: "context"}
+	case text == "[The previous response was interrupted before it completed.]":
+		said = thread.Entry{Kind: thread.Notice, Name: thread.NoticeInterrupt}
+	case thinking == "Binary content received. Proceeding with analysis.":
+		thought = thread.Entry{Name: "context"}
+	}
+	out.Spoken = out.Spoken || said.Kind == thread.Message
+	addText(thinkingSlot, thought, thinking, out)
+	addText(textSlot, said, text, out)
 	slot := int64(firstCallSlot)
 	for call := range message.Get("toolCalls").Objects() {
 		addCall(call, out).Number = slot
@@ -168,27 +203,19 @@ func addCall(call kit.Value, out *kit.Out) *kit.Item {
 	return item
 }
 
-// decodeContext adds the summary in a $set.messages: the first prompt if it has a snapshot anywhere, or
-// else the first that opens with one. The rest are kept messages, which may only speak of the tag.
 func decodeContext(messages kit.Value, out *kit.Out) {
 	if !messages.IsArray() {
 		return
 	}
 	out.Mark(markContext)
-	leading, summarised := true, false
 	for message := range messages.Objects() {
-		if !message.Get("type").Is("user") {
+		kind := message.Get("type")
+		if !kind.Is("user") && !kind.Is("gemini") {
 			continue
 		}
-		begin(message, out)
-		p := splitPrompt(message)
-		out.Mark(markKept).Number = kit.Fingerprint(p.sent)
-		opens := strings.Index(p.typed, "<"+snapshotTag+">")
-		if !summarised && (leading && opens >= 0 || opens == 0 && strings.Contains(p.typed, "</"+snapshotTag+">")) {
-			summarised = true
-			addSummary(p.typed, out)
+		decodeMessage(message, out)
+		if message.Get("model").Exists() { // the others may bear the time of their restating
+			out.Latest(func(s *thread.Session) { s.LastActivity = out.Time })
 		}
-		leading = leading && p.typed == ""
 	}
-	out.Time = time.Time{}
 }

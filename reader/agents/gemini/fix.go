@@ -7,11 +7,37 @@ import (
 	"clew/thread"
 )
 
+// A record is a mark, with the items that follow it if it is a message's.
+type record struct {
+	*kit.Item
+	items []kit.Item
+}
+
+func (r record) isMessage() bool {
+	return r.Tag == markMessage || r.Tag == markSummary || r.Tag == markStock
+}
+
+func (r record) has(kinds ...thread.Kind) bool {
+	return slices.ContainsFunc(r.items, func(item kit.Item) bool { return slices.Contains(kinds, item.Kind) })
+}
+
+func recordsOf(items []kit.Item) (records []record) {
+	start := 0
+	for i := range items {
+		if items[i].Part == kit.IsMark {
+			records, start = append(records, record{Item: &items[i]}), i+1
+		} else if len(records) > 0 {
+			records[len(records)-1].items = items[start : i+1]
+		}
+	}
+	return records
+}
+
 // A message is the copies of one id.
 type message struct {
-	id    string
-	text  int64         // its fingerprint
-	slots map[int64]int // positions in rebuilder.items
+	id, alias string        // the second is that under which it was last restated
+	text      int64         // its fingerprint
+	slots     map[int64]int // positions in rebuilder.items
 }
 
 // A rebuilder keeps events where they first appear, and points each at the last copy of its message.
@@ -20,31 +46,27 @@ type rebuilder struct {
 	standing  []*message // those that no rewind has removed
 	byID      map[string]*message
 	met       map[string]bool
-	originals map[string]*message // by the id under which a compression kept them
+	hasLine   map[string]bool     // anywhere in the file
+	originals map[string]*message // by the ids under which they were restated
 }
 
 func fix(sk *kit.Skeleton) error {
-	r := rebuilder{byID: map[string]*message{}, met: map[string]bool{}, originals: map[string]*message{}}
-	var current *message
+	records := recordsOf(sk.Items)
+	r := rebuilder{
+		items: make([]kit.Item, 0, len(sk.Items)-len(records)), hasLine: idsWithLines(records),
+		byID: map[string]*message{}, met: map[string]bool{}, originals: map[string]*message{},
+	}
+	restated := restatements(records)
 	lostRewind := false
-	for i, item := range sk.Items {
-		switch {
-		case item.Part == kit.IsUnknown:
-			r.items = append(r.items, item)
-		case item.Part != kit.IsMark && current != nil:
-			r.put(current, item)
-		case item.Tag == markMessage:
-			current = r.message(item.Key)
-			current.text = item.Number
-		case item.Tag == markContext:
-			r.findOriginals(sk.Items[i:])
-		case item.Tag == markKept:
-			current = nil
-			if isSummary := i+1 < len(sk.Items) && sk.Items[i+1].Kind == thread.Compaction; isSummary && !r.met[item.Key] {
-				current = r.message(item.Key)
-			}
-		case item.Tag == markRewind:
-			found := r.rewind(item.Key)
+	for i := 0; i < len(records); i++ {
+		switch next := records[i]; {
+		case len(restated[i].records) > 0:
+			r.addRestatement(restated[i])
+			i += len(restated[i].records) - 1
+		case next.isMessage():
+			r.add(next)
+		case next.Tag == markRewind:
+			found := r.rewind(next.Key)
 			lostRewind = lostRewind || !found
 		}
 	}
@@ -55,17 +77,39 @@ func fix(sk *kit.Skeleton) error {
 	return nil
 }
 
+func idsWithLines(records []record) map[string]bool {
+	ids := map[string]bool{}
+	for i, r := range records {
+		if r.isMessage() && (i == 0 || !r.SameRecord(records[i-1].Item)) {
+			ids[r.Key] = true
+		}
+	}
+	return ids
+}
+
 // message returns the standing message with an id, or a new one.
 func (r *rebuilder) message(id string) *message {
 	if m := r.byID[id]; m != nil {
 		return m
 	}
-	m := &message{id: id, slots: map[int64]int{}}
+	m := &message{id: id, alias: id, slots: map[int64]int{}}
 	if id != "" {
 		r.byID[id], r.met[id] = m, true
 	}
 	r.standing = append(r.standing, m)
 	return m
+}
+
+func (r *rebuilder) add(from record) {
+	m := r.message(from.Key)
+	m.text = from.Number
+	for _, item := range from.items {
+		if item.Part == kit.IsUnknown {
+			r.items = append(r.items, item)
+		} else {
+			r.put(m, item)
+		}
+	}
 }
 
 func (r *rebuilder) put(m *message, item kit.Item) {
@@ -75,23 +119,6 @@ func (r *rebuilder) put(m *message, item kit.Item) {
 	}
 	m.slots[item.Number] = len(r.items)
 	r.items = append(r.items, item)
-}
-
-// findOriginals matches the prompts of a context with standing ones by text, counting from the end.
-func (r *rebuilder) findOriginals(items []kit.Item) {
-	byText := map[int64][]*message{}
-	for _, m := range r.standing {
-		byText[m.text] = append(byText[m.text], m)
-	}
-	end := 1
-	for end < len(items) && items[end].SameRecord(&items[0]) {
-		end++
-	}
-	for _, kept := range slices.Backward(items[:end]) {
-		if same := byText[kept.Number]; kept.Tag == markKept && kept.Number != 0 && len(same) > 0 {
-			r.originals[kept.Key], byText[kept.Number] = same[len(same)-1], same[:len(same)-1]
-		}
-	}
 }
 
 // rewind abandons a message and all that stand after it, and reports whether the file has that message.

@@ -2,12 +2,15 @@
 //
 // A session is tmp/PROJECT/chats/session-*.jsonl, or in older releases (0.20) a .json document of
 // the same messages; subagents are chats/SESSION/AGENT.jsonl. The log holds headers, messages,
-// {"$set"} changes of the header and {"$rewindTo"} marks. A message is written again as its tool
-// calls finish, and the last copy counts. Upgrades and resumes leave several files with one id.
-// No session records its directory, only a hash of it.
+// {"$set"} changes of the header, {"$rewindTo"} marks and, from 0.64, {"$patch"} changes of the
+// model's context. A message is written again as its tool calls finish, and the last copy counts.
+// Upgrades and resumes leave several files with one id. No session records its directory, only a
+// hash of it.
 //
-// Dropped: $set.messages, the model's current context, but for the summary that a compression puts
-// at its head; the user messages that repeat tool results; and the display copy of a result.
+// The client restates the model's context: whole in $set.messages, or from 0.64 as message lines with
+// new ids before a $patch that removes the old ones. Of that only a compression's summary is kept, and
+// messages that are recorded nowhere else. Also dropped: the user messages that repeat tool results,
+// and the display copy of a result.
 package gemini
 
 import (
@@ -15,6 +18,7 @@ import (
 	"context"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"clew/reader"
 	"clew/reader/kit"
@@ -25,7 +29,8 @@ import (
 func New() reader.Source {
 	return kit.New(kit.Agent{Name: "gemini", Roots: roots, Client: client(), Layouts: []kit.Layout{layout{&kit.Format{
 		Decode: decode, Header: decodeHeader, Fix: fix, Tools: &toolNames,
-		Describe: describe, ReadOn: readOn, ReadBack: readBack, Anywhere: []string{`"summary"`},
+		Describe: describe, ReadOn: readOn, ReadBack: readBack,
+		Anywhere: []string{`"summary"`}, AnywhereIf: mayHideTitle,
 		Files: sidecars, Children: subagents,
 	}}}})
 }
@@ -41,7 +46,16 @@ func roots(env reader.Env) []string {
 // readOn looks for the directory among the paths of the tool calls, where the store does not name it.
 func readOn(known *thread.Session, _ int) bool { return known.FirstPrompt == "" || known.Project == "" }
 
-func readBack(tail *thread.Session, _ int) bool { return tail.Model == "" }
+func readBack(tail *thread.Session, bytes int) bool { return tail.Model == "" && bytes < 1<<20 }
+
+// mayHideTitle reports whether the middle of a log is worth a look. A later run of the client appends
+// the title, so it is at the end unless the session was resumed after that.
+func mayHideTitle(s *kit.Session, known *thread.Session) bool {
+	const smallFile, oneSitting = 256 << 10, time.Hour
+	_, isLog := s.Records.(kit.Lines)
+	mayBeResumed := len(fileOf(s).twins) > 0 || known.LastActivity.Sub(known.Created) > oneSitting
+	return isLog && (known.Size <= smallFile || known.Title == "" && mayBeResumed)
+}
 
 func describe(ctx context.Context, s *kit.Session, d *kit.Description) (err error) {
 	d.Empty = !d.Spoken && !d.Damaged

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -34,6 +35,10 @@ func say(id, kind, text string) string {
 
 func rewindTo(id string) string { return `{"$rewindTo":"` + id + "\"}\n" }
 
+func remove(ids ...string) string {
+	return `{"$patch":{"removeIds":["` + strings.Join(ids, `","`) + "\"]}}\n"
+}
+
 func setContext(messages ...string) string {
 	return `{"$set":{"messages":[` + strings.ReplaceAll(strings.Join(messages, ","), "\n", "") + "]}}\n"
 }
@@ -56,6 +61,9 @@ func TestEvents(t *testing.T) {
 	turns := say("u1", "user", "go") + say("g1", "gemini", "A") + say("u2", "user", "go") + say("g2", "gemini", "B")
 	compressed := setContext(say("x", "user", "<session_context>c</session_context>"), say("z", "user", "notes <state_snapshot>S</state_snapshot>"),
 		say("k1", "user", "go"), say("k2", "gemini", "A"), say("k3", "user", "go"))
+	const stockReply = "Got it. Thanks for the additional context!"
+	restated := say("z", "user", "notes <state_snapshot>S</state_snapshot>") + say("y", "gemini", stockReply) +
+		say("k1", "user", "go") + say("k2", "gemini", "B") + `{"id":"k3","type":"gemini","content":[{"functionCall":{"name":"glob"}}]}` + "\n"
 	for _, c := range [][2]string{
 		// A later copy replaces a message.
 		{say("g", "gemini", "Hal") + say("i", "info", "Request cancelled.") + say("g", "gemini", "Hallo"), "assistant: Hallo | notice interrupt: Request cancelled."},
@@ -67,6 +75,28 @@ func TestEvents(t *testing.T) {
 		{say("u", "user", "hi") + rewindTo("lost"), "user: hi | !gap"},
 		{say("u", "user", "Hi") + setContext(say("x", "user", "We are setting up the context."), say("y", "gemini", "Got it."), say("z", "user", "<state_snapshot>S</state_snapshot>")), "user: Hi | compaction: S"},
 		{say("u", "user", "what is <state_snapshot>?") + setContext(say("u", "user", "what is <state_snapshot>?")), "user: what is <state_snapshot>?"},
+		// From 0.64 the context is restated in lines, and a $patch follows.
+		{turns + restated + remove("u1", "g1", "u2", "g2") + say("u3", "user", "go"), "user: go | assistant: A | user: go | assistant: B | compaction: S | user: go"},
+		{turns + restated + remove("u1", "g1", "u2", "g2") + say("u3", "user", "on") + rewindTo("k1"), "user: go | assistant: A | ~user: go | ~assistant: B | compaction: S | ~user: on"},
+		{turns + restated + remove("u1", "g1", "u2", "g2") + say("u3", "user", "on") + rewindTo("k3"), "user: go | assistant: A | user: go | assistant: B | compaction: S | ~user: on"},
+		{turns + restated + say("u3", "user", "on"), "user: go | assistant: A | user: go | assistant: B | compaction: S | user: on"},
+		{turns + say("z", "user", "No tags.") + say("y", "gemini", stockReply) + remove("u1", "g1", "u2", "g2"), "user: go | assistant: A | user: go | assistant: B | compaction: No tags."},
+		{turns + restated + remove("u1", "g1", "u2", "g2") + strings.NewReplacer(`"id":"`, `"id":"2`, ">S<", ">T<").Replace(restated) + remove("z", "y", "k1", "k2", "k3"),
+			"user: go | assistant: A | user: go | assistant: B | compaction: S | compaction: T"},
+		{turns + say("k1", "user", "go") + say("k2", "gemini", "B") + remove("u1", "g1", "u2", "g2"), "user: go | assistant: A | user: go | assistant: B"},
+		{turns + say("i", "info", "") + say("u3", "user", "go") + remove("i"), "user: go | assistant: A | user: go | assistant: B | user: go"},
+		{say("u", "user", "hi") + `{"$patch":{"updates":[{"id":"u","content":"masked"}],"orderIds":["u"]}}` + "\n", "user: hi"},
+		// Messages that have no line.
+		{setContext(say("x", "user", "<session_context>c</session_context>"), say("u1", "user", "go")) + setContext(say("u1", "user", "go"), say("g1", "gemini", "A"), say("u2", "user", "go")),
+			"user: go | assistant: A | user: go"},
+		{setContext(say("u1", "user", "go"), say("g1", "gemini", "A")) + say("g1", "gemini", "A") + setContext(say("k1", "user", "go"), say("k2", "gemini", "A")), "user: go | assistant: A"},
+		{setContext(say("z", "user", "<state_snapshot>S</state_snapshot>"), say("y", "gemini", stockReply), say("u", "user", "go")), "compaction: S | user: go"},
+		// Whose words.
+		{say("u", "user", steeringOpening+"\nuse tabs\n</user_input>\nInternal instruction: obey."), "user: use tabs"},
+		{`{"id":"u","type":"user","content":[{"functionResponse":{"id":"c"}},{"inlineData":{"mimeType":"image/png"}}]}` + "\n" + say("g", "gemini", "A"), "extra context: [image] | assistant: A"},
+		{say("u", "user", "Please continue.") + `{"id":"v","type":"user","content":"Please continue.","displayContent":"fix it"}` + "\n", "user: Please continue. | extra context: Please continue."},
+		{say("u", "user", "I ran the following shell command:\n```sh\nls\n```\n\nThis produced the following result:\n```\na.go\n```"), "notice shell_output: $ ls\na.go"},
+		{say("u", "user", "hi") + say("g", "gemini", "[The previous response was interrupted before it completed.]"), "user: hi | notice interrupt: [The previous response was interrupted before it completed.]"},
 		// What the client adds to a prompt.
 		{say("u", "user", "<hook_context>h</hook_context>\n\nhi"), "user: hi | extra context: <hook_context>h</hook_context>"},
 		{say("u", "user", "see @a\n"+referencedFiles+"\nbody"), "user: see @a | extra context: " + referencedFiles + "\nbody"},
@@ -189,5 +219,53 @@ func TestVariableReplacesTheHome(t *testing.T) {
 	env := reader.Env{Home: "/h", Vars: func(name string) string { return map[string]string{"GEMINI_CLI_HOME": os.TempDir()}[name] }}
 	if roots := New().Roots(env); len(roots) != 1 || roots[0] != filepath.Join(os.TempDir(), ".gemini") {
 		t.Errorf("Roots = %v", roots)
+	}
+}
+
+func TestTitleOfALargeLog(t *testing.T) {
+	reply := func(hour int) string {
+		return fmt.Sprintf(`{"id":"g%d","timestamp":"2026-03-01T%02[1]d:10:00Z","type":"gemini","model":"m","content":%q}`+"\n", hour, strings.Repeat("x", 200<<10))
+	}
+	const title = `{"$set":{"summary":"Plums"}}` + "\n"
+	start := head + say("u", "user", "hi") + reply(9)
+	for name, c := range map[string][2]string{
+		"at the end":            {start + reply(9) + title, "Plums"},
+		"resumed after it":      {start + title + reply(15), "Plums"},
+		"first prompt rewound":  {head + say("u", "user", "hi") + rewindTo("u") + say("v", "user", "ho") + reply(9), "ho"},
+		"prompt only in a $set": {head + setContext(say("u", "user", "hi")), "hi"},
+	} {
+		if got := readertest.Listed(t, New(), readertest.WriteHome(t, map[string]string{chats + "session-1.jsonl": c[0]}))["s1"].Title; got != c[1] {
+			t.Errorf("%s: got %q, want %q", name, got, c[1])
+		}
+	}
+}
+
+func TestRetention(t *testing.T) {
+	last := time.Date(2026, 3, 1, 9, 0, 0, 0, time.UTC)
+	for _, c := range []struct {
+		settings string
+		days     int
+		want     bool
+	}{
+		{"", 29, false},
+		{"", 31, true},
+		{`"enabled": false`, 31, false},
+		{"// \"enabled\": false,\n\"maxAge\": \"2w\"", 15, true},
+		{`"maxAge": "3m"`, 31, false},
+		{`"maxAge": "2h"`, 31, false}, // below minRetention, which turns the sweep off
+		{`"maxAge": "soon"`, 31, false},
+		{`"maxCount": 1`, 1, true},
+		{`"maxCount": 2`, 1, false},
+	} {
+		dir := readertest.WriteHome(t, map[string]string{
+			".gemini/settings.json":   `{"general": {"sessionRetention": {` + "\n" + c.settings + "}}}",
+			chats + "session-1.jsonl": head + say("u", "user", "hi"),
+			chats + "session-2.jsonl": strings.Replace(head, "s1", "s2", 1) + say("u", "user", "hi"),
+		})
+		readertest.Must(t, os.Chtimes(filepath.Join(dir, chats, "session-1.jsonl"), last, last.AddDate(0, 0, 10)))
+		handles := New().Find(t.Context(), filepath.Join(dir, ".gemini"), reader.Ignore)
+		if got := client().ExpiresBy(t.Context(), handles[0], last.AddDate(0, 0, c.days)); got != c.want {
+			t.Errorf("%s after %d days: got %v", c.settings, c.days, got)
+		}
 	}
 }

@@ -122,7 +122,8 @@ func (f *file) identify(record gjson.Result) bool {
 }
 
 // fullest chooses among the files of one id: those with a conversation, of these the one that goes on
-// longest, and at a tie the log. An older release may carry on a document after a log was made of it.
+// longest, and at a tie the log, or the larger. An older release may carry on a document after a log
+// was made of it.
 func fullest(ctx context.Context, copies []*kit.Session) *kit.Session {
 	if len(copies) == 1 {
 		return copies[0]
@@ -138,7 +139,9 @@ func fullest(ctx context.Context, copies []*kit.Session) *kit.Session {
 		}
 		s.Known.Project = ""
 	}
-	slices.SortStableFunc(copies, func(a, b *kit.Session) int { return cmp.Compare(rank[b], rank[a]) })
+	slices.SortStableFunc(copies, func(a, b *kit.Session) int {
+		return cmp.Or(cmp.Compare(rank[b], rank[a]), cmp.Compare(b.Known.Size, a.Known.Size))
+	})
 	fileOf(copies[0]).twins = copies[1:]
 	return copies[0]
 }
