@@ -6,12 +6,14 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/windows"
+
+	"clew/reader/disk"
 )
 
 // StampOf returns the stamp of a file, or with zero why there is none. It opens the file, since
 // only a handle tells its identity and when it last changed.
 func StampOf(path string) (Stamp, error) {
-	f, err := os.Open(path)
+	f, err := disk.Open(path)
 	if err != nil {
 		return Stamp{}, err
 	}

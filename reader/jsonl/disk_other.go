@@ -6,9 +6,11 @@ import (
 	"io/fs"
 	"os"
 	"time"
+
+	"clew/reader/disk"
 )
 
-func openUnchecked(path string) (*os.File, error) { return os.Open(path) }
+func openUnchecked(path string) (*os.File, error) { return disk.Open(path) }
 
 func openDisk(path string) (file diskFile, size int64, modified time.Time, err error) {
 	opened, err := openUnchecked(path)

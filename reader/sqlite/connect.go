@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"clew/reader/disk"
 )
 
 // access is one of the ways into a database that the package comment lists.
@@ -120,7 +122,7 @@ func (c *conn) isValidFor(now files) bool {
 }
 
 func copyFile(ctx context.Context, to, from string) error {
-	in, err := os.Open(from)
+	in, err := disk.Open(from)
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,8 @@ import (
 	"os"
 	"slices"
 	"sync"
+
+	"clew/reader/disk"
 )
 
 // A process loses its POSIX locks on a file when it closes any descriptor of that file. So ours,
@@ -34,7 +36,7 @@ func openDescriptor(path string) (*descriptor, error) {
 			return d, nil
 		}
 	}
-	file, err := os.Open(path)
+	file, err := disk.Open(path)
 	if err != nil {
 		return nil, err
 	}

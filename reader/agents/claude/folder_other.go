@@ -2,6 +2,10 @@
 
 package claude
 
-import "os"
+import (
+	"os"
 
-func openFolder(path string) (*os.File, error) { return os.Open(path) }
+	"clew/reader/disk"
+)
+
+func openFolder(path string) (*os.File, error) { return disk.Open(path) }
