@@ -24,7 +24,7 @@ func (p *Printer) RecapNow(now recap.Now) string {
 	w.fact("The user added", now.Answer)
 	w.doing(now.Doing)
 	for i, check := range now.Checks {
-		if i > 0 && check.Passed && check.Ref == now.Checks[i-1].Ref {
+		if i > 0 && check.Ref == now.Checks[i-1].Ref && (check.Passed || !now.Checks[i-1].Passed) {
 			check.Failure = recap.Failure{Ref: check.Ref} // the line above has the rest
 		}
 		w.check(check)

@@ -73,21 +73,25 @@ func (s *survey) assignCommits() {
 	}
 }
 
-// takeRemovals marks the files that a command removed before any commit held them.
+// takeRemovals marks the files that a command removed or moved away before any commit held them.
 func (s *survey) takeRemovals(call *outcome.Call) {
-	if call.Status != outcome.Passed || !strings.Contains(call.Command, "rm ") {
+	if call.Status != outcome.Passed || !strings.Contains(call.Command, "rm ") && !strings.Contains(call.Command, "mv ") {
 		return
 	}
 	commands, _ := shell.Parse(call.Command)
 	for _, command := range commands {
-		if len(command.Args) < 2 || command.Args[0] != "rm" {
+		if len(command.Args) < 2 || !shell.Among("rm mv", command.Args[0]) {
 			continue
+		}
+		gone := command.Args[1:]
+		if command.Args[0] == "mv" {
+			gone = gone[:len(gone)-1]
 		}
 		for _, file := range s.files {
 			isFile := func(arg string) bool {
 				return strings.HasSuffix(file.path, "/"+strings.TrimLeft(arg, "./")) || file.path == arg
 			}
-			if file.ref < call.Ref && file.op.Op == thread.OpWrite && slices.ContainsFunc(command.Args[1:], isFile) {
+			if file.ref < call.Ref && file.op.Op == thread.OpWrite && slices.ContainsFunc(gone, isFile) {
 				file.scratch = true
 			}
 		}

@@ -240,7 +240,8 @@ func (r *Recap) findChecks(calls *survey) {
 			continue
 		}
 		kind := failedKind(call)
-		matters := kind != "" || delivers(call) || i >= len(all)-recentCalls && call.Ref > cmp.Or(r.now.Asked, &Fact{}).Ref
+		isRecent := i >= len(all)-recentCalls && call.Ref > cmp.Or(r.now.Asked, &Fact{}).Ref
+		matters := kind != "" || delivers(call) || isRecent && !call.Probe
 		if later, passed := calls.report.LastCheck(outcome.Kind(kind)); passed && later.Ref > call.Ref && call.Ref < r.movedOnAt() {
 			matters = false // other checks of its kind have passed, and the work was taken as done
 		}

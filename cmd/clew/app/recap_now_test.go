@@ -61,6 +61,10 @@ func TestRecapSaysWhereThingsStand(t *testing.T) {
 			events{ask, recapEdit("a.go"), recapEdit("b.go"), recapShell("git add a.go && git commit -m Tides", "[main 1a2b3c4] Tides", 0), recapEdit("c.go")},
 			[]string{"- Last commit: #4 1a2b3c4 Tides\n- Changed, and in no commit: c.go, b.go\n", "- #4 commit 1a2b3c4 Tides → a.go\n", "!edit a.go"},
 		},
+		"a file that was moved away": {
+			events{ask, recapCall(thread.Write, thread.Tool{Files: []thread.FileOp{{Path: "a.sh", Op: thread.OpWrite}}}), recapShell("mv a.sh bin/b.sh", "", 0)},
+			[]string{"!Changed, "},
+		},
 		"a current list": {events{ask, todos, recapPrompt("go on")}, []string{"- Asked before: #1", "- Doing: #2 Compare it (1/2 done)", "since #3."}},
 		"an overtaken list": {
 			events{ask, todos, recapPrompt("Leave that and write the manual")},
