@@ -21,13 +21,12 @@ Lost your context? With no SESSION, these read the calling session, else the pro
   clew outline --last 40                one numbered row for each recent event
   clew read --entry 131 --tokens 2000   one event in full: a call with its input and result
   clew read -r user --no-compactions    all that the person said, word for word
-  clew outline --errors                 every failed call, and why
-  clew outline --subagent 12            the thread of the subagent that #12 started
+  clew outline --errors                 every failed call, and why; --subagent 12: the thread of #12
 
 Looking for something said or done?
-  clew search "retry budget" --all      in messages and commands; --in all adds tool output
-  clew search --meaning "QUESTION"      when you remember the idea and not the words
+  clew search "retry budget" --all      --in all adds tool output; --meaning takes a question
   clew read HEX#131 --context 2         open a hit at its address, with its neighbours
+  clew fix "ERROR"                      what fixed this error before, in any project
   clew sessions --all                   newest first; give a Hex ID or a title as SESSION
 
 --tokens N bounds the output, which then names the command that continues. --format json|ndjson is
