@@ -8,7 +8,12 @@ import (
 )
 
 func TestAnOpenFileCanBeRenamedAndDeleted(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "session")
+	dir, err := os.MkdirTemp("", "disk") // t.TempDir is removed by a call that Wine lacks
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer os.Remove(dir)
+	path := filepath.Join(dir, "session")
 	if err := os.WriteFile(path, []byte("said"), 0o600); err != nil {
 		t.Fatal(err)
 	}
