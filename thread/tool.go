@@ -40,6 +40,7 @@ type Tool struct {
 	Dir        string   // where Command starts, if the call names a directory
 	Files      []FileOp // the operations that it attempted; they took place unless Result is an error
 	Todos      []TodoItem
+	TodoChange *TodoChange // where a client keeps its to-do list one item at a time
 	Plan       string
 	Background bool   // the work goes on after the result; Event.Task names it
 	Denied     bool   // the person refused it; the result is then an error
@@ -62,6 +63,13 @@ type Result struct {
 type TodoItem struct {
 	Text         string
 	Active, Done bool
+}
+
+// A TodoChange adds an item to the to-do list, or gives one a new state.
+type TodoChange struct {
+	ID string
+	TodoItem
+	Added, Removed bool
 }
 
 // Op is the kind of a file operation.

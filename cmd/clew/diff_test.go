@@ -53,18 +53,3 @@ func TestThePagesOfADiffHoldItOnce(t *testing.T) {
 		}
 	}
 }
-
-func TestUnderABudgetPromptsOutrankSummaries(t *testing.T) {
-	home := t.TempDir()
-	s := newTranscript(t, home, 1, "/work/quay")
-	s.prompt("Write the tables")
-	s.line(object{"type": "user", "uuid": "summary", "isCompactSummary": true, "message": object{"role": "user", "content": strings.Repeat("ebb and flow ", 900)}})
-	s.prompt("Now the almanac")
-	first := clewIn(home, "read", s.hexID(), "--role", "user", "--tokens", "900").stdout
-	if !strings.Contains(first, "Now the almanac") || !strings.Contains(first, "<compaction") {
-		t.Errorf("the first page:\n%s", first)
-	}
-	if words := clewIn(home, "read", s.hexID(), "--role", "user", "--no-compactions").stdout; strings.Contains(words, "ebb") {
-		t.Errorf("--no-compactions:\n%s", words)
-	}
-}

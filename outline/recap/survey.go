@@ -37,10 +37,11 @@ type survey struct {
 	plan, todos     *thread.Event
 	answer          *Fact
 
-	hasTodos   bool
-	spokeLater bool // a message follows, so a call without a result is no longer running
-	changed    map[string]*changedFile
-	tried      map[string]bool // the labels of later calls
+	hasTodos    bool
+	todoChanges []*thread.Event // since the latest whole list, newest first
+	spokeLater  bool            // a message follows, so a call without a result is no longer running
+	changed     map[string]*changedFile
+	tried       map[string]bool // the labels of later calls
 }
 
 func surveyCalls(t *thread.Thread, options Options) (s *survey, err error) {
@@ -79,6 +80,7 @@ func surveyCalls(t *thread.Thread, options Options) (s *survey, err error) {
 		}
 		s.take(&event)
 	}
+	s.applyTodoChanges()
 	s.takeRunning()
 	s.assignCommits()
 	return s, nil
@@ -138,11 +140,41 @@ func (s *survey) takePlan(e *thread.Event) {
 	switch tool := e.Tool; {
 	case tool.Action == thread.Plan && tool.Plan != "" && s.plan == nil:
 		s.plan = e
+	case tool.TodoChange != nil && !e.Failed() && !s.hasTodos:
+		s.todoChanges = append(s.todoChanges, e)
 	case (tool.Action == thread.Todo || len(tool.Todos) > 0) && !e.Failed() && !s.hasTodos:
 		s.hasTodos = true
 		if len(tool.Todos) > 0 {
 			s.todos = e
 		}
+	}
+}
+
+// applyTodoChanges makes the latest list from the changes to its items. An item that is added when
+// all are done begins a new list.
+func (s *survey) applyTodoChanges() {
+	var list []thread.TodoChange
+	for _, e := range slices.Backward(s.todoChanges) {
+		change := *e.Tool.TodoChange
+		at := slices.IndexFunc(list, func(item thread.TodoChange) bool { return item.ID == change.ID })
+		switch {
+		case change.Removed && at >= 0:
+			list = slices.Delete(list, at, at+1)
+		case change.Removed:
+		case change.Added && !slices.ContainsFunc(list, func(item thread.TodoChange) bool { return !item.Done }):
+			list = []thread.TodoChange{change}
+		case change.Added || at < 0:
+			list = append(list, change)
+		default:
+			list[at].Active, list[at].Done = change.Active, change.Done
+		}
+	}
+	if len(list) == 0 {
+		return
+	}
+	s.todos = &thread.Event{Ref: s.todoChanges[0].Ref, Kind: thread.ToolCall, Tool: &thread.Tool{}}
+	for _, item := range list {
+		s.todos.Tool.Todos = append(s.todos.Tool.Todos, item.TodoItem)
 	}
 }
 

@@ -49,6 +49,10 @@ func MaskEvent(e thread.Event) thread.Event {
 		}
 	}
 	tool.Todos, tool.Files = slices.Clone(tool.Todos), slices.Clone(tool.Files)
+	if tool.TodoChange != nil {
+		tool.TodoChange = new(*tool.TodoChange)
+		maskAll(&tool.TodoChange.Text)
+	}
 	for i := range tool.Todos {
 		maskAll(&tool.Todos[i].Text)
 	}

@@ -54,6 +54,11 @@ func (l *loader) loadCall(e *thread.Event, p *place, block fetchedBlock, detail 
 	case e.Name == "SendMessage":
 		e.Task = outcome.Get("resumedAgentId").Str
 		e.Subagent = l.agents().named(cmp.Or(e.Task, input.Get("to").Str, input.Get("recipient").Str))
+	case e.Name == "TaskCreate" && tool.Result != nil:
+		_, number, _ := strings.Cut(tool.Result.Text, "#") // "Task #3 created successfully"
+		number, _, _ = strings.Cut(number, " ")
+		item := thread.TodoItem{Text: input.Get("subject").Str}
+		tool.TodoChange = &thread.TodoChange{ID: cmp.Or(outcome.Get("task.id").String(), number), TodoItem: item, Added: true}
 	case e.Name == "TaskUpdate":
 		return l.describeTaskUpdate(tool, input, p.starts)
 	case tool.Action == thread.Spawn:
@@ -215,7 +220,12 @@ func (l *loader) describeTaskUpdate(tool *thread.Tool, input gjson.Result, creat
 		subject = r.block(creator.own).Get("input.subject").Str
 	}
 	subject = cmp.Or(subject, "task "+input.Get("taskId").String())
-	tool.Subject = thread.JoinNonEmpty(": ", input.Get("status").Str, subject)
+	status := input.Get("status").Str
+	tool.Subject = thread.JoinNonEmpty(": ", status, subject)
+	if status != "" {
+		item := thread.TodoItem{Text: subject, Active: status == "in_progress", Done: status == "completed"}
+		tool.TodoChange = &thread.TodoChange{ID: input.Get("taskId").String(), TodoItem: item, Removed: status == "deleted"}
+	}
 	return nil
 }
 
