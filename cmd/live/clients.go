@@ -30,12 +30,13 @@ type client struct {
 	title       string
 	fullContext int // input tokens that start an automatic compaction
 
-	shell    func(command string) *call
-	mcp      func(tool string, args object) *call
-	loadMCP  *call                   // makes deferred tools available
-	subagent func(task string) *call // nil where a subagent's call cannot be told from its parent's
-	detaches bool                    // the parent goes on while its subagent runs
-	assumes  bool                    // the client names no session, so clew must say which it took
+	shell     func(command string) *call
+	mcp       func(tool string, args object) *call
+	loadMCP   *call                   // makes deferred tools available
+	subagent  func(task string) *call // nil where a subagent's call cannot be told from its parent's
+	needsPath bool                    // its shell refuses an absolute path that an earlier output showed, as a recap does
+	detaches  bool                    // the parent goes on while its subagent runs
+	assumes   bool                    // the client names no session, so clew must say which it took
 }
 
 // A dialog is a question of the client, and the keys that answer it.
@@ -140,18 +141,18 @@ var clients = []client{{
 	summary: "<state_snapshot>%s</state_snapshot>", title: "Orchard", fullContext: 990000,
 	shell:   shellTool("run_shell_command", "command"),
 	mcp:     mcpTools("mcp_clew_"),
-	assumes: true,
+	assumes: true, needsPath: true,
 }, {
 	name: "copilot", source: "copilot", program: "copilot", npm: "@github/copilot", binary: ".bin/copilot",
 	env: []string{
 		"COPILOT_OFFLINE=true", "COPILOT_AUTO_UPDATE=false", "COPILOT_MODEL=demo",
 		"COPILOT_PROVIDER_BASE_URL={url}/v1", "COPILOT_PROVIDER_API_KEY=dummy", "COPILOT_PROVIDER_MAX_PROMPT_TOKENS=100000",
 	},
+	terminal: []string{"--allow-all"},
 	// The MCP tools are not allowed here: those that only read must need no approval.
-	terminal: []string{"--allow-tool", "shell", "--allow-all-paths"},
-	oneShot:  []string{"--allow-tool", "shell", "--allow-all-paths", "-p"},
-	dialogs:  []dialog{{"Do you trust the files", []string{"Enter"}}},
-	ready:    "commands", compact: "/compact",
+	oneShot: []string{"--allow-tool", "shell", "--allow-all-paths", "-p"},
+	dialogs: []dialog{{"Do you trust the files", []string{"Enter"}}},
+	ready:   "commands", compact: "/compact",
 	api: chatAPI, asksSummary: []string{"detailed summary of the conversation"},
 	summary: "%s", title: "Orchard", fullContext: 99000,
 	shell: func(command string) *call {

@@ -53,6 +53,11 @@ func runInside(c client, parts []string) error {
 		if slices.Contains(parts, "recap") {
 			s.checkRecap()
 		}
+		if c.needsPath { // only now, so that the hook was found without it
+			if err := os.Setenv("PATH", os.Getenv("PATH")+":"+filepath.Dir(clewPath)); err != nil {
+				return err
+			}
+		}
 		if slices.Contains(parts, "caller") {
 			s.checkCaller()
 		}
@@ -132,7 +137,12 @@ func (s *suite) runOnce(t *turn) error {
 
 func (s *suite) runs(command string) *reply { return &reply{call: s.client.shell(command)} }
 
-func (s *suite) runsClew(args string) *reply { return s.runs(fmt.Sprintf("'%s' %s", clewPath, args)) }
+func (s *suite) runsClew(args string) *reply {
+	if s.client.needsPath {
+		return s.runs("clew " + args)
+	}
+	return s.runs(fmt.Sprintf("'%s' %s", clewPath, args))
+}
 
 func (s *suite) calls(tool string, args object) *reply {
 	return &reply{call: s.client.mcp(tool, args)}
