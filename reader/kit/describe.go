@@ -74,6 +74,22 @@ func (s *Session) Describe(ctx context.Context) (thread.Session, error) {
 	return d.Session, nil
 }
 
+// StandingPrompt returns the first prompt that Fix has not abandoned, or "". It scans the whole thread.
+func (s *Session) StandingPrompt(ctx context.Context) (string, error) {
+	sk, err := s.scan(ctx, reader.Options{})
+	if err != nil {
+		return "", err
+	}
+	defer sk.loader.Close()
+	for i := range sk.Items {
+		if item := &sk.Items[i]; item.Part == IsEvent && item.IsPrompt() && !item.Abandoned {
+			event, err := sk.Load(item)
+			return event.Text, err
+		}
+	}
+	return "", nil
+}
+
 func (s *Session) describe(ctx context.Context, withTail bool) (*Description, error) {
 	records, err := s.Records.open(ctx, s)
 	if err != nil {

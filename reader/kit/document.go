@@ -97,15 +97,15 @@ func (d *documentReader) fetch(at jsonl.Span) (record, error) {
 // firstWindow is how much of each end of a document is read at first.
 const firstWindow = 16 << 10
 
-// eachWindow gives try ever more of one end of a plain file until it returns true. It gives up where
+// EachWindow gives try ever more of one end of a plain file until it returns true. It gives up where
 // reading the whole file is no more work.
-func (d *documentReader) eachWindow(fromEnd bool, try func(window []byte) bool) bool {
-	file, err := jsonl.Open(d.session.Path)
+func EachWindow(path string, fromEnd bool, try func(window []byte) bool) bool {
+	file, err := jsonl.Open(path)
 	if err != nil {
 		return false // the error comes again when the whole is read
 	}
 	defer file.Close()
-	for size := int64(firstWindow); !d.whole && !file.Packed() && size < file.Size/3; size *= 4 {
+	for size := int64(firstWindow); !file.Packed() && size < file.Size/3; size *= 4 {
 		window, offset := make([]byte, size), int64(0)
 		if fromEnd {
 			offset = file.Size - size
@@ -118,6 +118,10 @@ func (d *documentReader) eachWindow(fromEnd bool, try func(window []byte) bool) 
 		}
 	}
 	return false
+}
+
+func (d *documentReader) eachWindow(fromEnd bool, try func(window []byte) bool) bool {
+	return !d.whole && EachWindow(d.session.Path, fromEnd, try)
 }
 
 // head may visit a record again, which changes no description.

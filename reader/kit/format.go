@@ -52,7 +52,8 @@ type Format struct {
 	// Files returns the session's existing files beside those of its Records: always those that Fix
 	// reads, and the others as scope asks. All but sidecars are screened too.
 	Files func(s *Session, scope reader.Scope) []string
-	// MayMatch, if set, screens one thread in place of a raw scan of its records and Files.
+	// MayMatch, if set, screens one thread in place of a raw scan of its records and Files, even an
+	// Assembled one.
 	MayMatch func(ctx context.Context, s *Session, filter reader.Prefilter, scope reader.Scope) (bool, error)
 
 	// InlineSubagents says that Decode sets Out.Agent.

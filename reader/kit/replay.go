@@ -18,6 +18,9 @@ type Replay struct {
 	Read func(ctx context.Context, s *Session, add func(record string, origin thread.Origin) bool) ([]thread.Warning, error)
 	// Backward, if set, gives them from the last, which spares a listing the rest.
 	Backward func(ctx context.Context, s *Session, add func(record string) bool) error
+	// Ends, if set, gives a description the few records that it needs in place of all. It reports
+	// false, having given none, where it cannot.
+	Ends func(s *Session, add func(record string, origin thread.Origin) bool) bool
 	// Files, if set, returns the files that Read reads, in place of Session.Path.
 	Files func(s *Session) []string
 	// MayMatch, if set, takes the place of a raw scan of those files.
@@ -39,10 +42,15 @@ func (r Replay) mayMatch(ctx context.Context, s *Session, filter reader.Prefilte
 }
 
 func (r Replay) open(ctx context.Context, s *Session) (recordReader, error) {
-	read := func(ctx context.Context, add func(jsonl.Value, thread.Origin) bool) ([]thread.Warning, error) {
-		return r.Read(ctx, s, func(text string, origin thread.Origin) bool { return add(jsonl.Parse([]byte(text)), origin) })
+	h := &heldReader{ctx: ctx, session: s, backward: r.Backward}
+	h.read = func(ctx context.Context, add func(jsonl.Value, thread.Origin) bool) ([]thread.Warning, error) {
+		addText := func(text string, origin thread.Origin) bool { return add(jsonl.Parse([]byte(text)), origin) }
+		if h.describing && r.Ends != nil && r.Ends(s, addText) {
+			return nil, nil
+		}
+		return r.Read(ctx, s, addText)
 	}
-	return &heldReader{ctx: ctx, session: s, read: read, backward: r.Backward}, nil
+	return h, nil
 }
 
 // A heldReader reads all records once and keeps them. The Offset of a record's Span is its position.
@@ -53,10 +61,11 @@ type heldReader struct {
 
 	backward func(ctx context.Context, s *Session, add func(record string) bool) error // may be nil
 
-	records  []record
-	warnings []thread.Warning
-	whole    bool
-	broken   int // the records that were no JSON
+	records    []record
+	warnings   []thread.Warning
+	whole      bool
+	describing bool // set by head, which only a description reads
+	broken     int  // the records that were no JSON
 }
 
 // each visits the records in order, and reads no further than visit asks.
@@ -111,6 +120,7 @@ func (h *heldReader) warningsOf(items []Item) []thread.Warning {
 }
 
 func (h *heldReader) head(ctx context.Context, visit func(record) bool) (bool, error) {
+	h.describing = true
 	err := h.each(ctx, visit)
 	return len(h.warnings)+h.broken > 0, err
 }

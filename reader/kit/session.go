@@ -96,10 +96,10 @@ func (s *Session) MayMatch(ctx context.Context, filter reader.Prefilter, scope r
 
 func (s *Session) threadMayMatch(ctx context.Context, filter reader.Prefilter, scope reader.Scope) (bool, error) {
 	switch {
-	case s.Format.Assembled:
-		return true, nil
 	case s.Format.MayMatch != nil:
 		return s.Format.MayMatch(ctx, s, filter, scope)
+	case s.Format.Assembled:
+		return true, nil
 	}
 	wide := filter
 	if s.Format.MayAssemble != nil && !scope.DefaultFieldsOnly {

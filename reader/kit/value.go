@@ -23,6 +23,9 @@ type Value struct {
 // Parse returns the JSON object or array that a string holds, or a missing value.
 func Parse(text string) Value { return Value{jsonl.Parse([]byte(text)), true} }
 
+// Borrow returns the Value of one that is in a buffer which will be reused.
+func Borrow(value jsonl.Value) Value { return Value{value: value} }
+
 // Get returns the value at a path of keys.
 func (v Value) Get(path ...string) Value { return Value{v.value.Get(path...), v.stable} }
 

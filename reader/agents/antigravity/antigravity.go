@@ -1,8 +1,9 @@
-// Package antigravity reads the conversations of the Antigravity CLI (agy) and desktop app.
+// Package antigravity reads the conversations of the Antigravity CLI (agy), desktop app and IDE.
 //
 // A conversation is brain/ID/.system_generated/logs/transcript_full.jsonl, one step to a line.
 // transcript.jsonl holds the same steps clipped, with each argument encoded twice, and is read only
-// where the full file is missing. Calls have no ids: a result answers the oldest call that waits.
+// where the full file is missing. Steps may be written late, twice, or over those of a rewound turn,
+// so step_index gives their order. Calls have no ids: the steps after a reply answer its calls in turn.
 // A subagent is a conversation of its own, named in the result of the call that started it.
 //
 // conversation_summaries.db gives titles, directories and parents, and history.jsonl the directory
@@ -12,6 +13,7 @@
 package antigravity
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"strings"
@@ -39,7 +41,9 @@ func New() reader.Source {
 }
 
 func roots(env reader.Env) []string {
-	return []string{env.InHome(".gemini", "antigravity-cli"), env.InHome(".gemini", "antigravity")}
+	return []string{
+		env.InHome(".gemini", "antigravity-cli"), env.InHome(".gemini", "antigravity"), env.InHome(".gemini", "antigravity-ide"),
+	}
 }
 
 type layout struct{ format *kit.Format }
@@ -49,13 +53,13 @@ func (l layout) Find(ctx context.Context, root string, warn reader.Warn) []*kit.
 		sessions, _ := l.Detect(ctx, root)
 		return sessions
 	}
-	return l.openStore(ctx, root, filepath.Join(root, summariesName), warn).sessions()
+	return l.openStore(ctx, root, filepath.Join(root, summariesName), warn).sessions(ctx)
 }
 
 func (l layout) Detect(ctx context.Context, path string) ([]*kit.Session, error) {
 	if sqlite.Is(path) {
 		if st := l.openStore(ctx, filepath.Dir(path), path, reader.Ignore); len(st.summaries) > 0 {
-			return st.sessions(), nil
+			return st.sessions(ctx), nil
 		}
 		return nil, nil
 	}
@@ -90,10 +94,23 @@ func readBack(tail *thread.Session, _ int) bool { return tail.Model == "" }
 
 func describe(ctx context.Context, s *kit.Session, d *kit.Description) error {
 	st := storeOf(s)
-	d.Empty = d.Empty || st.isSubagent(ctx, s)
+	d.Empty = d.Empty || st.isSubagent(ctx, s, d.Created)
+	if !d.Empty && opensWithRewind(s.Path) {
+		prompt, err := s.StandingPrompt(ctx)
+		if err != nil {
+			return err
+		}
+		d.FirstPrompt = cmp.Or(prompt, d.FirstPrompt)
+	}
 	d.FirstPrompt = strings.TrimSuffix(d.FirstPrompt, clippedMark)
 	d.Title, d.Project = st.summaries[s.ID].title, st.project(ctx, s.ID)
 	return nil
+}
+
+// opensWithRewind reports whether the head of a transcript has its first step twice.
+func opensWithRewind(path string) bool {
+	head, _ := kit.Head(path)
+	return strings.Count(head, `_index":0,`)+strings.Count(head, `_index": 0,`) > 1
 }
 
 func sidecars(s *kit.Session, scope reader.Scope) (files []string) {

@@ -1,8 +1,10 @@
 package antigravity
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -89,4 +91,67 @@ func TestSubagentsStayInTheirFolders(t *testing.T) {
 	child, _ := filepath.Abs(filepath.Join(home, root, "brain/child", logs, fullName))
 	readertest.Same(t, found.Subagents(t.Context()), []thread.Subagent{{ID: "child", AgentType: "research", Description: "Profiler", Transcript: child}})
 	readertest.Expect(t, readertest.OpenThread(t, New(), home, child, ""), "user: Profile it.", "assistant: The linker is slow.")
+}
+
+// steps returns a transcript. A step is "INDEX TYPE CONTENT", and then "@SECOND" unless that is its index.
+// A reply calls list_dir once for each letter after a "+".
+func steps(written string) string {
+	types := map[string]string{"user": "USER_INPUT", "reply": "PLANNER_RESPONSE", "result": "GENERIC", "noise": "EPHEMERAL_MESSAGE"}
+	var lines strings.Builder
+	for each := range strings.SplitSeq(written, ", ") {
+		var index, second int
+		var kind, content string
+		if n, _ := fmt.Sscanf(each, "%d %s %s @%d", &index, &kind, &content, &second); n < 4 {
+			second = index
+		}
+		content, letters, _ := strings.Cut(content, "+")
+		calls := strings.TrimSuffix(strings.Repeat(`{"name":"list_dir"},`, len(letters)), ",")
+		fmt.Fprintf(&lines, `{"step_index":%d,"type":%q,"created_at":"2026-09-01T10:00:%02dZ","content":%q,"tool_calls":[%s]}`+"\n",
+			index, types[kind], second, content, calls)
+	}
+	return lines.String()
+}
+
+func homeWith(t *testing.T, transcript string) string {
+	return readertest.WriteHome(t, map[string]string{".gemini/antigravity-ide/brain/s" + logs + fullName: transcript})
+}
+
+func TestOrder(t *testing.T) {
+	for written, want := range map[string]string{
+		"0 user a, 2 result x, 1 reply +xy, 3 result y":                               "user: a | list_dir -> ok: x | list_dir -> ok: y",
+		"0 user a, 1 reply +xy, 3 result y, 2 result x":                               "user: a | list_dir -> ok: x | list_dir -> ok: y",
+		"0 user a, 1 reply +xy, 3 result y, 4 reply A":                                "user: a | list_dir | list_dir -> ok: y | assistant: A",
+		"0 user a, 1 reply +xy, 3 result x, 4 result y":                               "user: a | list_dir -> ok: x | list_dir -> ok: y",
+		"0 user a, 1 reply +xyz, 2 noise n, 3 result x, 5 result z":                   "user: a | list_dir -> ok: x | list_dir | list_dir -> ok: z | extra EPHEMERAL_MESSAGE: n",
+		"0 user a, 1 reply +x, 2 reply A, 3 result late":                              "user: a | list_dir | assistant: A | notice notification: late",
+		"0 user a, 1 reply A, 3 reply B, 2 user b":                                    "user: a | assistant: A | user: b | assistant: B",
+		"0 user a, 1 reply A, 2 user b, 3 reply B, 2 user c @9, 3 reply C @10":        "user: a | assistant: A | ~user: b | ~assistant: B | user: c | assistant: C",
+		"0 user a, 1 reply A, 3 user b, 2 user c @9":                                  "user: a | assistant: A | ~user: b | user: c",
+		"0 user a, 1 reply A, 2 user b, 2 user c @8, 0 user d @9":                     "~user: a | ~assistant: A | ~user: b | ~user: c | user: d",
+		"0 user a, 1 reply A, 0 user a, 1 reply A, 2 user b":                          "user: a | assistant: A | user: b",
+		"0 user a, 1 reply +x, 2 result x, 1 reply +y @8, 2 result y @9":              "user: a | list_dir -> ok: x | list_dir -> ok: y",
+		"0 user a, 1 reply +x, 2 result x, 1 user b @8, 3 result y @9, 2 reply +y @9": "user: a | ~list_dir -> ok: x | user: b | list_dir -> ok: y",
+	} {
+		if got := readertest.Brief(t, readertest.OpenThread(t, New(), homeWith(t, steps(written)), "s", "")); got != want {
+			t.Errorf("%s\n got %q\nwant %q", written, got, want)
+		}
+	}
+	readertest.Same(t, readertest.Listed(t, New(), homeWith(t, steps("0 user a, 0 user b @9")))["s"].Title, "b")
+}
+
+func TestFailures(t *testing.T) {
+	const times = `Created At: x\nCompleted At: y\n\n\t\t`
+	for _, c := range [][3]string{
+		{"run_command", `"content":"` + times + `The command failed with exit code: 2\nno"`, "exit 2"},
+		{"run_command", `"content":"` + times + `The command exited with code 130.\nno"`, "exit 130"},
+		{"run_command", `"content":"` + times + `The command exited with code 0.\nThe command failed with exit code: 2"`, "ok"},
+		{"view_file", `"content":"The command failed with exit code: 2"`, "ok"},
+		{"write_to_file", `"status":"ERROR","content":"no"`, "error"},
+	} {
+		transcript := `{"step_index":0,"type":"PLANNER_RESPONSE","tool_calls":[{"name":"` + c[0] + `"}]}` + "\n" + `{"step_index":1,"type":"GENERIC",` + c[1] + "}\n"
+		th := readertest.OpenThread(t, New(), homeWith(t, transcript), "s", "")
+		if got := readertest.Brief(t, th); !strings.HasPrefix(got, c[0]+" -> "+c[2]+":") || c[2] != "ok" && !th.Entry(1).MayFail {
+			t.Errorf("%s: got %q, want %s", c[1], got, c[2])
+		}
+	}
 }

@@ -2,6 +2,7 @@ package antigravity
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -98,14 +99,35 @@ func addResult(step kit.Value, out *kit.Out) {
 	if step.Get("type").Is(errorType) {
 		result.Name = thread.NoticeAPIError
 	}
-	result.MayFail = step.Get("type").Is(errorType) || step.Get("exit_code").Exists()
+	result.MayFail = isMarkedFailed(step) || step.Get("exit_code").Exists() || step.Get("content").Mentions("The command ")
+}
+
+func isMarkedFailed(step kit.Value) bool {
+	status := step.Get("status")
+	return step.Get("type").Is(errorType) || status.Is("ERROR") || status.Is("CANCELED")
+}
+
+// exitCodeIn returns the code in the sentence that opens a command's result, or 0.
+func exitCodeIn(output string) int {
+	sentence, _, _ := strings.Cut(strings.TrimSpace(output), "\n")
+	for _, opening := range [...]string{"The command failed with exit code:", "The command exited with code"} {
+		if rest, found := strings.CutPrefix(sentence, opening); found {
+			var code int
+			_, _ = fmt.Sscanf(rest, "%d", &code) // it stays 0 without a number
+			return code
+		}
+	}
+	return 0
 }
 
 func setResult(call *thread.Event, step kit.Value) {
 	tool, result := call.Tool, call.Tool.Result
 	result.Text, result.ExitCode = output(step), int(step.Get("exit_code").Int())
-	result.Error = result.ExitCode != 0 || step.Get("type").Is(errorType)
-	tool.Background = step.Get("status").Is("RUNNING")
+	if !step.Get("exit_code").Exists() && (tool.Action == thread.Shell || tool.Action == thread.Other) {
+		result.ExitCode = exitCodeIn(result.Text)
+	}
+	result.Error = result.ExitCode != 0 || isMarkedFailed(step)
+	tool.Background = step.Get("status").Is("RUNNING") && !result.Error
 	tools.SetListing(tool, ": ")
 	if tool.Action == thread.Ask && !result.Error {
 		tool.UserWords = result.Text

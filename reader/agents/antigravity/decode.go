@@ -60,7 +60,11 @@ func decode(step kit.Value, out *kit.Out) {
 	switch class {
 	case promptStep:
 		setModel(mark, selectedModel(content.Str()), out)
-		out.Message(thread.User, fill("content", request))
+		if step.Get("source").Is("SYSTEM") && mark.Number > 0 { // the first step may be a subagent's task
+			out.Event(thread.Notice, thread.NoticeNotification, fill("content", request))
+		} else {
+			out.Message(thread.User, fill("content", request))
+		}
 	case replyStep:
 		setModel(mark, step.Get("model").Str(), out)
 		if !step.Get("thinking").IsBlank() {

@@ -30,11 +30,10 @@ type store struct {
 	warn      reader.Warn
 	summaries map[string]summary
 
-	historyOnce sync.Once
-	history     map[string][]typed
-	spawnedOnce sync.Once
-	spawned     map[string]bool
-	started     sync.Map // a func() ([]thread.Subagent, error) for each version of a transcript
+	historyOnce   sync.Once
+	history       map[string][]typed
+	conversations []possibleParent
+	started       sync.Map // a func() ([]thread.Subagent, error) for each version of a transcript
 }
 
 func storeOf(s *kit.Session) *store { return s.Data.(*store) }
@@ -85,7 +84,7 @@ func readSummaries(tx *sqlite.Tx) (map[string]summary, error) {
 }
 
 // sessions returns the conversations that have a transcript or a summary, less the known subagents.
-func (s *store) sessions() (sessions []*kit.Session) {
+func (s *store) sessions(ctx context.Context) (sessions []*kit.Session) {
 	ids := slices.Collect(maps.Keys(s.summaries))
 	for _, entry := range kit.ReadDir(filepath.Join(s.root, "brain"), s.warn) {
 		ids = append(ids, entry.Name())
@@ -93,13 +92,16 @@ func (s *store) sessions() (sessions []*kit.Session) {
 	slices.Sort(ids)
 	for _, id := range slices.Compact(ids) {
 		row, summarised := s.summaries[id]
-		if id == "" || row.parent != "" && row.parent != id {
-			continue
-		}
+		isListed := id != "" && (row.parent == "" || row.parent == id)
+		var session *kit.Session
 		if path := s.transcript(id); path != "" {
-			sessions = append(sessions, s.conversation(id, path))
+			session = s.conversation(id, path)
+			s.addPossibleParent(ctx, session)
 		} else if summarised {
-			sessions = append(sessions, s.promptsOnly(id))
+			session = s.promptsOnly(id)
+		}
+		if session != nil && isListed {
+			sessions = append(sessions, session)
 		}
 	}
 	return sessions

@@ -3,10 +3,10 @@ package antigravity
 import (
 	"bytes"
 	"context"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -15,6 +15,19 @@ import (
 	"clew/reader/kit"
 	"clew/thread"
 )
+
+// A possibleParent is a conversation of the store, with the subagents that its calls started.
+type possibleParent struct {
+	session *kit.Session
+	started func() []thread.Subagent
+}
+
+func (s *store) addPossibleParent(ctx context.Context, session *kit.Session) {
+	s.conversations = append(s.conversations, possibleParent{session, sync.OnceValue(func() []thread.Subagent {
+		started, _ := s.startedBy(ctx, session) // its own reading reports a failure
+		return started
+	})})
+}
 
 // subagents returns those that a conversation's calls started, and then those that the summaries give it.
 func subagents(ctx context.Context, s *kit.Session, warn reader.Warn) (children []*kit.Session) {
@@ -76,21 +89,22 @@ func readStarted(ctx context.Context, parent *kit.Session) (agents []thread.Suba
 	return agents, err
 }
 
-// isSubagent reads the other transcripts only for a conversation that no summary places and in
-// which nobody typed.
-func (s *store) isSubagent(ctx context.Context, child *kit.Session) bool {
+// isSubagent reads other transcripts only for a conversation that no summary places and in which
+// nobody typed, and of those only the ones that were written to after it began.
+func (s *store) isSubagent(ctx context.Context, child *kit.Session, created time.Time) bool {
 	if s.named || s.summaries[child.ID].knowsParent || len(s.prompts(ctx, child.ID)) > 0 {
 		return false
 	}
-	s.spawnedOnce.Do(func() {
-		s.spawned = map[string]bool{}
-		for _, entry := range kit.ReadDir(filepath.Join(s.root, "brain"), reader.Ignore) {
-			parent := s.conversation(entry.Name(), s.transcript(entry.Name()))
-			started, _ := s.startedBy(ctx, parent) // its own reading reports a failure
-			for _, agent := range started {
-				s.spawned[agent.ID] = s.spawned[agent.ID] || agent.ID != parent.ID
-			}
+	const margin = time.Hour // for clocks that differ, and stores that were copied
+	if created.IsZero() {
+		created = time.Unix(0, 0)
+	}
+	since := slices.MinFunc([]time.Time{created, child.Modified}, time.Time.Compare).Add(-margin)
+	isChild := func(agent thread.Subagent) bool { return agent.ID == child.ID }
+	for _, parent := range s.conversations {
+		if parent.session != child && parent.session.Modified.After(since) && slices.ContainsFunc(parent.started(), isChild) {
+			return true
 		}
-	})
-	return s.spawned[child.ID]
+	}
+	return false
 }

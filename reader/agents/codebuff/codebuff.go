@@ -5,11 +5,13 @@
 // block holds a call and its result, and an agent block a subagent's whole thread. The 2025 client
 // wrote messages.json instead, with calls inside the replies' text.
 //
+// No result has a flag or an exit code beside it, so failures are told from their wording.
 // run-state.json gives the directory. Its copy of the thread, the copies in older messages, and the
 // debug log are dropped. The client stores no title, model, branch or token counts.
 package codebuff
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -113,7 +115,8 @@ func sidecars(s *kit.Session, scope reader.Scope) []string {
 	return kit.Existing(beside(s, runStateFile), beside(s, "chat-meta.json"))
 }
 
-func readBack(tail *thread.Session, _ int) bool { return tail.Mode == "" }
+// readBack looks near the end for a change of mode.
+func readBack(tail *thread.Session, bytes int) bool { return tail.Mode == "" && bytes < 48<<10 }
 
 func describe(ctx context.Context, s *kit.Session, d *kit.Description) error {
 	if !d.Spoken && d.Damaged {
@@ -126,8 +129,22 @@ func describe(ctx context.Context, s *kit.Session, d *kit.Description) error {
 	return nil
 }
 
-func projectOf(s *kit.Session, warn reader.Warn) string {
-	state, _ := kit.Sidecar(beside(s, runStateFile), warn)
+// projectOf reads of a large run state only as much of one end as holds the directory. A quote inside
+// a string is escaped, so the key cannot be part of the conversation.
+func projectOf(s *kit.Session, warn reader.Warn) (dir string) {
+	const key = `"fileContext":`
+	find := func(window []byte) bool {
+		_, after, _ := bytes.Cut(window, []byte(key))
+		fileContext, _ := jsonl.ParseCut(after[:min(len(after), 8<<10)])
+		dir = fileContext.Get("projectRoot").String()
+		return dir != ""
+	}
+	path := beside(s, runStateFile)
+	head, _ := kit.Head(path)
+	if find([]byte(head)) || kit.EachWindow(path, true, find) {
+		return dir
+	}
+	state, _ := kit.Sidecar(path, warn)
 	for _, key := range []string{"fileContext.projectRoot", "fileContext.cwd", "projectRoot", "cwd"} {
 		if dir := state.Get("sessionState." + key).Str; dir != "" {
 			return strings.Clone(dir)

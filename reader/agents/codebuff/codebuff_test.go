@@ -1,6 +1,8 @@
 package codebuff
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -80,4 +82,69 @@ func TestOddChats(t *testing.T) {
 	readertest.Same(t, len(readertest.Listed(t, New(), odd)), 2)
 	readertest.Expect(t, open(t, odd, "cut"), "user: Hello", "!damaged")
 	readertest.Expect(t, open(t, odd, "newer"), "extra person: [person]", "!not_understood")
+}
+
+func callOf(t *testing.T, name, input, output string) *thread.Tool {
+	chat := fmt.Sprintf(`[{"id":"a","variant":"ai","blocks":[{"type":"tool","toolName":%q,"input":%s,"output":%q}]}]`, name, input, output)
+	return readertest.Events(t, open(t, readertest.WriteHome(t, map[string]string{chats + "c/" + messagesFile: chat}), "c"))[0].Tool
+}
+
+func TestFailuresAreToldFromWording(t *testing.T) {
+	const diff = "unifiedDiff: |\n  @@ -1 +1 @@\n  +Failed to write to file\n"
+	for _, c := range [][3]string{
+		{"write_file", "file: a\nmessage: Created file successfully.", "ok"},
+		{"write_file", "Failed to write to file: read-only", "error"},
+		{"apply_patch", "errorMessage: \"Failed to apply patch.\"", "error"},
+		{"str_replace", "file: a\nerrorMessage: The file does not exist, skipping.", "error"},
+		{"str_replace", "The old string \"a\nb\" was not found in the file, skipping.", "error"},
+		{"str_replace", "Found 2 occurrences of \"a\" in the file.", "error"},
+		{"str_replace", "file: a\n" + diff + "message: String replace applied successfully.", "ok"},
+		{"str_replace", "file: a\n" + diff + "message: The old string \"b\" was not found", "error, applied"},
+		{"run_terminal_command", "command: false\nstdout: \nexitCode: 1", "error 1"},
+		{"run_terminal_command", "command: true\nstdout: \nexitCode: 0", "ok"},
+		{"run_terminal_command", "command: sleep 99\nerrorMessage: Command timed out", "error"},
+		{"run_terminal_command", "log follows\nexitCode: 3", "ok"},
+		{"read_files", "- path: a\n  content: |\n    errorMessage: Failed to write to file", "ok"},
+		{"web_search", "errorMessage: No credits", "error"},
+	} {
+		tool, got := callOf(t, c[0], `{"path":"a"}`, c[1]), "ok"
+		if tool.Result.Error {
+			got = strings.TrimSuffix(fmt.Sprint("error ", tool.Result.ExitCode), " 0")
+		}
+		if len(tool.Files) > 0 && tool.Files[0].Applied {
+			got += ", applied"
+		}
+		if got != c[2] {
+			t.Errorf("%s %q: got %s, want %s", c[0], c[1], got, c[2])
+		}
+	}
+}
+
+func TestFileOperations(t *testing.T) {
+	for _, c := range []struct {
+		name, input string
+		want        thread.FileOp
+	}{
+		{"apply_patch", `{"operation":{"type":"update_file","path":"a","diff":"@@\n-x\n+y\n"}}`, thread.FileOp{Op: thread.OpEdit, Hunks: "@@\n-x\n+y\n"}},
+		{"apply_patch", `{"operation":{"type":"create_file","path":"a","diff":"@@\n+x\n+y"}}`, thread.FileOp{Op: thread.OpWrite, Content: new("x\ny\n")}},
+		{"apply_patch", `{"operation":{"type":"delete_file","path":"a"}}`, thread.FileOp{Op: thread.OpDelete}},
+		{"read_files", `{"paths":[{"path":"a","offset":10,"limit":5}]}`, thread.FileOp{Op: thread.OpRead, FromLine: 10, Lines: 5}},
+	} {
+		c.want.Path = "a"
+		readertest.Same(t, callOf(t, c.name, c.input, "done").Files, []thread.FileOp{c.want})
+	}
+}
+
+func TestListingOfALargeChat(t *testing.T) {
+	filler := strings.Repeat(`,{"id":"ai-1788256801000","variant":"ai","content":"`+strings.Repeat("x", 1000)+`"}`, 500)
+	history := fmt.Sprintf(`"mainAgentState":{"history":%q}`, `"fileContext":{"projectRoot":"/no"}`+filler)
+	const context = `"fileContext":{"projectRoot":"/srv/kiln"}`
+	for _, state := range []string{context + "," + history, history + "," + context, history + "," + context + "," + history} {
+		s := readertest.Listed(t, New(), readertest.WriteHome(t, map[string]string{
+			chats + "c/" + runStateFile: `{"sessionState":{` + state + "}}",
+			chats + "c/" + messagesFile: `[{"id":"divider-1","variant":"ai","blocks":[{"type":"mode-divider","mode":"MAX"}]},{"id":"u","variant":"user","content":"Fire"}` +
+				filler + `,{"id":"ai-1788256809000","variant":"ai","content":"Done"}]`,
+		}))["c"]
+		readertest.Same(t, []any{s.Project, s.Title, s.Mode, s.LastActivity.Second()}, []any{"/srv/kiln", "Fire", "max", 9})
+	}
 }

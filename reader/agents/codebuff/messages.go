@@ -154,7 +154,7 @@ func (d *decoder) agent(block kit.Value) {
 	d.Agent = parent
 
 	status := block.Get("status").Str()
-	failed := status == "failed"
+	failed := status == "failed" || status == "cancelled"
 	call := d.Call(callID, kind, thread.Spawn, func(e *thread.Event) {
 		e.Tool = tools.As(thread.Spawn, kind, callID, block.JSON().Get("{agentName,initialPrompt,params}").Raw)
 		e.Tool.Subject = description

@@ -10,13 +10,14 @@ import (
 	"clew/reader/kit"
 	"clew/reader/tools"
 	"clew/thread"
+	"clew/thread/patch"
 )
 
 var toolNames = tools.Table{
 	Read:   []string{"read_files"},
 	Edit:   []string{"str_replace"},
 	Shell:  []string{"run_terminal_command"},
-	Search: []string{"code_search"},
+	Search: []string{"code_search", "find_files"},
 	Spawn:  []string{"spawn_agents"},
 	Todo:   []string{"write_todos"},
 	Plan:   []string{"create_plan"},
@@ -24,11 +25,45 @@ var toolNames = tools.Table{
 
 func newTool(name, id, input string) *thread.Tool {
 	tool := toolNames.New(name, id, input)
-	// write_file also takes a snippet, in which an ellipsis stands for the lines that are kept.
-	if name == "write_file" && len(tool.Files) == 1 && tool.Files[0].Content != nil {
+	switch args := gjson.ParseBytes(tool.Input); {
+	case name == "write_file" && len(tool.Files) == 1 && tool.Files[0].Content != nil:
+		// It also takes a snippet, in which an ellipsis stands for the lines that are kept.
 		tool.Files[0].Partial = strings.Contains(*tool.Files[0].Content, "...")
+	case name == "apply_patch" && args.Get("operation.path").Str != "":
+		tool.Files = patchOps(args.Get("operation"))
+	case name == "read_files" && args.Get("paths").IsArray():
+		tool.Files = readOps(args.Get("paths"))
 	}
 	return tool
+}
+
+// patchOps reads an operation, whose diff is the body of one file's section in an apply_patch envelope.
+func patchOps(operation gjson.Result) []thread.FileOp {
+	verb, diff := "Update", operation.Get("diff").Str
+	switch operation.Get("type").Str {
+	case "create_file":
+		verb = "Add"
+		if strings.HasPrefix(diff, "@@") {
+			_, diff, _ = strings.Cut(diff, "\n")
+		}
+	case "delete_file":
+		verb, diff = "Delete", ""
+	}
+	section := "*** " + verb + " File: " + operation.Get("path").Str + "\n" + diff
+	return patch.ParseEnvelope("*** Begin Patch\n" + strings.TrimSuffix(section, "\n") + "\n*** End Patch\n")
+}
+
+func readOps(paths gjson.Result) (ops []thread.FileOp) {
+	for _, item := range paths.Array() {
+		op := thread.FileOp{Path: item.Str, Op: thread.OpRead}
+		if item.IsObject() {
+			op.Path, op.FromLine, op.Lines = item.Get("path").Str, int(item.Get("offset").Int()), int(item.Get("limit").Int())
+		}
+		if op.Path != "" {
+			ops = append(ops, op)
+		}
+	}
+	return ops
 }
 
 func addTool(block kit.Value, out *kit.Out) {
@@ -43,7 +78,6 @@ func addTool(block kit.Value, out *kit.Out) {
 }
 
 // setResult records the text that the client showed, or failing that the text of the raw outputs.
-// Only those tell a failure.
 func setResult(tool *thread.Tool, shown string, outputs gjson.Result) {
 	result := &thread.Result{}
 	var texts []string
@@ -57,10 +91,13 @@ func setResult(tool *thread.Tool, shown string, outputs gjson.Result) {
 		}
 	}
 	result.Text = cmp.Or(shown, strings.Join(texts, "\n"))
+	tool.Result = result
+	if len(texts) == 0 {
+		judgeByWording(tool)
+	}
 	if tool.Action == thread.Write && len(tool.Files) == 1 && strings.Contains(result.Text, "Created") {
 		tool.Files[0].Partial = false
 	}
-	tool.Result = result
 }
 
 func outputText(output gjson.Result) string {

@@ -57,29 +57,17 @@ func mayHideTitle(s *kit.Session, known *thread.Session) bool {
 	return isLog && (known.Size <= smallFile || known.Title == "" && mayBeResumed)
 }
 
-func describe(ctx context.Context, s *kit.Session, d *kit.Description) (err error) {
+func describe(ctx context.Context, s *kit.Session, d *kit.Description) error {
 	d.Empty = !d.Spoken && !d.Damaged
 	d.Created, d.LastActivity = d.Earliest, cmp.Or(d.LastActivity, d.Earliest)
 	if head, _ := kit.Head(s.Path); strings.Contains(head, `"$rewindTo"`) {
-		d.FirstPrompt, err = standingPrompt(ctx, s, d.FirstPrompt)
-	}
-	return err
-}
-
-// standingPrompt returns the first prompt that no rewind has undone, or else fallback.
-func standingPrompt(ctx context.Context, s *kit.Session, fallback string) (string, error) {
-	t, err := s.Open(ctx, reader.Options{})
-	if err != nil {
-		return "", err
-	}
-	defer t.Close()
-	for i, entry := range t.Entries {
-		if entry.IsPrompt() && !entry.Abandoned {
-			event, err := t.Load(i+1, thread.Plain)
-			return event.Text, err
+		prompt, err := s.StandingPrompt(ctx)
+		if err != nil {
+			return err
 		}
+		d.FirstPrompt = cmp.Or(prompt, d.FirstPrompt)
 	}
-	return fallback, nil
+	return nil
 }
 
 func sidecars(s *kit.Session, scope reader.Scope) (files []string) {

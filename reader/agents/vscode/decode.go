@@ -56,11 +56,14 @@ func (t *turn) decode(request kit.Value) {
 		s.Model, s.Mode = modelOf(request), request.Get("modeInfo", "modeId").Str()
 		s.LastActivity = kit.Later(out.Time, kit.FromMillis(request.Get("modelState", "completedAt").Int()))
 	})
-	if request.Get("isSystemInitiated").IsTrue() {
-		t.say("", asNotice(thread.NoticeNotification), promptOf(request))
-	} else {
-		t.say("", asPrompt, promptOf(request))
+	opening := asPrompt
+	switch {
+	case request.Get("isSystemInitiated").IsTrue():
+		opening = asNotice(thread.NoticeNotification)
+	case !request.Get("confirmation").IsBlank(): // the client's words for a button that was pressed
+		opening = asNotice(thread.NoticeCommand)
 	}
+	t.say("", opening, promptOf(request))
 	t.addReply(request.Get("response"), result.Get("metadata"))
 	t.addEnding(request)
 	t.addUsage(request)
@@ -102,7 +105,11 @@ func promptOf(request kit.Value) string {
 }
 
 func modelOf(request kit.Value) string {
-	return strings.TrimPrefix(request.Get("modelId").Str(), "copilot/")
+	model := strings.TrimPrefix(request.Get("modelId").Str(), "copilot/")
+	if model == "" || model == "auto" {
+		return cmp.Or(request.Get("result", "metadata", "resolvedModel").Str(), model)
+	}
+	return model
 }
 
 func (t *turn) addEnding(request kit.Value) {
@@ -136,12 +143,13 @@ func dropRepeatedSummaries(sk *kit.Skeleton) error {
 	return nil
 }
 
+// addUsage counts one of the forms that a request may have its tokens in, the newest first.
 func (t *turn) addUsage(request kit.Value) {
-	metadata, counts := request.Get("result", "metadata"), request.Get("result", "usage")
-	usage := thread.Usage{
-		Key: t.id, Model: modelOf(request),
-		Input:  cmp.Or(metadata.Get("promptTokens").Int(), counts.Get("promptTokens").Int()),
-		Output: cmp.Or(metadata.Get("outputTokens").Int(), counts.Get("completionTokens").Int()),
+	result := request.Get("result")
+	usage := thread.Usage{Key: t.id, Model: modelOf(request)}
+	for _, counts := range [...]kit.Value{request, result.Get("metadata"), result.Get("usage")} {
+		usage.Input = cmp.Or(usage.Input, counts.Get("promptTokens").Int())
+		usage.Output = cmp.Or(usage.Output, counts.Get("completionTokens").Int(), counts.Get("outputTokens").Int())
 	}
 	if usage.Input+usage.Output > 0 {
 		t.out.Usage(func() thread.Usage { return usage })

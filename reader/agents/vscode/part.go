@@ -3,6 +3,7 @@ package vscode
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"clew/reader/kit"
@@ -18,20 +19,25 @@ const (
 	thinkingPart
 	callPart
 	editPart
+	formPart // the questions of a call, with the answers
+	planPart
+	noticePart
 )
 
 // A part is a piece of a reply.
 type part struct {
 	kind  partKind
-	text  string // for an edit, its path
+	text  string
+	ops   []thread.FileOp // of an edit: those that no call accounts for
 	value kit.Value
 
 	// Of a call:
 	id       string
 	action   thread.Action
-	agent    string     // whose thread it is in
-	recorded roundsCall // its twin in the metadata
-	edited   []string   // the files that it changed and does not name
+	agent    string          // whose thread it is in
+	recorded roundsCall      // its twin in the metadata
+	edited   []thread.FileOp // what it did to files that it does not name
+	form     kit.Value       // its formPart
 }
 
 // classify returns the kind of a part, and its text.
@@ -53,11 +59,23 @@ func classify(p kit.Value) (partKind, string) {
 		}
 		return thinkingPart, text.String() + "\n"
 	case "toolInvocationSerialized":
+		if p.Get("toolId").Is("vscode_editFile_internal") {
+			return noisePart, ""
+		}
 		return callPart, ""
-	case "textEditGroup", "notebookEditGroup":
-		return editPart, pathOf(p.Get("uri"))
+	case "textEditGroup", "notebookEditGroup", "externalEdit", "workspaceEdit":
+		return editPart, ""
+	case "questionCarousel":
+		return formPart, ""
+	case "planReview":
+		return planPart, ""
+	case "hook":
+		return noticePart, thread.JoinNonEmpty("\n", p.Get("stopReason").Str(), p.Get("systemMessage").Str())
+	case "systemNotification":
+		return noticePart, markdown(p.Get("content"))
 	case "prepareToolInvocation", "undoStop", "codeblockUri", "progressMessage", "progressTask", "progressTaskSerialized",
-		"mcpServersStarting", "confirmation", "warning", "command", "elicitationSerialized", "treeData":
+		"mcpServersStarting", "confirmation", "warning", "command", "elicitationSerialized", "treeData", "info", "extensions",
+		"mcpServersStartingSlow", "clearToPreviousToolInvocation", "disabledClaudeHooks", "autoModeResolution":
 		return noisePart, ""
 	}
 	return unknownPart, ""
@@ -73,27 +91,75 @@ func partsOf(response kit.Value, out *kit.Out) (parts, calls []*part) {
 		case callPart:
 			call := &part{kind: kind, value: value, id: value.Get("toolCallId").Str(), action: actionOf(value)}
 			parts, calls = append(parts, call), append(calls, call)
+		case editPart:
+			parts = append(parts, &part{kind: kind, value: value, ops: opsOf(value)})
+		case formPart:
+			asks := func(call *part) bool { return shortID(call.id) == shortID(value.Get("resolveId").Str()) }
+			if at := slices.IndexFunc(calls, asks); at >= 0 {
+				calls[at].form, calls[at].action = value, thread.Ask
+			} else {
+				parts = append(parts, &part{kind: kind, value: value})
+			}
 		default:
 			parts = append(parts, &part{kind: kind, text: text, value: value})
 		}
 	}
 	for i, p := range parts {
-		if p.kind == editPart {
-			dropFence(parts, i-1)
-			dropFence(parts, i+1)
+		if p.kind != editPart {
+			continue
 		}
+		// The two fences of an edit lie around it, or both before it.
+		if dropFence(parts, i-1) && dropFence(parts, i-2) {
+			continue
+		}
+		dropFence(parts, i+1)
 	}
 	return parts, calls
 }
 
-// dropFence empties a part that is only the fence around an edit.
-func dropFence(parts []*part, i int) {
+// dropFence empties a part that is only a code fence, and reports whether it was one.
+func dropFence(parts []*part, i int) bool {
 	if i < 0 || i >= len(parts) || parts[i].kind != textPart {
-		return
+		return false
 	}
-	if text := strings.TrimSpace(parts[i].text); strings.HasPrefix(text, "```") && !strings.ContainsAny(text, " \n") {
+	text := strings.TrimSpace(parts[i].text)
+	isFence := strings.HasPrefix(text, "```") && !strings.ContainsAny(text, " \n")
+	if isFence {
 		parts[i].text = ""
 	}
+	return isFence
+}
+
+// opsOf returns what an editPart did.
+func opsOf(edit kit.Value) (ops []thread.FileOp) {
+	add := func(before, after kit.Value) {
+		switch from, to := pathOf(before), pathOf(after); {
+		case from == "" && to != "":
+			ops = append(ops, thread.FileOp{Path: to, Op: thread.OpWrite})
+		case from == "":
+		case to == "":
+			ops = append(ops, thread.FileOp{Path: from, Op: thread.OpDelete})
+		case to == from:
+			ops = append(ops, thread.FileOp{Path: from, Op: thread.OpEdit})
+		default:
+			ops = append(ops, thread.FileOp{Path: from, Op: thread.OpEdit, MovedTo: to})
+		}
+	}
+	switch uri, kind := edit.Get("uri"), edit.Get("editKind"); {
+	case edit.Get("kind").Is("workspaceEdit"):
+		for change := range edit.Get("edits").Objects() {
+			add(change.Get("oldResource"), change.Get("newResource"))
+		}
+	case kind.Is("create"):
+		add(kit.Value{}, uri)
+	case kind.Is("delete"):
+		add(uri, kit.Value{})
+	case kind.Is("rename"):
+		add(edit.Get("originalUri"), uri)
+	default:
+		add(uri, uri)
+	}
+	return ops
 }
 
 func markdown(value kit.Value) string { return cmp.Or(value.Str(), value.Get("value").Str()) }

@@ -30,14 +30,12 @@ type replayer struct {
 	skipped int // operations on a request that found no place
 }
 
-func replay(ctx context.Context, path string) (*chat, error) {
-	r := replayer{chat: chat{root: &node{raw: "{}"}}, byKey: map[string]*request{}}
-	report, err := jsonl.EachIn(ctx, path, jsonl.Options{}, func(record *jsonl.Record) bool {
-		r.lost += max(int(record.Span.Line)-r.line-1, 0)
-		r.line = int(record.Span.Line)
-		r.apply(record.JSON())
-		return true
-	})
+func newReplayer() *replayer {
+	return &replayer{chat: chat{root: &node{raw: "{}"}}, byKey: map[string]*request{}}
+}
+
+// markRemoved notes which requests the operations so far have taken out of the list.
+func (r *replayer) markRemoved() {
 	standing := map[*node]bool{}
 	for _, n := range r.root.member("requests").elements() {
 		standing[n] = true
@@ -45,6 +43,17 @@ func replay(ctx context.Context, path string) (*chat, error) {
 	for _, request := range r.requests {
 		request.removed = !standing[request.node]
 	}
+}
+
+func replay(ctx context.Context, path string) (*chat, error) {
+	r := newReplayer()
+	report, err := jsonl.EachIn(ctx, path, jsonl.Options{}, func(record *jsonl.Record) bool {
+		r.lost += max(int(record.Span.Line)-r.line-1, 0)
+		r.line = int(record.Span.Line)
+		r.apply(record.JSON())
+		return true
+	})
+	r.markRemoved()
 	r.warnings = report.Warnings(path)
 	if r.skipped > 0 {
 		message := "skipped " + thread.Plural(r.skipped, "change") + " to a request that is not in the file"

@@ -35,6 +35,12 @@ func (t *turn) addReply(response, metadata kit.Value) {
 			t.addCall(p)
 		case editPart:
 			t.addEdit(p)
+		case formPart:
+			t.addForm(p.value)
+		case planPart:
+			t.addPlan(p.value)
+		case noticePart:
+			t.say("", thread.Entry{Name: p.value.Get("kind").Str()}, p.text)
 		}
 	}
 	for _, p := range calls {
@@ -52,13 +58,13 @@ func (t *turn) addReply(response, metadata kit.Value) {
 	}
 }
 
-// assignEdits empties each edit that a call accounts for: by naming its file, or by coming last before
+// assignEdits takes from each edit what a call accounts for: by naming its file, or by coming last before
 // it and changing files that it does not name.
 func assignEdits(parts, calls []*part) {
 	if !slices.ContainsFunc(parts, func(p *part) bool { return p.kind == editPart }) {
 		return
 	}
-	written, nameless := map[string]bool{"": true}, map[*part]bool{}
+	written, gone, nameless := map[string]bool{}, map[string]bool{}, map[*part]bool{}
 	for _, p := range calls {
 		if p.action != thread.Edit && p.action != thread.Write {
 			continue
@@ -68,6 +74,7 @@ func assignEdits(parts, calls []*part) {
 		for _, op := range tool.Files {
 			if tool.Result == nil || !tool.Result.Error {
 				written[thread.PathKey(op.Path)], written[thread.PathKey(op.MovedTo)] = true, true
+				gone[thread.PathKey(op.Path)] = takesAway(op)
 			}
 		}
 	}
@@ -76,30 +83,39 @@ func assignEdits(parts, calls []*part) {
 		if p.kind == callPart {
 			last = p
 		}
-		if p.kind != editPart {
-			continue
+		var unaccounted []thread.FileOp
+		for _, op := range p.ops {
+			key := thread.PathKey(op.Path)
+			switch {
+			case written[key] && (gone[key] || !takesAway(op)):
+			case nameless[last]:
+				last.edited = append(last.edited, op)
+			default:
+				unaccounted = append(unaccounted, op)
+			}
+			written[key] = true
 		}
-		key := thread.PathKey(p.text)
-		if !written[key] && nameless[last] {
-			last.edited = append(last.edited, p.text)
-		}
-		if written[key] || nameless[last] {
-			p.text = ""
-		}
-		written[key] = true
+		p.ops = unaccounted
 	}
 }
 
+func takesAway(op thread.FileOp) bool { return op.Op == thread.OpDelete || op.MovedTo != "" }
+
 func (t *turn) addEdit(p *part) {
-	if p.text == "" {
+	if len(p.ops) == 0 {
 		return
 	}
-	t.add("", thread.Entry{Kind: thread.ToolCall, Name: p.value.Get("kind").Str(), Action: thread.Edit}, func(e *thread.Event) {
+	t.add("", asCall(p.value, thread.Edit), func(e *thread.Event) {
 		e.Tool = &thread.Tool{
 			Action: thread.Edit, Input: tools.As(thread.Other, "", "", p.value.Raw()).Input,
-			Files: []thread.FileOp{{Path: p.text, Op: thread.OpEdit}}, Result: &thread.Result{},
+			Files: slices.Clone(p.ops), Result: &thread.Result{},
 		}
 	})
+}
+
+// asCall returns the entry of a part that stands for a call.
+func asCall(part kit.Value, action thread.Action) thread.Entry {
+	return thread.Entry{Kind: thread.ToolCall, Name: part.Get("kind").Str(), Action: action, MayFail: action == thread.Plan}
 }
 
 func (t *turn) addCall(p *part) {
@@ -117,8 +133,9 @@ func (t *turn) addCall(p *part) {
 	entry := thread.Entry{Kind: thread.ToolCall, Name: cmp.Or(p.value.Get("toolId").Str(), "unknown"), Action: p.action, MayFail: true}
 	t.add(p.agent, entry, func(e *thread.Event) {
 		e.Tool = p.newTool()
-		for _, path := range p.edited {
-			e.Tool.Files = append(e.Tool.Files, thread.FileOp{Path: path, Op: thread.OpEdit, Applied: e.Failed()})
+		for _, op := range p.edited {
+			op.Applied = e.Failed()
+			e.Tool.Files = append(e.Tool.Files, op)
 		}
 	}).Subagent = subagent
 }

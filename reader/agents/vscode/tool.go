@@ -26,6 +26,7 @@ var toolNames = tools.Table{
 	},
 	Spawn: []string{"runSubagent"},
 	Todo:  []string{"manage_todo_list"},
+	Ask:   []string{"vscode_askQuestions", "ask_questions", "copilot_askQuestions"},
 }
 
 // newTool returns the call of a toolInvocationSerialized part.
@@ -56,6 +57,9 @@ func (p *part) newTool() *thread.Tool {
 		tool.Subject = cmp.Or(markdown(p.value.Get("pastTenseMessage")), markdown(p.value.Get("invocationMessage")))
 	}
 	addResult(tool, call, p.recorded.result)
+	if tool.Action == thread.Ask {
+		addAnswers(tool, p.form)
+	}
 	return tool
 }
 

@@ -6,8 +6,8 @@
 // requests, each a prompt with a reply made of parts. The arguments and results of tool calls are
 // apart from the reply, in result.metadata. Subagents' calls lie among their parent's parts.
 //
-// Text is assembled from pieces, so this source uses no prefilter. Dropped: unsent and queued
-// input, the prompt as it was rendered for the model, and parts that only show progress.
+// Dropped: unsent and queued input, the prompt as it was rendered for the model, the client's own
+// step after an insertEdit, and parts that only show progress.
 package vscode
 
 import (
@@ -28,7 +28,7 @@ import (
 func New() reader.Source {
 	return kit.New(kit.Agent{Name: "vscode", Roots: roots, Client: client(), Layouts: []kit.Layout{layout{&kit.Format{
 		Decode: decode, Fix: dropRepeatedSummaries, Tools: &toolNames, InlineSubagents: true, Assembled: true,
-		Describe: describe, ReadBack: readBack, Files: sidecars,
+		Describe: describe, ReadBack: readBack, Files: sidecars, MayMatch: mayMatch,
 	}}}})
 }
 
@@ -57,7 +57,7 @@ type form struct{ isLog bool }
 func isLog(s *kit.Session) bool { return s.Data.(form).isLog }
 
 func (l layout) session(id, path string, isLog bool) *kit.Session {
-	s := kit.FileSession(id, path, kit.Replay{Read: readChat}, l.format)
+	s := kit.FileSession(id, path, kit.Replay{Read: readChat, Ends: readEnds}, l.format)
 	s.Data = form{isLog}
 	return s
 }

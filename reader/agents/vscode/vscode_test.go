@@ -1,6 +1,7 @@
 package vscode
 
 import (
+	"bytes"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -11,7 +12,9 @@ import (
 
 	"clew/reader"
 	"clew/reader/catalog"
+	"clew/reader/kit"
 	"clew/reader/readertest"
+	"clew/thread"
 )
 
 const (
@@ -81,6 +84,8 @@ func TestReplies(t *testing.T) {
 		fence    = "{\"value\":\"\\n```\\n\"}"
 		edit     = fence + `,{"kind":"undoStop"},{"kind":"textEditGroup","uri":{"scheme":"file","path":"/c:/a"}},` + fence
 		terminal = `,"toolSpecificData":{"kind":"terminal","commandLine":{"original":"cd . && ls","toolEdited":"ls"},"terminalCommandOutput":{"text":"no"},"terminalCommandState":{"exitCode":2}}`
+		answers  = `{"answers":{"Glaze":{"selected":["ash","tin"],"freeText":"or none"},"Heat":{"skipped":true}}}`
+		form     = `{"kind":"questionCarousel","resolveId":"q","questions":[{"id":"a"},{"id":"b"}],"data":{"b":"low","a":{"selectedValues":["ash","tin"]}}}`
 		tree     = `{"node":{"children":[{"text":"a"},{"children":[{"text":"b"},{"text":"c","lineBreakBefore":true}]}]}}`
 	)
 	read := [4]string{"r", "read_file", `{"filePath":"/a"}`, tree}
@@ -94,6 +99,15 @@ func TestReplies(t *testing.T) {
 		{edit + "," + edit, "", "textEditGroup edit:c:/a -> ok: "},
 		{invocation("e", "copilot_multiReplaceString", ""), rounds([4]string{"e", "multi_replace_string_in_file", `{"replacements":[{"filePath":"/a"},{"filePath":"/b"}]}`, `"String replacement failed"`}),
 			"copilot_multiReplaceString edit:/a edit:/b -> error: String replacement failed"},
+		{invocation("e", "copilot_insertEdit", "") + "," + invocation("i", "vscode_editFile_internal", "") + "," + fence + `,{"kind":"undoStop"},` + fence +
+			`,{"kind":"textEditGroup","uri":{"path":"/a"}},` + fence + `,{"value":"code"}`, "", "copilot_insertEdit edit:/a -> ok:  | assistant: ```\ncode"},
+		{`{"kind":"workspaceEdit","edits":[{"oldResource":{"path":"/a"}}]},{"kind":"externalEdit","editKind":"create","uri":{"path":"/b"}}`, "", "workspaceEdit delete:/a -> ok:  | externalEdit write:/b -> ok: "},
+		// The person's answers: in the result, in the form while the request runs, and in a form without a call.
+		{invocation("q", "vscode_askQuestions", ""), rounds([4]string{"q", "vscode_askQuestions", "{}", fmt.Sprintf("%q", answers)}), "vscode_askQuestions -> ok (ash, tin, or none): " + answers},
+		{invocation("q", "vscode_askQuestions", "") + "," + form, "", "vscode_askQuestions -> ok (ash, tin\nlow): ash, tin\nlow"},
+		{form, "", "questionCarousel -> ok (ash, tin\nlow): ash, tin\nlow"},
+		{`{"kind":"planReview","content":"1. Fire","data":{"rejected":true,"feedback":"too hot"}}`, "", "planReview -> denied (too hot): too hot"},
+		{`{"kind":"hook","stopReason":"no pushing"}`, "", "extra hook: no pushing"},
 		// Pairing by order: over all calls, or where one has no part, among those of an action.
 		{invocation("x", "copilot_readFile", ""), rounds(read), "copilot_readFile read:/a -> ok: ab\nc"},
 		{invocation("x", "copilot_readFile", ""), rounds([4]string{"t", "think", "{}", `"T"`}, read), "copilot_readFile read:/a -> ok: ab\nc | extra unpaired_call: think {}\nT"},
@@ -180,5 +194,87 @@ func TestRoots(t *testing.T) {
 		if roots := New().Roots(reader.Env{Home: "/h", OS: system}); !slices.Contains(roots, filepath.Join("/h", base, "Code - Insiders", "User")) {
 			t.Errorf("%s: %v", system, roots)
 		}
+	}
+}
+
+func TestAButtonIsNoPrompt(t *testing.T) {
+	readertest.Same(t, brief(t, "s1.json", `{"requests":[{"message":"@agent Continue","confirmation":"Continue"}]}`, ""), "notice command: @agent Continue")
+}
+
+func TestUsageCountsOneForm(t *testing.T) {
+	const request = `{"requests":[{"message":"a","modelId":"copilot/auto","promptTokens":90,"completionTokens":9,` +
+		`"result":{"metadata":{"promptTokens":90,"outputTokens":3,"resolvedModel":"large"}}}]}`
+	dir := readertest.WriteHome(t, map[string]string{storage + "w/chatSessions/s1.json": request})
+	readertest.Same(t, readertest.OpenThread(t, New(), dir, "s1", "").Usage, []thread.Usage{{Model: "large", Input: 90, Output: 9}})
+}
+
+func sessionOf(t *testing.T, name, content string) *kit.Session {
+	dir := readertest.WriteHome(t, map[string]string{storage + "w/chatSessions/" + name: content})
+	return kit.SessionOf(New().Find(t.Context(), filepath.Join(dir, storage, ".."), reader.Ignore)[0])
+}
+
+type wordFilter string
+
+func (w wordFilter) Index(raw []byte) int { return bytes.Index(raw, []byte(w)) }
+
+func TestScreeningJoinsPieces(t *testing.T) {
+	const (
+		start = `{"kind":0,"v":{"requests":[{"message":"a","response":[{"value":"ten"}]}]}}` + "\n"
+		more  = `{"kind":2,"k":["requests",0,"response"],"v":[{"kind":"undoStop"},{"value":"mo"},{"value":"ku"}]}` + "\n"
+		tree  = `{"kind":1,"k":["requests",0,"result"],"v":{"metadata":{"toolCallResults":{"c":{"content":[{"value":{"node":{"children":[{"text":"tenmo"},{"text":"ku"}]}}}]}}}}}` + "\n"
+	)
+	for _, c := range []struct {
+		name, content string
+		byDefault     bool
+		want          bool
+	}{
+		{"s.jsonl", start, false, false},
+		{"s.jsonl", start + more, true, true},
+		{"s.jsonl", start + more + `{"kind":2,"k":["requests"],"i":0}` + "\n", true, true},
+		{"s.jsonl", start + strings.Replace(more, `"v"`, `"i":0,"v"`, 1), true, false},
+		{"s.jsonl", start + `{"kind":2,"k":["requests",0,"response"],"v":[{"value":"x"}]}` + "\n" + strings.Replace(more, `"v"`, `"i":1,"v"`, 1), true, true},
+		{"s.jsonl", start + `{"kind":1,"k":["requests",0,"response",1],"v":{"value":"moku"}}` + "\n", true, true},
+		{"s.jsonl", start + tree, true, false},
+		{"s.jsonl", start + tree, false, true},
+		{"s.json", `{"requests":[{"response":[{"value":"ten"},` + "\n" + `{"value":"moku"}]}]}`, true, true},
+		{"s.json", `{"requests":[{"response":[{"value":"ten"}]},{"response":[{"value":"moku"}]}]}`, true, false},
+	} {
+		got, err := sessionOf(t, c.name, c.content).MayMatch(t.Context(), wordFilter("tenmoku"), reader.Scope{DefaultFieldsOnly: c.byDefault})
+		if got != c.want || err != nil {
+			t.Errorf("%s: got %v, %v", c.content, got, err)
+		}
+	}
+}
+
+func TestEndsDescribeAsTheWholeDoes(t *testing.T) {
+	const title = `{"kind":1,"k":["customTitle"],"v":"Named"}` + "\n"
+	response := fmt.Sprintf(`[{"value":%q}]`, strings.Repeat(`"customTitle": "no", {"requestId": "no"} `, 200))
+	var requests, ops []string
+	for i := range 120 {
+		request := fmt.Sprintf(`{"requestId":"r%d","timestamp":%d,"message":{"text":"p%[1]d"},"modelId":"copilot/m%[1]d"`, i, 1000+i*60_000)
+		state := fmt.Sprintf(`{"completedAt":%d}`, 9000+i*60_000)
+		requests = append(requests, request+`,"response":`+response+`,"modelState":`+state+"}")
+		ops = append(ops, fmt.Sprintf(`{"kind":2,"k":["requests"],"v":[%s}]}`+"\n"+`{"kind":2,"k":["requests",%d,"response"],"v":%s}`+"\n"+
+			`{"kind":1,"k":["requests",%[2]d,"modelState"],"v":%[4]s}`+"\n", request, i, response, state))
+	}
+	const empty = `{"kind":0,"v":{"creationDate":500,"requests":[]}}` + "\n"
+	for name, content := range map[string]string{
+		"document.json":   `{"creationDate": 500, "requests": [` + strings.Join(requests, ",\n") + `], "customTitle": "Named"}`,
+		"snapshot.jsonl":  `{"kind":0,"v":{"creationDate":500,"customTitle":"Named","requests":[` + strings.Join(requests, ",") + "]}}\n",
+		"early.jsonl":     empty + ops[0] + title + strings.Join(ops[1:], ""),
+		"in-middle.jsonl": empty + strings.Join(ops[:60], "") + title + strings.Join(ops[60:], ""),
+		"late.jsonl":      empty + strings.Join(ops, "") + title,
+	} {
+		s := sessionOf(t, name, content)
+		if !readEnds(s, func(string, thread.Origin) bool { return true }) {
+			t.Errorf("%s is read whole", name)
+		}
+		fromEnds, err := s.Describe(t.Context())
+		readertest.Must(t, err)
+		s.Records = kit.Replay{Read: readChat}
+		whole, err := s.Describe(t.Context())
+		readertest.Must(t, err)
+		readertest.Same(t, fromEnds, whole)
+		readertest.Same(t, []string{whole.Title, whole.FirstPrompt, whole.Model}, []string{"Named", "p0", "m119"})
 	}
 }
