@@ -2,6 +2,7 @@ package reader
 
 import (
 	"context"
+	"time"
 
 	"clew/thread"
 )
@@ -10,6 +11,12 @@ import (
 type Prefilterer interface {
 	// MayMatch is false only if no event in scope can match. See ScreenFiles.
 	MayMatch(ctx context.Context, filter Prefilter, scope Scope) (bool, error)
+}
+
+// A Dater is a Handle whose Location.Modified may be that of a file which many sessions share.
+type Dater interface {
+	// Latest returns a closer bound on its last activity, for less than it takes to describe it.
+	Latest(ctx context.Context) time.Time
 }
 
 // A Spawner is a Handle whose session can have subagents.

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"clew/reader"
 	"clew/reader/parallel"
 	"clew/thread"
 )
@@ -74,11 +75,12 @@ type merger[T any] struct {
 	finished       []*outcome[T]
 	held           []*outcome[T] // settled, but maybe older than one still unread; the newest is last
 	ready          []*outcome[T]
+	dated          bool // the bounds are as close as they get
 	untimely       bool // a file's time has proved older than its content, so none is trusted
 }
 
 func newMerger[T any](ctx context.Context, found []*Session) *merger[T] {
-	m := &merger[T]{found: found, bounds: make([]time.Time, len(found)), finished: make([]*outcome[T], len(found))}
+	m := &merger[T]{found: slices.Clone(found), bounds: make([]time.Time, len(found)), finished: make([]*outcome[T], len(found))}
 	m.hasReady.L, m.room.L = &m.mutex, &m.mutex
 	bound := func(f *Session) time.Time { return f.Location.Modified.Add(clockSlack) }
 	if len(found) <= fewSessions {
@@ -89,7 +91,7 @@ func newMerger[T any](ctx context.Context, found []*Session) *merger[T] {
 			}
 			return time.Time{}
 		}
-		m.found = slices.Clone(found)
+		m.dated = true
 		slices.SortStableFunc(m.found, func(a, b *Session) int { return bound(b).Compare(bound(a)) })
 	}
 	for i, f := range m.found {
@@ -115,8 +117,39 @@ func (m *merger[T]) take(ctx context.Context) int {
 	if m.taken == len(m.found) || ctx.Err() != nil {
 		return -1
 	}
+	if _, isDater := m.found[m.taken].Handle.(reader.Dater); isDater && !m.dated {
+		m.date(ctx)
+	}
 	m.taken++
 	return m.taken - 1
+}
+
+// date orders the sessions that are not yet taken by their own times where they share a file, whose
+// time would make each of them wait for all the others.
+func (m *merger[T]) date(ctx context.Context) {
+	type bounded struct {
+		found *Session
+		bound time.Time
+	}
+	rest := make([]bounded, len(m.found)-m.taken)
+	parallel.Each(len(rest), func(i int) {
+		rest[i] = bounded{m.found[m.taken+i], m.bounds[m.taken+i]}
+		dater, isDater := rest[i].found.Handle.(reader.Dater)
+		if !isDater {
+			return
+		}
+		_ = guard(func() error { // reading the session reports a fault
+			if bound := dater.Latest(ctx).Add(clockSlack); bound.Before(rest[i].bound) {
+				rest[i].bound = bound
+			}
+			return nil
+		})
+	})
+	slices.SortStableFunc(rest, func(a, b bounded) int { return b.bound.Compare(a.bound) })
+	for i, next := range rest {
+		m.found[m.taken+i], m.bounds[m.taken+i] = next.found, next.bound
+	}
+	m.dated = true
 }
 
 func (m *merger[T]) finish(i int, done *outcome[T]) {

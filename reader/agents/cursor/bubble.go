@@ -50,8 +50,12 @@ func decodeBubble(record kit.Value, out *kit.Out) {
 	text := bubble.Get("text")
 	if cmp.Or(bubble.Get("type").Int(), record.Get("type").Int()) == userBubble {
 		images := strings.Repeat(" "+thread.Placeholder("image"), len(slices.Collect(bubble.Get("images").Elements())))
-		if !text.IsBlank() || images != "" {
-			dated().Message(thread.User, func(e *thread.Event) { e.Text = strings.TrimSpace(text.Str() + images) })
+		switch typed := strings.TrimSpace(text.Str() + images); {
+		case typed == "":
+		case strings.HasPrefix(typed, notificationTag):
+			addEvent(dated(), userEvent(typed, false))
+		default:
+			dated().Message(thread.User, kit.Literal(typed))
 		}
 		return
 	}
@@ -70,8 +74,14 @@ func addBubbleCall(out *kit.Out, data kit.Value) {
 	name := data.Get("name").Str()
 	call := out.Call(data.Get("toolCallId").Str(), name, toolNames.ActionOf(name), func(e *thread.Event) {
 		e.Tool = bubbleCall(data)
+		if out.Detail&thread.FileContent != 0 {
+			formOf(out.Session).composer.editor.addVersions(e.Tool, data.Get("result"))
+		}
 	})
 	call.MayFail = true
+	if call.Action == thread.Spawn {
+		call.Subagent = embedded(data.Get("result").Text()).Get("agentId").Str()
+	}
 }
 
 func bubbleCall(data kit.Value) *thread.Tool {

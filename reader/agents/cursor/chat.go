@@ -22,12 +22,12 @@ import (
 type chat struct {
 	id       string
 	forms    [formCount]*form
-	folder   string // the CLI's
-	meta     string // the path of its meta.json
-	slug     string
-	parent   string  // the chat in whose folder its transcript lies
-	filed    []*chat // the transcripts in its own subagents folder
-	modified time.Time
+	folder   string    // the CLI's
+	meta     string    // the path of its meta.json
+	project  string    // the folder below projects that holds its transcripts
+	parent   string    // the chat in whose folder its transcript lies
+	filed    []*chat   // the transcripts in its own subagents folder
+	modified time.Time // of its own files
 	others   *chats
 
 	mutex  sync.Mutex
@@ -64,7 +64,20 @@ func (c *chat) Location() reader.Location {
 	if f := cmp.Or(c.forms[:]...); f != nil {
 		location.Path = f.Path
 	}
+	if f := c.forms[editorForm]; f != nil {
+		location.Modified = kit.Later(c.modified, f.composer.editor.modified)
+	}
 	return location
+}
+
+// Latest implements reader.Dater, since all chats of the editor are in one file.
+func (c *chat) Latest(ctx context.Context) time.Time {
+	if f := c.forms[editorForm]; f != nil {
+		if latest := f.composer.latest(ctx); !latest.IsZero() {
+			return kit.Later(c.modified, latest)
+		}
+	}
+	return c.Location().Modified
 }
 
 func (c *chat) choose(ctx context.Context) (*choice, error) {
@@ -83,6 +96,7 @@ func (c *chat) choose(ctx context.Context) (*choice, error) {
 			for _, text := range []*string{&session.Title, &session.FirstPrompt, &session.Project, &session.Model, &session.Mode} {
 				*text = strings.Clone(*text) // or it keeps its whole row or file in memory
 			}
+			f.Subagent.ToolUseID = c.startedBy(ctx)
 			c.chosen = &choice{f, session, warnings}
 		case !errors.Is(err, reader.ErrNoSession):
 			failure, warnings = cmp.Or(failure, err), append(warnings, sqlite.Warning(f.Path, err))
@@ -107,7 +121,7 @@ func (c *chat) readMeta(ctx context.Context) gjson.Result {
 }
 
 func (c *chat) Describe(ctx context.Context) (thread.Session, error) {
-	if parent := c.parentID(ctx); parent != c.id && c.others.byID[parent] != nil {
+	if c.isSubagent(ctx) {
 		return thread.Session{}, reader.ErrNoSession
 	}
 	chosen, err := c.choose(ctx)
@@ -168,6 +182,28 @@ func (c *chat) Files(ctx context.Context, scope reader.Scope) (files []string) {
 		}
 	}
 	return files
+}
+
+// OwnedRows implements reader.RowOwner.
+func (c *chat) OwnedRows(ctx context.Context, database string) (owned reader.Rows) {
+	for _, own := range c.inScope(ctx, reader.Scope{Subagents: true}) {
+		if f := own.forms[storeForm]; f != nil && f.Path == database {
+			return reader.Rows{IDs: []string{own.id}, Tables: []reader.Table{{Name: "meta"}, {Name: "blobs"}}}
+		}
+		if f := own.forms[editorForm]; f != nil && f.Path == database {
+			owned.IDs, owned.Tables = append(owned.IDs, own.id), editorTables()
+		}
+	}
+	return owned
+}
+
+// Digest implements reader.Digester for a chat that is read from the editor's database.
+func (c *chat) Digest(ctx context.Context) uint64 {
+	chosen, err := c.choose(ctx)
+	if err != nil || chosen.composer == nil {
+		return 0
+	}
+	return chosen.Digest(ctx)
 }
 
 // MayMatch asks every form, which is cheaper than choosing one.

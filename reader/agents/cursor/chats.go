@@ -23,6 +23,7 @@ type chats struct {
 
 	childrenOnce sync.Once
 	children     map[string][]*chat
+	parents      map[string]string
 	knownOnce    sync.Once
 	known        map[string][]string // working directories, by slug and by MD5
 	probed       sync.Map            // the result of probe, by slug
@@ -41,7 +42,7 @@ func (all *chats) absorb(found *chat) (c *chat, isNew bool) {
 		}
 	}
 	c.folder, c.meta = cmp.Or(c.folder, found.folder), cmp.Or(c.meta, found.meta)
-	c.slug, c.parent = cmp.Or(c.slug, found.slug), cmp.Or(c.parent, found.parent)
+	c.project, c.parent = cmp.Or(c.project, found.project), cmp.Or(c.parent, found.parent)
 	c.filed = append(c.filed, found.filed...)
 	c.modified = kit.Later(c.modified, found.modified)
 	return c, isNew
@@ -49,11 +50,11 @@ func (all *chats) absorb(found *chat) (c *chat, isNew bool) {
 
 // directoryOf returns the one directory that a chat's folders can be named after, or "".
 func (all *chats) directoryOf(ctx context.Context, c *chat) string {
-	if c.folder == "" && c.slug == "" {
-		return ""
+	if dir := c.trustedDirectory(); dir != "" || c.folder == "" && c.project == "" {
+		return dir
 	}
 	all.knownOnce.Do(func() { all.learn(context.WithoutCancel(ctx)) })
-	slug := slugOf(c.slug)
+	slug := slugOf(filepath.Base(c.project))
 	candidates := all.known[filepath.Base(filepath.Dir(c.folder))]
 	if len(candidates) == 0 {
 		candidates = all.known[slug]
@@ -72,6 +73,15 @@ func (all *chats) directoryOf(ctx context.Context, c *chat) string {
 	return candidates[0]
 }
 
+// trustedDirectory returns the workspace that the person was asked to trust, or "".
+func (c *chat) trustedDirectory() string {
+	if c.project == "" {
+		return ""
+	}
+	trusted, _ := kit.Sidecar(filepath.Join(c.project, ".workspace-trusted"), reader.Ignore) // older ones are empty
+	return trusted.Get("workspacePath").Str
+}
+
 // learn collects the directories that chats and the editor's workspaces record.
 func (all *chats) learn(ctx context.Context) {
 	var dirs []string
@@ -82,7 +92,7 @@ func (all *chats) learn(ctx context.Context) {
 			head, _ := f.store.head(ctx)
 			dir = head.project
 		}
-		dirs = append(dirs, dir)
+		dirs = append(dirs, cmp.Or(dir, c.trustedDirectory()))
 		if f := c.forms[editorForm]; f != nil && !editors[f.composer.editor] {
 			editors[f.composer.editor] = true
 			dirs = append(dirs, f.composer.editor.directories()...)

@@ -26,11 +26,13 @@ type composer struct {
 type composerFacts struct {
 	title, mode, model string
 	created, updated   time.Time
+	parent, startedBy  string // of a subagent: the chat and the id of the call
+	children           []string
 }
 
 func (c *composer) form() *form {
 	records := rowRecords(c.walk)
-	records.MayMatch = c.mayMatch
+	records.MayMatch, records.Shared = c.mayMatch, true
 	isEvent := func(item *kit.Item) bool { return item.Part == kit.IsEvent }
 	f := newForm(c.id, c.editor.db.Path(), records, kit.Format{Decode: decodeBubble, Fix: c.fix, Describe: c.describe, EndsTail: isEvent})
 	f.composer = c
@@ -64,15 +66,43 @@ func (c *composer) read(tx *sqlite.Tx) ([]kit.Value, error) {
 	}
 	data := kit.Parse(row)
 	own := func(path ...string) string { return strings.Clone(data.Get(path...).Str()) } // or it keeps the row in memory
-	c.facts.Store(&composerFacts{
+	facts := &composerFacts{
 		title: named(own("name")), mode: own("unifiedMode"), model: own("modelConfig", "modelName"),
 		created: recordedTime(data.Get("createdAt")), updated: recordedTime(data.Get("lastUpdatedAt")),
-	})
+		parent: own("subagentInfo", "parentComposerId"), startedBy: own("subagentInfo", "toolCallId"),
+	}
+	for child := range data.Get("subagentComposerIds").Elements() {
+		facts.children = append(facts.children, strings.Clone(child.Str()))
+	}
+	c.facts.Store(facts)
 	list := slices.Collect(data.Get("fullConversationHeadersOnly").Elements())
 	if len(list) == 0 {
 		list = slices.Collect(data.Get("conversation").Elements())
 	}
 	return list, nil
+}
+
+// known returns the facts, reading the row if that is yet to be done. Choosing a form reports a failure.
+func (c *composer) known(ctx context.Context) *composerFacts {
+	if c.facts.Load() == nil {
+		_, _ = sqlite.Read(ctx, c.editor.db, c.read)
+	}
+	return cmp.Or(c.facts.Load(), &composerFacts{})
+}
+
+// latest returns a time no earlier than the chat's last activity, or the zero time if it records none.
+func (c *composer) latest(ctx context.Context) (latest time.Time) {
+	const mostUndated = 8 // older bubbles have no time
+	seen := 0
+	err := c.walk(ctx, true, func(record string) bool {
+		latest, seen = recordedTime(kit.Parse(record).Get("bubble", "createdAt")), seen+1
+		return latest.IsZero() && seen < mostUndated
+	})
+	if err != nil {
+		return time.Time{}
+	}
+	facts := c.known(ctx)
+	return kit.Later(latest, kit.Later(facts.updated, facts.created))
 }
 
 // walk gives each bubble as {"type": that of its header, "bubble": ...}.

@@ -7,8 +7,9 @@
 //	projects/SLUG/agent-transcripts/ID/ID.jsonl   text and calls without results; once flat, or ID.txt
 //	chats/MD5/ID/prompt_history.json           only the prompts
 //
-// MD5 and SLUG are made from the working directory and cannot be reversed, so they are compared
-// with the directories that are known. A subagent is a chat of its own, tied to its call by its prompt.
+// MD5 and SLUG are made from the working directory and cannot be reversed, so unless a file
+// names it they are compared with the directories that are known. A subagent is a chat of its own, tied
+// to its call by id in the editor, and elsewhere by its prompt.
 //
 // Dropped are the blobs that the latest root does not reach (rewound turns among them), bubbles that
 // the composer does not list, unsent input and attached code. Of the editor's ItemTable, which also
@@ -102,7 +103,7 @@ func findFolders(parent string, warn reader.Warn) (found []reader.Handle) {
 func findTranscripts(project string, warn reader.Warn) (found []reader.Handle) {
 	dir := filepath.Join(project, "agent-transcripts")
 	for _, entry := range kit.ReadDir(dir, warn) {
-		c := &chat{id: entry.Name(), slug: filepath.Base(project)}
+		c := &chat{id: entry.Name(), project: project}
 		if id, isFile := transcriptID(entry.Name()); isFile {
 			c.id = id
 			c.addTranscript(filepath.Join(dir, entry.Name()))
@@ -178,7 +179,7 @@ func (s source) Detect(ctx context.Context, path string) ([]reader.Handle, error
 	}
 	c.touch(path)
 	if project, _, inStore := strings.Cut(filepath.ToSlash(path), "/agent-transcripts/"); inStore {
-		c.slug = filepath.Base(project)
+		c.project = filepath.FromSlash(project)
 	}
 	if folder := filepath.Dir(path); filepath.Base(folder) == c.id {
 		c.addFolder(folder, reader.Ignore)

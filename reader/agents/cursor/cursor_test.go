@@ -1,6 +1,7 @@
 package cursor
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -105,4 +106,19 @@ func TestProbeFindsEveryDirectoryOfASlug(t *testing.T) {
 	root := readertest.WriteHome(t, map[string]string{"a/b-c/f": "", "a_b/c/f": "", "a/b/c": "", "x/My App/f": ""})
 	readertest.Same(t, probe(root, "x-my-app"), []string{filepath.Join(root, "x", "My App")})
 	readertest.Same(t, len(probe(root, "a-b-c")), 2)
+}
+
+func TestTheClientsOwnMessages(t *testing.T) {
+	said := func(text string) string { return fmt.Sprintf(`{"role":"user","message":{"content":%q}}`+"\n", text) }
+	const task = "status: error\ntask_id: 7\ntitle: Build"
+	home := readertest.WriteHome(t, map[string]string{
+		transcripts + "../.workspace-trusted": `{"workspacePath":"/srv/my.app"}`,
+		transcripts + "s.jsonl": said("<user_query>What is <system_notification>?</user_query>") +
+			said("<system_notification>Ended.<task>\n"+task+"\n</task></system_notification><user_query>Tell the user.</user_query>") +
+			`{"type":"turn_ended","status":"error","error":"User aborted request"}` + "\n",
+	})
+	read := open(t, home, "s")
+	readertest.Expect(t, read, "user: What is <system_notification>?", "notice notification: "+task, "notice interrupt: User aborted request")
+	notice := readertest.Events(t, read)[1]
+	readertest.Same(t, []string{notice.Task, notice.Status, readertest.Listed(t, New(), home)["s"].Project}, []string{"7", "error", "/srv/my.app"})
 }

@@ -7,18 +7,21 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/tidwall/gjson"
 
 	"clew/reader"
 	"clew/reader/kit"
 	"clew/reader/sqlite"
+	"clew/thread"
 )
 
 // An editor is the editor's global database, and the workspaces beside it.
 type editor struct {
-	db   *sqlite.DB
-	warn reader.Warn
+	db       *sqlite.DB
+	warn     reader.Warn
+	modified time.Time
 
 	// The workspace of each chat, as the global database and as the workspaces' own record it.
 	globalOnce, localOnce sync.Once
@@ -36,8 +39,9 @@ func findComposers(ctx context.Context, path string, warn reader.Warn) (found []
 	})
 	var file chat
 	file.touch(sqlite.Files(path)...)
+	e.modified = file.modified
 	for _, key := range keys {
-		c := &chat{id: strings.TrimPrefix(key.Text(0), "composerData:"), modified: file.modified}
+		c := &chat{id: strings.TrimPrefix(key.Text(0), "composerData:")}
 		c.forms[editorForm] = (&composer{editor: e, id: c.id}).form()
 		found = append(found, c)
 	}
@@ -120,4 +124,51 @@ func listedComposers(tx *sqlite.Tx, key string) ([]gjson.Result, error) {
 		return nil, err
 	}
 	return gjson.Get(rows[0].Text(0), "allComposers").Array(), nil
+}
+
+// contentPrefix opens the key of each row that holds a whole file.
+const contentPrefix = "composer.content."
+
+// addVersions gives an edit the whole file before and after it, which its result names by their keys.
+func (e *editor) addVersions(tool *thread.Tool, result kit.Value) {
+	if tool.Action != thread.Edit || len(tool.Files) != 1 || tool.Files[0].Op != thread.OpEdit {
+		return
+	}
+	op, keys := &tool.Files[0], embedded(result.Text())
+	before, after := e.content(keys.Get("beforeContentId").Str()), e.content(keys.Get("afterContentId").Str())
+	switch {
+	case after == nil:
+		op.Before = before
+	case before == nil || *before == "":
+		op.Op, op.Content, op.Replacements = thread.OpWrite, after, nil
+	default:
+		op.Before, op.Replacements = before, []thread.Replacement{{Old: *before, New: *after}}
+	}
+}
+
+// content returns nil for a file that is gone or cannot be read, which leaves its edit unknown.
+func (e *editor) content(key string) *string {
+	if !strings.HasPrefix(key, contentPrefix) {
+		return nil
+	}
+	rows, _ := e.db.Rows(context.Background(), "SELECT value FROM cursorDiskKV WHERE key = ? AND value IS NOT NULL", key)
+	if len(rows) == 0 {
+		return nil
+	}
+	return new(rows[0].Text(0))
+}
+
+// editorTables names the rows of chat ?1: its own, and the files that its edits name. ItemTable is
+// left out, since it holds credentials.
+func editorTables() []reader.Table {
+	member := func(json, path string) string {
+		return "CASE WHEN json_valid(" + json + ") THEN json_extract(" + json + ", '" + path + "') END"
+	}
+	results := "SELECT " + member("CAST(value AS TEXT)", "$.toolFormerData.result") + " AS result FROM cursorDiskKV WHERE " + ownRows
+	files := "SELECT " + member("result", "$.beforeContentId") + " FROM (" + results + ") UNION " +
+		"SELECT " + member("result", "$.afterContentId") + " FROM (" + results + ")"
+	return []reader.Table{
+		{Name: "cursorDiskKV", Where: "(" + ownRows + " OR key IN (" + files + ") AND substr(key, 1, 17) = '" + contentPrefix + "')"},
+		{Name: "composerHeaders", Where: "composerId = ?1"},
+	}
 }

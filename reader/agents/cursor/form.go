@@ -32,7 +32,7 @@ const (
 func newForm(id, path string, records kit.Records, format kit.Format) *form {
 	format.Tools, format.Children, format.Task = &toolNames, childSessions, taskOf
 	if format.EndsTail == nil {
-		format.EndsTail = (*kit.Item).IsPrompt // nothing else has a time
+		format.EndsTail = (*kit.Item).IsPrompt // replies and calls have no time
 	}
 	f := &form{Session: &kit.Session{ID: id, Path: path, Records: records, Format: &format}}
 	f.Data = f

@@ -78,7 +78,10 @@ func decodeSideRecord(record kit.Value, out *kit.Out) {
 	case kind != "turn_ended":
 		out.Unknown(kind)
 		out.Event(thread.Extra, kind, func(e *thread.Event) { e.Text = record.Raw() })
-	case cause != "":
+	case cause == "":
+	case strings.HasPrefix(cause, "User aborted") || record.Get("status").Is("aborted"):
+		out.Event(thread.Notice, thread.NoticeInterrupt, kit.Literal(cause))
+	default:
 		out.Event(thread.Notice, thread.NoticeAPIError, kit.Literal(cause))
 	}
 }
@@ -107,8 +110,14 @@ func addText(out *kit.Out, role string, parts []kit.Value, summary bool) {
 	}
 	if event.Text != "" {
 		out.Time = event.Time
-		out.Event(event.Kind, event.Name, kit.Literal(event.Text)).Role = event.Role
+		addEvent(out, event)
 	}
+}
+
+func addEvent(out *kit.Out, event thread.Event) {
+	out.Event(event.Kind, event.Name, func(e *thread.Event) {
+		e.Text, e.Task, e.Status = event.Text, event.Task, event.Status
+	}).Role = event.Role
 }
 
 // withoutRedacted drops the mark that stands for hidden reasoning.

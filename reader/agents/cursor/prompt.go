@@ -17,7 +17,34 @@ func userEvent(text string, summary bool) thread.Event {
 	if summary || strings.HasPrefix(text, summaryMark) {
 		return thread.Event{Kind: thread.Compaction, Text: strings.TrimLeft(strings.TrimPrefix(text, summaryMark), ": \r\n")}
 	}
-	return promptEvent(text)
+	event := promptEvent(text)
+	before, _, hasQuery := strings.Cut(text, "<user_query>")
+	if strings.Contains(before, notificationTag) && (hasQuery || strings.HasPrefix(event.Text, notificationTag)) {
+		return notification(before, event.Time)
+	}
+	return event
+}
+
+const notificationTag = "<system_notification>"
+
+// notification returns the notice that background work has ended. The query after it is a stock sentence.
+func notification(text string, at time.Time) thread.Event {
+	event := thread.Event{Kind: thread.Notice, Name: thread.NoticeNotification, Time: at}
+	tasks, found := kit.Tagged(text, "task")
+	if !found {
+		event.Text, _ = kit.Tagged(text, "system_notification")
+		return event
+	}
+	event.Text = strings.NewReplacer("<task>", "", "</task>", "").Replace(tasks)
+	for line := range strings.Lines(tasks) {
+		switch key, value, _ := strings.Cut(line, ":"); key {
+		case "task_id":
+			event.Task = cmp.Or(event.Task, strings.TrimSpace(value))
+		case "status":
+			event.Status = cmp.Or(event.Status, strings.TrimSpace(value))
+		}
+	}
+	return event
 }
 
 // promptEvent returns what the person typed in a message of the user's role, or an extra if the

@@ -131,6 +131,7 @@ func (s *store) describe(ctx context.Context, _ *kit.Session, d *kit.Description
 	d.Title, d.Project = named(h.meta.Get("name").Str), h.project
 	d.Model, d.Mode = chosenModel(h.meta.Get("lastUsedModel").Str), h.meta.Get("mode").Str
 	d.Created = cmp.Or(kit.FromMillis(h.meta.Get("createdAt").Int()), d.Created)
+	d.LastActivity = d.LastRecord // which may be a notification
 	return err
 }
 

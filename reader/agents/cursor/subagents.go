@@ -10,35 +10,85 @@ import (
 
 	"clew/reader"
 	"clew/reader/kit"
+	"clew/reader/parallel"
 	"clew/reader/sqlite"
 	"clew/thread"
 )
 
-// parentID returns the chat that started this one, or "".
+// callPrefix and the id of its call make the id of some of the editor's subagents.
+const callPrefix = "task-"
+
+// parentID returns the chat that this one says started it, or "". Choosing a form reports a failure.
 func (c *chat) parentID(ctx context.Context) string {
-	if f := c.forms[storeForm]; f != nil && c.parent == "" {
-		head, _ := f.store.head(ctx) // choosing a form reports a failure
-		return head.parent
+	parent := c.parent
+	if f := c.forms[storeForm]; f != nil && parent == "" {
+		head, _ := f.store.head(ctx)
+		parent = head.parent
 	}
-	return c.parent
+	if f := c.forms[editorForm]; f != nil && parent == "" {
+		parent = f.composer.known(ctx).parent
+	}
+	return parent
 }
 
-func (all *chats) childrenOf(ctx context.Context, id string) []*chat {
+// startedBy returns the id of the call that started a subagent of the editor, or "".
+func (c *chat) startedBy(ctx context.Context) string {
+	f := c.forms[editorForm]
+	if f == nil {
+		return ""
+	}
+	if call, found := strings.CutPrefix(c.id, callPrefix); found {
+		return cmp.Or(f.composer.known(ctx).startedBy, call)
+	}
+	return f.composer.known(ctx).startedBy
+}
+
+// isSubagent is false for one whose parent is gone.
+func (c *chat) isSubagent(ctx context.Context) bool {
+	parent := c.parentID(ctx)
+	if parent == "" && strings.HasPrefix(c.id, callPrefix) {
+		c.others.relate(ctx)
+		parent = c.others.parents[c.id]
+	}
+	return parent != c.id && c.others.byID[parent] != nil
+}
+
+// relate learns the parent of every chat, once.
+func (all *chats) relate(ctx context.Context) {
 	all.childrenOnce.Do(func() {
-		all.children = map[string][]*chat{}
+		ctx := context.WithoutCancel(ctx) // the answers outlive this caller
+		recorded := make([]string, len(all.inOrder))
+		parallel.Each(len(recorded), func(i int) { recorded[i] = all.inOrder[i].parentID(ctx) })
+		all.parents, all.children = map[string]string{}, map[string][]*chat{}
 		for _, c := range all.inOrder {
-			parent := c.parentID(context.WithoutCancel(ctx))
+			if f := c.forms[editorForm]; f != nil {
+				for _, child := range f.composer.known(ctx).children {
+					all.parents[child] = c.id
+				}
+			}
+		}
+		for i, c := range all.inOrder {
+			parent := recorded[i]
+			if parent == "" && strings.HasPrefix(c.id, callPrefix) {
+				parent = all.parents[c.id]
+			}
 			all.children[parent] = append(all.children[parent], c)
 		}
 	})
+}
+
+func (all *chats) childrenOf(ctx context.Context, id string) []*chat {
+	all.relate(ctx)
 	return all.children[id]
 }
 
 func (c *chat) Subagents(ctx context.Context, warn reader.Warn) (agents []thread.Subagent) {
 	for _, child := range c.inScope(ctx, reader.Scope{Subagents: true})[1:] {
 		if chosen, err := child.choose(ctx); err == nil {
-			description := cmp.Or(chosen.session.Title, chosen.session.FirstPrompt)
-			agents = append(agents, thread.Subagent{ID: child.id, Description: description, Transcript: chosen.Path})
+			agents = append(agents, thread.Subagent{
+				ID: child.id, Description: cmp.Or(chosen.session.Title, chosen.session.FirstPrompt),
+				ToolUseID: chosen.Subagent.ToolUseID, Transcript: chosen.Path,
+			})
 		} else if !errors.Is(err, reader.ErrNoSession) {
 			warn(sqlite.Warning(child.Location().Path, err))
 		}

@@ -18,6 +18,7 @@ func describeLog(_ context.Context, _ *kit.Session, d *kit.Description) error {
 	if d.OnlyDamage {
 		return errors.New("none of its lines is a whole record")
 	}
+	d.LastActivity = d.LastRecord // which may be a notification
 	return nil
 }
 
