@@ -1,6 +1,8 @@
 package format
 
 import (
+	"strings"
+
 	"clew/reader/archive"
 	"clew/thread"
 )
@@ -32,17 +34,58 @@ func (s Archived) Print(p *Printer) {
 		p.Printf("kept      %s whose copy is better than the original\n", thread.Plural(s.Kept, "session"))
 	}
 	if s.Skipped > 0 {
-		p.Printf("skipped   %s in a database or shared file\n", thread.Plural(s.Skipped, "session"))
+		p.Printf("skipped   %s in a shared file, or in a database that only a manifest describes\n", thread.Plural(s.Skipped, "session"))
 	}
 	if s.Files > 0 {
 		p.Printf("written   %s, %s packed into %s\n", thread.Plural(s.Files, "file"), Size(s.Bytes), Size(s.Stored))
 	}
 }
 
+// ArchiveVerified is what `clew archive --verify` found.
+type ArchiveVerified struct {
+	Path string
+	archive.Verdict
+}
+
+// Print implements Result.
+func (v ArchiveVerified) Print(p *Printer) {
+	if p.Format != Text {
+		p.Object(struct {
+			Path     string           `json:"path"`
+			Sessions int              `json:"sessions"`
+			Files    int              `json:"files"`
+			Mended   []archive.Damage `json:"mended"`
+			Damaged  []archive.Damage `json:"damaged"`
+		}{v.Path, v.Sessions, v.Files, append([]archive.Damage{}, v.Mended...), append([]archive.Damage{}, v.Damaged...)}, "")
+		return
+	}
+	p.Printf("path      %s\nchecked   %s of %s: %d mended, %d damaged\n", Line(v.Path),
+		thread.Plural(v.Files, "file"), thread.Plural(v.Sessions, "session"), len(v.Mended), len(v.Damaged))
+	for _, d := range v.Mended {
+		p.Printf("mended    %s  %s\n", Line(d.HexID), Line(d.Path))
+	}
+	for _, d := range v.Damaged {
+		p.Printf("damaged   %s  %s\n", Line(d.HexID), Line(d.Path))
+	}
+}
+
+// Steps returns commands as one line for a POSIX shell, which stops at the first that fails.
+func Steps(steps []archive.Step) string {
+	commands := make([]string, len(steps))
+	for i, step := range steps {
+		commands[i] = Command(step.Args...)
+		if step.Input != "" {
+			commands[i] += " < " + Quote(step.Input)
+		}
+	}
+	return strings.Join(commands, " && ")
+}
+
 // Unpacked is the files that `clew archive --unpack` wrote.
 type Unpacked struct {
-	HexID string   `json:"hexId"`
-	Paths []string `json:"paths"`
+	HexID   string   `json:"hexId"`
+	Paths   []string `json:"paths"`
+	PutBack string   `json:"putBack"` // text output leaves it to a note, so that each line is a path
 }
 
 // Print implements Result.

@@ -62,6 +62,7 @@ var jsonCases = []struct{ definition, line string }{
 	{"hide", "hide 9e8043dccaab01"},
 	{"unhide", "hide 9e8043dccaab01 --undo"},
 	{"archive", "archive --all"},
+	{"archiveVerify", "archive --verify"},
 	{"archiveUnpack", "archive --unpack " + demoSession + " --output unpacked"},
 	{"archiveRemove", "archive --remove " + demoSession},
 	{"cache", "cache build"},

@@ -1,7 +1,6 @@
 package archive_test
 
 import (
-	"cmp"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -18,7 +17,7 @@ import (
 	"clew/reader/archive"
 	"clew/reader/catalog"
 	"clew/reader/readertest"
-	"clew/reader/sqlite"
+	"clew/reader/sqlite/sqlitetest"
 	"clew/thread"
 )
 
@@ -44,7 +43,9 @@ func (w *world) originals() *catalog.Catalog {
 	}}
 }
 
-func (w *world) archive() *archive.Archive { return &archive.Archive{Dir: w.dir} }
+func (w *world) archive() *archive.Archive {
+	return &archive.Archive{Dir: w.dir, Sources: agents.Builtin(), Env: reader.Env{Home: w.home, OS: "linux"}}
+}
 
 func (w *world) catalog() *catalog.Catalog {
 	c := w.originals()
@@ -52,13 +53,21 @@ func (w *world) catalog() *catalog.Catalog {
 	return c
 }
 
-func (w *world) trySave() (archive.Summary, error) {
-	c := w.originals()
+func (w *world) trySave() (archive.Summary, error) { return w.saveFrom(w.originals(), func() {}) }
+
+func (w *world) saveFrom(c *catalog.Catalog, step func()) (archive.Summary, error) {
 	var sessions []*catalog.Session
 	for found := range c.Sessions(w.Context(), catalog.Filter{}) {
 		sessions = append(sessions, found)
 	}
-	return w.archive().Save(w.Context(), c, sessions, func(int64, int64) {})
+	return w.archive().Save(w.Context(), c, sessions, func(int64, int64) { step() })
+}
+
+func (w *world) verify() archive.Verdict {
+	w.Helper()
+	verdict, err := w.archive().Verify(w.Context(), w.originals(), func(string) bool { return true })
+	readertest.Must(w, err)
+	return verdict
 }
 
 func (w *world) save() archive.Summary {
@@ -78,18 +87,18 @@ type content struct {
 	Warnings  [][]thread.Warning
 }
 
-// contents prints every session that has files of its own, with the paths of copies as those of originals.
+// contents prints every session that can be archived, with the paths of copies as those of originals.
 func (w *world) contents() map[string]string {
 	all := map[string]string{}
 	home := regexp.MustCompile(`"[^"]*` + homeName)
 	for _, found := range w.catalog().All(w.Context()) {
 		session, err := found.DescribeFully(w.Context())
-		if err != nil || sqlite.Is(cmp.Or(session.Transcript, found.Location.Path)) || slices.Contains(found.Source.Client().SharedFiles, filepath.Base(found.Location.Path)) {
+		if err != nil || slices.Contains(found.Source.Client().SharedFiles, filepath.Base(found.Location.Path)) {
 			continue
 		}
 		described := *session
 		described.Archived, described.Created, described.LastActivity = false, session.Created.UTC(), session.LastActivity.UTC()
-		c := content{Session: &described, Subagents: found.Subagents(w.Context())}
+		c := content{Session: &described, Subagents: slices.Concat(found.Subagents(w.Context()))}
 		for i := range len(c.Subagents) + 1 {
 			var agent *thread.Subagent
 			if i > 0 {
@@ -111,11 +120,27 @@ func (w *world) contents() map[string]string {
 	return all
 }
 
+// events returns the texts of each listed session's threads.
+func (w *world) events() map[string][]string {
+	all := map[string][]string{}
+	for found, session := range w.catalog().Sessions(w.Context(), catalog.Filter{}) {
+		for _, agent := range found.Threads(w.Context()) {
+			open, err := found.Open(w.Context(), agent, reader.Options{})
+			readertest.Must(w, err)
+			for _, event := range readertest.Events(w, open.Thread) {
+				all[session.Source+":"+session.HexID] = append(all[session.Source+":"+session.HexID], event.Text)
+			}
+			readertest.Must(w, open.Close())
+		}
+	}
+	return all
+}
+
 const homeName = "home-under-test"
 
-func roundTrip(t *testing.T, fixture string) {
+func roundTrip(t *testing.T, fill func(home string)) {
 	w := newWorld(t, filepath.Join(t.TempDir(), homeName))
-	readertest.Must(t, os.CopyFS(w.home, os.DirFS(fixture)))
+	fill(w.home)
 	before := w.contents()
 	if len(before) == 0 {
 		t.Fatal("no session has files of its own")
@@ -134,22 +159,52 @@ func roundTrip(t *testing.T, fixture string) {
 	if diff := gocmp.Diff(before, w.contents()); diff != "" {
 		t.Errorf("without the originals:\n%s", diff)
 	}
-	t.Logf("%d sessions, %+v", len(before), first)
+	events := w.events()
+	readertest.Must(t, os.Remove(filepath.Join(w.dir, "index.json")))
+	if diff := gocmp.Diff(events, w.events()); diff != "" {
+		t.Errorf("without the index:\n%s", diff)
+	}
+	w.home = t.TempDir() // the stores are no longer where the sources look
+	if verdict := w.verify(); verdict.Sessions != first.Added || len(verdict.Damaged)+len(verdict.Mended) > 0 {
+		t.Errorf("%+v, after %+v", verdict, first)
+	}
+	if diff := gocmp.Diff(events, w.events()); diff != "" {
+		t.Errorf("with the index made again:\n%s", diff)
+	}
 	for key := range before {
-		if _, hexID, _ := strings.Cut(key, ":"); w.archive().Holds(hexID) {
-			_, err := w.archive().Remove(hexID)
+		if _, hexID, _ := strings.Cut(key, ":"); w.archive().Holds(t.Context(), hexID) {
+			_, err := w.archive().Remove(t.Context(), hexID)
 			readertest.Must(t, err)
 		}
 	}
-	if _, err := os.Stat(filepath.Join(w.dir, "files")); err == nil {
-		t.Error("files are left after every session was removed")
+	if left := slices.Concat(w.below("files"), w.below("sessions")); len(left) > 0 {
+		t.Errorf("left after every session was removed: %q", left)
 	}
 }
 
 func TestCopiesReadAsTheirOriginals(t *testing.T) {
 	homes, err := filepath.Glob("../agents/*/testdata/home")
-	readertest.Must(t, err)
-	for _, home := range append(homes, "../../testdata/demo") {
-		t.Run(strings.Split(filepath.ToSlash(strings.TrimLeft(home, `./\`)), "/")[0], func(t *testing.T) { roundTrip(t, home) })
+	if readertest.Must(t, err); len(homes) == 0 {
+		t.Fatal("no reader has a sample home")
+	}
+	for _, fixture := range append(homes, "../../testdata/demo") {
+		t.Run(strings.TrimPrefix(filepath.ToSlash(fixture), "../"), func(t *testing.T) {
+			roundTrip(t, func(home string) { readertest.Must(t, os.CopyFS(home, os.DirFS(fixture))) })
+		})
+	}
+}
+
+func TestCopiesOfRowsReadAsTheirOriginals(t *testing.T) {
+	scripts, err := filepath.Glob("../../testdata/databases/goose.sql")
+	if readertest.Must(t, err); len(scripts) == 0 {
+		t.Fatal("there is no sample database")
+	}
+	for _, path := range scripts {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			script, err := os.ReadFile(path)
+			readertest.Must(t, err)
+			place, _, _ := strings.Cut(strings.TrimPrefix(string(script), "-- "), "\n")
+			roundTrip(t, func(home string) { sqlitetest.Build(t, filepath.Join(home, strings.TrimSpace(place)), string(script)) })
+		})
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"sync"
 	"time"
@@ -16,6 +17,7 @@ import (
 
 	"clew/reader/jsonl"
 	"clew/reader/ownfile"
+	"clew/reader/sqlite"
 )
 
 // window is small, since every reader of a copy must hold that much of it.
@@ -44,29 +46,58 @@ func openOriginal(path string) (*original, error) {
 	if err != nil {
 		return nil, originalError{err}
 	}
-	return &original{file{Path: path, stamp: stamp{probe.Size, probe.ModTime.UnixNano()}, Verbatim: probe.Packed()}, disk}, nil
+	opened := stamp{probe.Size, probe.ModTime.UnixNano()}
+	return &original{file{Path: path, stamp: opened, Verbatim: probe.Packed()}, disk}, nil
 }
 
-// pack writes a copy to path. It takes that place only once it has been read back, and accept has
-// seen it under its temporary name.
-func (o *original) pack(ctx context.Context, path string, accept func(temp string) error) error {
-	return ownfile.Replace(path, func(out *os.File) error {
+// pack writes a copy into a folder. It takes its place only once it has been read back, and accept
+// has seen it under its temporary name.
+func (o *original) pack(ctx context.Context, dir string, accept func(temp string) error) error {
+	o.Ends = sumOfEnds(o.disk, o.Size)
+	return ownfile.Replace(o.in(dir), func(out *os.File) error {
 		read, written := sha256.New(), sha256.New()
 		err := o.encode(out, io.TeeReader(&source{ctx, io.NewSectionReader(o.disk, 0, o.Size), o.Size}, read))
 		if err != nil {
 			return err
 		}
-		if o.Stored, err = out.Seek(0, io.SeekCurrent); err != nil {
-			return err
+		err = o.decode(written, io.NewSectionReader(out, 0, math.MaxInt64))
+		if err == nil && !bytes.Equal(read.Sum(nil), written.Sum(nil)) {
+			err = errors.New("its bytes differ")
 		}
-		if err := o.decode(written, io.NewSectionReader(out, 0, o.Stored)); err != nil || !bytes.Equal(read.Sum(nil), written.Sum(nil)) {
-			return fmt.Errorf("the copy of %s does not read back as it was written: %w", o.Path, cmp.Or(err, errors.New("its bytes differ")))
+		if err != nil {
+			return fmt.Errorf("the copy of %s does not read back as it was written: %w", o.Path, err)
 		}
-		if err := os.Chtimes(out.Name(), time.Time{}, time.Unix(0, o.Modified)); err != nil {
+		if err := o.seal(out.Name()); err != nil {
 			return err
 		}
 		return accept(out.Name())
 	})
+}
+
+// seal gives a finished copy its original's time, and notes its size and checksum.
+func (f *file) seal(path string) (err error) {
+	if f.Stored, f.Sum, err = sumOfFile(path); err != nil {
+		return err
+	}
+	return os.Chtimes(path, time.Time{}, time.Unix(0, f.Modified))
+}
+
+// extract writes a session's rows of a database into a folder, as a database of their own.
+func extract(ctx context.Context, f file, rows ownedRows, dir string) (_ file, err error) {
+	// The stamp comes first, so that a write in between is noticed next time.
+	if f.stamp, err = f.present(); err != nil {
+		return f, originalError{err}
+	}
+	err = ownfile.Replace(f.in(dir), func(out *os.File) (err error) {
+		f.Rows, err = rows.db.Extract(ctx, rows.Rows, out.Name())
+		if _, ours := errors.AsType[*sqlite.WriteError](err); ours {
+			return err
+		} else if err != nil {
+			return originalError{err}
+		}
+		return f.seal(out.Name())
+	})
+	return f, err
 }
 
 func (f file) encode(to io.Writer, from io.Reader) (err error) {
@@ -76,7 +107,8 @@ func (f file) encode(to io.Writer, from io.Reader) (err error) {
 	}
 	encoder, reused := encoders.Get().(*zstd.Encoder)
 	if !reused {
-		if encoder, err = zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(window), zstd.WithZeroFrames(true)); err != nil {
+		encoder, err = zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(window), zstd.WithZeroFrames(true))
+		if err != nil {
 			return err
 		}
 	}
@@ -112,7 +144,8 @@ func (s *source) Read(p []byte) (int, error) {
 		return 0, err
 	}
 	n, err := s.from.Read(p)
-	if s.left -= int64(n); err == io.EOF && s.left > 0 {
+	s.left -= int64(n)
+	if err == io.EOF && s.left > 0 {
 		err = jsonl.ErrChanged
 	}
 	if err != nil && err != io.EOF {

@@ -22,21 +22,25 @@ var (
 
 // A planner works out what to copy for the sessions of a catalog.
 type planner struct {
-	catalog *catalog.Catalog
-	places  []catalog.Place
-	owners  map[string]*catalog.Session // by the path of the transcript
+	catalog   *catalog.Catalog
+	roots     map[string][]string // by source
+	databases databases
+	owners    map[string]*catalog.Session // by the path of the transcript
 }
 
 func newPlanner(ctx context.Context, c *catalog.Catalog) *planner {
-	p := &planner{catalog: c, places: c.Places(), owners: map[string]*catalog.Session{}}
+	p := &planner{catalog: c, roots: map[string][]string{}, owners: map[string]*catalog.Session{}}
+	for _, place := range c.Places() {
+		p.roots[place.Source.Name()] = append(p.roots[place.Source.Name()], place.Root)
+	}
 	for _, found := range c.All(ctx) {
 		p.owners[found.Location.Path] = found
 	}
 	return p
 }
 
-// withPredecessors adds the sessions that are listed as part of the given ones.
-func (p *planner) withPredecessors(ctx context.Context, sessions []*catalog.Session) (all []*catalog.Session) {
+// withEarlierParts adds the sessions that are listed as part of the given ones.
+func (p *planner) withEarlierParts(ctx context.Context, sessions []*catalog.Session) (all []*catalog.Session) {
 	seen := map[*catalog.Session]bool{nil: true}
 	add := func(found *catalog.Session) {
 		if !seen[found] {
@@ -56,34 +60,83 @@ func (p *planner) withPredecessors(ctx context.Context, sessions []*catalog.Sess
 	return all
 }
 
-// plan returns the record of a session as it stands, with the sizes of its files. It is nil for a
-// session that has no files of its own.
-func (p *planner) plan(ctx context.Context, found *catalog.Session) (*record, error) {
+// A plan is a session as it stands. Its record has the sizes of its files, and nothing of their copies.
+type plan struct {
+	*record
+	appendOnly bool
+	rows       map[string]ownedRows // by the path of the database
+	tasks      []*task              // one for each file
+
+	isNew  bool // the archive had no version of it
+	failed bool // its source does not find its copy
+}
+
+// ownedRows are a session's rows in one database.
+type ownedRows struct {
+	db *sqlite.DB
+	reader.Rows
+}
+
+// plan returns nil for a session that is in a shared file, or in a database without rows of its own.
+func (p *planner) plan(ctx context.Context, found *catalog.Session) (*plan, error) {
 	session, err := found.Recorded(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if isShared(found.Source, found.Location.Path) {
-		return nil, nil
-	}
-	r := &record{Source: found.Source.Name(), ID: found.Location.ID, HexID: found.HexID(), Transcript: found.Location.Path}
-	r.describe(session)
-	if p.rootOf(r.Source, r.Transcript) == "" {
-		return nil, errors.New("it is in no store; name its store with --root")
-	}
-	for _, f := range filesOf(ctx, found) {
-		if isShared(found.Source, f.Path) || p.isHidden(ctx, f.Path, found) {
-			continue
-		}
-		if info, err := os.Stat(f.Path); err == nil {
+	planned := &plan{record: newRecord(found), appendOnly: found.Source.Client().AppendOnly, rows: map[string]ownedRows{}}
+	planned.describe(withPredecessors(ctx, found, session))
+	roots := p.roots[planned.Source]
+	for i, f := range filesOf(ctx, found) {
+		copied := !slices.Contains(found.Source.Client().SharedFiles, jsonl.PlainBase(f.Path))
+		if isDatabase(f.Path) {
+			rows := p.rowsOf(ctx, found, f.Path)
+			copied = len(rows.Tables) > 0
+			planned.rows[f.Path], f.Rows, f.Verbatim = rows, unknownRows, true
+		} else if info, err := os.Stat(f.Path); err == nil {
 			f.Size = info.Size()
 		}
-		if root := p.rootOf(r.Source, f.Path); root != "" && !slices.Contains(r.Roots, root) {
-			r.Roots = append(r.Roots, root)
+		if i == 0 && !copied {
+			return nil, nil
 		}
-		r.Files = append(r.Files, f)
+		if copied && (f.isDatabase() || !p.isHidden(ctx, f.Path, found)) {
+			planned.addFile(f, roots)
+		}
 	}
-	return r, nil
+	if rootOf(roots, planned.Transcript) == "" && !planned.Files[0].isDatabase() {
+		return nil, errors.New("it is in no store; name its store with --root")
+	}
+	return planned, nil
+}
+
+func withPredecessors(ctx context.Context, found *catalog.Session, session thread.Session) thread.Session {
+	if continuer, ok := found.Handle.(reader.Continuer); ok {
+		session.Continues = continuer.Predecessors(ctx)
+	}
+	return session
+}
+
+// unknownRows marks a database whose checksum has yet to be taken.
+const unknownRows = 1
+
+func (p *planner) rowsOf(ctx context.Context, found *catalog.Session, path string) ownedRows {
+	owner, ok := found.Handle.(reader.RowOwner)
+	if !ok || strings.HasSuffix(path, "-wal") {
+		return ownedRows{}
+	}
+	return ownedRows{p.databases.at(path), owner.OwnedRows(ctx, path)}
+}
+
+func newRecord(found *catalog.Session) *record {
+	at := found.Location
+	return &record{Source: found.Source.Name(), ID: at.ID, Key: at.Key, HexID: found.HexID(), Transcript: at.Path}
+}
+
+// addFile also notes which of its source's roots holds the file.
+func (r *record) addFile(f file, roots []string) {
+	if root := rootOf(roots, f.Path); root != "" && !slices.Contains(r.Roots, root) {
+		r.Roots = append(r.Roots, root)
+	}
+	r.Files = append(r.Files, f)
 }
 
 // filesOf returns each file of a session once, the transcript first.
@@ -99,11 +152,8 @@ func filesOf(ctx context.Context, found *catalog.Session) (files []file) {
 	return files
 }
 
-// isShared reports whether a file is a database, or else holds something of every session.
-func isShared(source reader.Source, path string) bool {
-	if slices.Contains(source.Client().SharedFiles, jsonl.PlainBase(path)) {
-		return true
-	}
+// isDatabase reports whether a file is a database or its log.
+func isDatabase(path string) bool {
 	return !strings.HasPrefix(filepath.Ext(path), ".json") && sqlite.Is(strings.TrimSuffix(path, "-wal"))
 }
 
@@ -123,12 +173,12 @@ func (p *planner) isHidden(ctx context.Context, path string, user *catalog.Sessi
 	return true
 }
 
-// rootOf returns the innermost of a source's roots that holds a path, or "".
-func (p *planner) rootOf(source, path string) (root string) {
-	for _, place := range p.places {
-		if place.Source.Name() == source && len(place.Root) > len(root) && thread.Within(path, place.Root) {
-			root = place.Root
+// rootOf returns the innermost of the roots that holds a path, or "".
+func rootOf(roots []string, path string) (innermost string) {
+	for _, root := range roots {
+		if len(root) > len(innermost) && thread.Within(path, root) {
+			innermost = root
 		}
 	}
-	return root
+	return innermost
 }

@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -18,6 +20,7 @@ import (
 	"clew/reader/catalog"
 	"clew/reader/kit"
 	"clew/reader/readertest"
+	"clew/reader/sqlite/sqlitetest"
 	"clew/thread"
 )
 
@@ -101,7 +104,7 @@ func TestAChangedOriginal(t *testing.T) {
 	for _, c := range []struct {
 		name, now          string
 		before, after, end string // the next run, and with the original gone
-		aside              int
+		versions           int    // earlier ones that stay
 	}{
 		{"grown", abc + said("c", "d"), "abcd", "abcd", "*abcd", 0},
 		{"touched", abc, "abc", "abc", "*abc", 0},
@@ -109,9 +112,11 @@ func TestAChangedOriginal(t *testing.T) {
 		{"cut at a line", said("", "a"), "*abc", "*abc", "*abc", 0},
 		{"cut in a line", abc[:len(abc)-20], "*abc", "*abc", "*abc", 0},
 		{"zeroed", strings.Repeat("\x00", len(abc)), "*abc", "*abc", "*abc", 0},
-		{"damaged", strings.Replace(abc, `"content":"c"`, `"content":"c`+"\x00", 1), "*abc", "*abc", "*abc", 1},
-		{"shorter and newer", said("", "a", "z"), "az!", "az!", "*abc", 1},
-		{"rewritten and longer", said("", "a", "x", "y", "z"), "axyz", "axyz", "*axyz", 1},
+		{"damaged", strings.Replace(abc, `"content":"c"`, `"content":"c`+"\x00", 1), "*abc", "*abc", "*abc", 0},
+		{"shorter and newer", said("", "a", "z"), "abcz!", "abcz!", "*abcz!", 1},
+		{"rewritten and longer", said("", "a", "x", "y", "z"), "abcxyz!", "abcxyz!", "*abcxyz!", 1},
+		{"rewritten whole", strings.ReplaceAll(abc+said("c", "d"), `":`, `": `), "abcd", "abcd", "*abcd", 0},
+		{"recreated", said("c", "d", "e"), "abcde!", "abcde!", "*abcde", 1},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			w := claudeWorld(t, abc)
@@ -120,13 +125,13 @@ func TestAChangedOriginal(t *testing.T) {
 			w.expect("before the next run", c.before)
 			w.save()
 			w.expect("after it", c.after)
-			if again := w.save(); again.Files > 0 || len(w.below("aside")) != c.aside {
-				t.Errorf("a third run: %+v, with %q set aside", again, w.below("aside"))
+			if again := w.save(); again.Files > 0 || len(w.below("sessions")) != 2*c.versions {
+				t.Errorf("a third run: %+v, with %q", again, w.below("sessions"))
 			}
 			readertest.Must(t, os.RemoveAll(w.home))
 			w.expect("without the original", c.end)
-			_, err := w.archive().Remove(thread.HexID(first))
-			if readertest.Must(t, err); len(w.below("files"))+len(w.below("aside")) > 0 {
+			_, err := w.archive().Remove(t.Context(), thread.HexID(first))
+			if readertest.Must(t, err); len(w.below("files"))+len(w.below("sessions")) > 0 {
 				t.Errorf("left after its removal: %q", w.below("."))
 			}
 		})
@@ -140,7 +145,7 @@ func TestALostSubagentIsReadFromTheCopy(t *testing.T) {
 	readertest.Must(t, os.RemoveAll(w.path(first)))
 	w.expect("without the subagent", "*a@")
 	w.write(first+".jsonl", said("", "a", "b"))
-	w.expect("gone on", "ab!")
+	w.expect("gone on", "ab@!")
 	w.save()
 	w.expect("archived again", "*ab@")
 }
@@ -154,7 +159,7 @@ func TestAContinuedSessionKeepsItsEarlierFile(t *testing.T) {
 		t.Errorf("%+v", summary)
 	}
 	readertest.Must(t, os.Remove(w.path(first+".jsonl")))
-	w.expect("without the earlier file", "*abc")
+	w.expect("without the earlier file", "abc")
 	w.write(second+".jsonl", said("b", "c", "d"))
 	w.expect("gone on", "abcd")
 	w.save()
@@ -162,7 +167,7 @@ func TestAContinuedSessionKeepsItsEarlierFile(t *testing.T) {
 	w.expect("without either", "*abcd")
 	w.write(first+".jsonl", said("", "a", "b")+goesOn)
 	w.expect("with only the earlier file", "*abcd")
-	_, err := w.archive().Remove(thread.HexID(second))
+	_, err := w.archive().Remove(t.Context(), thread.HexID(second))
 	if readertest.Must(t, err); len(w.below("files")) > 0 {
 		t.Errorf("left: %q", w.below("files"))
 	}
@@ -215,25 +220,139 @@ func TestAFailedRunHarmsNothing(t *testing.T) {
 		t.Error("no error from a copy that cannot be written")
 	}
 	readertest.Must(t, os.RemoveAll(w.home))
-	w.expect("after a failure", "*abc")
+	if got := w.listing(); !strings.HasSuffix(got, "*abc") { // the new transcript may have been copied by then
+		t.Errorf("after a failure: %q", got)
+	}
 }
 
-func TestADamagedCopyIsWrittenAgain(t *testing.T) {
+// spoil flips bytes in the middle of a file, and leaves its size and time.
+func spoil(t *testing.T, path string) {
+	location, _ := kit.FileLocation("", path)
+	content, err := os.ReadFile(path)
+	readertest.Must(t, err)
+	for i := len(content) / 2; i < len(content)/2+8; i++ {
+		content[i] ^= 0xff
+	}
+	readertest.Must(t, errors.Join(os.WriteFile(path, content, 0o600), os.Chtimes(path, time.Time{}, location.Modified)))
+}
+
+// leavesUnread reports whether reading the one session fails, or says that it has left something unread.
+func (w *world) leavesUnread() bool {
+	found := w.catalog().All(w.Context())[0]
+	if may, err := found.Handle.(reader.Prefilterer).MayMatch(w.Context(), literal("nowhere"), reader.Scope{}); !may && err == nil {
+		return false
+	}
+	open, err := found.Open(w.Context(), nil, reader.Options{})
+	if err != nil {
+		return true
+	}
+	defer open.Close()
+	return slices.ContainsFunc(open.Warnings, thread.Warning.Unread)
+}
+
+func TestADamagedCopyIsReportedAndMended(t *testing.T) {
+	harms := map[string]func(t *testing.T, path string){
+		"spoilt":  spoil,
+		"cut":     func(t *testing.T, path string) { readertest.Must(t, os.Truncate(path, 30)) },
+		"emptied": func(t *testing.T, path string) { readertest.Must(t, os.Truncate(path, 0)) },
+		"deleted": func(t *testing.T, path string) { readertest.Must(t, os.Remove(path)) },
+	}
+	for name, harm := range harms {
+		t.Run(name, func(t *testing.T) {
+			w := claudeWorld(t, said("", "a", "b"))
+			w.save()
+			copied := w.below("files")[0]
+			harm(t, copied)
+			w.write(first+".jsonl", said("", "a", "b", "c"))
+			if verdict := w.verify(); len(verdict.Mended) != 1 || len(verdict.Damaged) != 0 {
+				t.Errorf("beside its original: %+v", verdict)
+			}
+			harm(t, copied)
+			w.save()
+			readertest.Must(t, os.RemoveAll(w.home))
+			if w.expect("mended", "*abc"); w.leavesUnread() {
+				t.Error("a sound copy is reported")
+			}
+			harm(t, copied)
+			if !w.leavesUnread() {
+				t.Error("a damaged copy is not reported")
+			}
+			if verdict := w.verify(); len(verdict.Mended) != 0 || len(verdict.Damaged) != 1 {
+				t.Errorf("alone: %+v", verdict)
+			}
+			w.write(first+".jsonl", said("c", "d"))
+			if w.save(); !w.leavesUnread() {
+				t.Error("a recreated original has hidden the loss")
+			}
+		})
+	}
+}
+
+func TestALostIndexIsMadeAgain(t *testing.T) {
+	for _, index := range []string{"", `{"version":1,"sess`, `{"version":1,"sessions":[null]}`, `{"version":1}`} {
+		w := claudeWorld(t, said("", "a", "b"))
+		w.save()
+		w.write(first+".jsonl", said("b", "c"))
+		w.save()
+		readertest.Must(t, errors.Join(os.RemoveAll(w.home), os.WriteFile(filepath.Join(w.dir, "index.json"), []byte(index), 0o600)))
+		w.warnings = nil
+		if w.expect(index, "*abc"); len(w.warnings) != 1 || !strings.Contains(w.warnings[0], "index is damaged") {
+			t.Errorf("%s: warnings %q", index, w.warnings)
+		}
+		w.save()
+		w.warnings = nil
+		if w.expect(index, "*abc"); len(w.warnings) > 0 {
+			t.Errorf("%s: after a run, warnings %q", index, w.warnings)
+		}
+	}
+}
+
+func TestANewerIndexIsLeftAlone(t *testing.T) {
+	w := claudeWorld(t, said("", "a"))
+	index := []byte(`{"version":3,"sessions":{}}`)
+	readertest.Must(t, errors.Join(os.MkdirAll(w.dir, 0o700), os.WriteFile(filepath.Join(w.dir, "index.json"), index, 0o600)))
+	w.expect("beside it", "a")
+	if _, err := w.trySave(); err == nil || !strings.Contains(err.Error(), "needs a newer clew") || len(w.warnings) != 1 {
+		t.Errorf("%v, with warnings %q", err, w.warnings)
+	}
+}
+
+func TestARecreatedLogUnpacksAsOneFile(t *testing.T) {
 	w := claudeWorld(t, said("", "a", "b"))
 	w.save()
-	readertest.Must(t, os.Truncate(w.below("files")[0], 30))
+	w.write(first+".jsonl", said("b", "c"))
 	w.save()
 	readertest.Must(t, os.RemoveAll(w.home))
-	w.expect("mended", "*ab")
+	w.putBack(thread.HexID(first))
+	if got, _ := os.ReadFile(w.path(first + ".jsonl")); string(got) != said("", "a", "b", "c") {
+		t.Errorf("put back: %q", got)
+	}
+	w.expect("put back", "abc")
+	if w.save(); len(w.below("sessions")) > 0 {
+		t.Errorf("the earlier version stays: %q", w.below("sessions"))
+	}
 }
 
-func TestAnIndexThatCannotBeReadIsLeftAlone(t *testing.T) {
-	for index, want := range map[string]string{`{"version":2,"sessions":{}}`: "needs a newer clew", `{"version":1,"sess`: "damaged", `{"version":1,"sessions":[null]}`: "damaged"} {
-		w := claudeWorld(t, said("", "a"))
-		readertest.Must(t, errors.Join(os.MkdirAll(w.dir, 0o700), os.WriteFile(filepath.Join(w.dir, "index.json"), []byte(index), 0o600)))
-		w.expect(index, "a")
-		if _, err := w.trySave(); err == nil || !strings.Contains(err.Error(), want) || len(w.warnings) != 1 || !strings.Contains(w.warnings[0], want) {
-			t.Errorf("%s: %v, with warnings %q", index, err, w.warnings)
+// putBack unpacks a session, and runs the commands that put it back.
+func (w *world) putBack(hexID string) {
+	copies, err := w.archive().Copies(w.Context(), hexID)
+	readertest.Must(w, err)
+	dir := filepath.Join(w.TempDir(), "it's here")
+	for _, c := range copies {
+		readertest.Must(w, c.Unpack(w.Context(), dir))
+	}
+	for _, step := range archive.PutBack(copies, dir) {
+		if step.Args[0] == "sqlite3" {
+			script, err := os.ReadFile(step.Input)
+			readertest.Must(w, err)
+			sqlitetest.Build(w, step.Args[len(step.Args)-1], string(script))
+			continue
+		}
+		if _, err := exec.LookPath(step.Args[0]); err != nil {
+			w.Skip(err)
+		}
+		if output, err := exec.Command(step.Args[0], step.Args[1:]...).CombinedOutput(); err != nil {
+			w.Fatalf("%q: %v: %s", step.Args, err, output)
 		}
 	}
 }
@@ -254,15 +373,15 @@ func TestUnpackingGivesTheOriginalBytes(t *testing.T) {
 	w.save()
 	readertest.Must(t, os.RemoveAll(w.home))
 	w.expect("packed", "*a@@")
-	copies, err := w.archive().Copies(thread.HexID(first))
+	copies, err := w.archive().Copies(t.Context(), thread.HexID(first))
 	if readertest.Must(t, err); len(copies) != len(files) {
 		t.Fatalf("%d copies", len(copies))
 	}
 	for _, c := range copies {
-		path := filepath.Join(t.TempDir(), "out")
-		readertest.Must(t, c.Unpack(path))
+		dir := t.TempDir()
+		readertest.Must(t, c.Unpack(t.Context(), dir))
 		want, known := files[strings.TrimPrefix(filepath.ToSlash(c.Name), "projects/-work/")]
-		if got, _ := os.ReadFile(path); string(got) != want || !known {
+		if got, _ := os.ReadFile(filepath.Join(dir, c.Name)); string(got) != want || !known {
 			t.Errorf("%s: %q", c.Name, got)
 		}
 	}
@@ -305,7 +424,24 @@ func TestTheReleasedLayoutStillOpens(t *testing.T) {
 	if readertest.Must(t, err); found.HexID() != thread.HexID(second) || len(w.warnings) > 0 {
 		t.Errorf("found %s, with warnings %q", found.HexID(), w.warnings)
 	}
-	if copies, err := (&archive.Archive{Dir: w.dir}).Copies(found.HexID()); len(copies) != 3 {
+	if copies, err := (&archive.Archive{Dir: w.dir}).Copies(t.Context(), found.HexID()); len(copies) != 3 {
 		t.Errorf("%d copies: %v", len(copies), err)
+	}
+}
+
+func TestWhatReleaseOneSetAsideIsRead(t *testing.T) {
+	w := newWorld(t, t.TempDir())
+	readertest.Must(t, os.CopyFS(w.dir, os.DirFS("../../testdata/released/v1-aside/archive")))
+	for _, when := range []string{"as released", "verified"} {
+		if got := w.events()["claude-code:"+thread.HexID(first)]; strings.Join(got, "") != "abcdefst" {
+			t.Errorf("%s: %q, with warnings %q", when, got, w.warnings)
+		}
+		if verdict := w.verify(); verdict.Files != 5 || len(verdict.Damaged) > 0 {
+			t.Errorf("%s: %+v", when, verdict)
+		}
+	}
+	_, err := w.archive().Remove(t.Context(), thread.HexID(first))
+	if readertest.Must(t, err); len(w.below("files"))+len(w.below("aside")) > 0 {
+		t.Errorf("left after its removal: %q", w.below("."))
 	}
 }

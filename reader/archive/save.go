@@ -6,23 +6,20 @@ import (
 	"errors"
 	"slices"
 	"sync"
-	"time"
 
 	"clew/reader"
 	"clew/reader/catalog"
 	"clew/reader/jsonl"
 	"clew/reader/parallel"
+	"clew/reader/sqlite"
 	"clew/thread"
 )
-
-// checkpoint is how often a long run writes the index.
-const checkpoint = 2 * time.Second
 
 // A Summary counts what Save did.
 type Summary struct {
 	Added, Updated, Unchanged int // sessions
-	Kept                      int // sessions with a copy that is better than its original
-	Skipped                   int // sessions that are only rows of a database or shared file
+	Kept                      int // sessions with a copy that holds more than its original
+	Skipped                   int // sessions that cannot be told from the others of their file
 	Failed                    int // sessions that could not be read, in whole or in part
 	Files                     int // those written
 	Bytes, Stored             int64
@@ -31,160 +28,287 @@ type Summary struct {
 // A saver is one run of Save.
 type saver struct {
 	*Archive
-	catalog  *catalog.Catalog
-	progress func(done, total int64)
-	known    map[string]file // by plain path
-	total    int64
-
-	mutex   sync.Mutex
+	catalog *catalog.Catalog
 	records []*record
-	byID    map[identity][]int // places in records
-	files   map[string]func() (stored, error)
-	changed map[identity]*record
-	done    int64
-	written time.Time
+	plans   []*plan
+	tasks   map[string]*task // by copyKey
+	changed map[identity]bool
 	summary Summary
+
+	obsolete []*record // versions whose folders go once the index no longer has them
 }
 
 // Save copies what is new in sessions of a catalog that has no Archive. Trouble with an original is
 // reported to the catalog and counted; trouble in writing ends the run, with all that was done kept.
 func (a *Archive) Save(ctx context.Context, c *catalog.Catalog, sessions []*catalog.Session, progress func(done, total int64)) (Summary, error) {
-	s := &saver{
-		Archive: a, catalog: c, progress: progress, written: time.Now(), known: map[string]file{},
-		byID: map[identity][]int{}, files: map[string]func() (stored, error){}, changed: map[identity]*record{},
-	}
-	plans := s.plan(ctx, sessions)
-	if len(plans) == 0 {
+	s := &saver{Archive: a, catalog: c, tasks: map[string]*task{}, changed: map[identity]bool{}}
+	s.plan(ctx, sessions)
+	if _, err := a.readIndex(); len(s.plans) == 0 && !isLost(err) {
 		return s.summary, ctx.Err()
 	}
-	err := a.edit(func(records []*record) error {
+	err := a.edit(ctx, c.Warn, func(records []*record) error {
 		s.records = records
-		for i, r := range records {
-			s.byID[r.identity()] = append(s.byID[r.identity()], i)
-			for _, f := range r.Files {
-				s.known[jsonl.PlainName(f.Path)] = f
-			}
-		}
-		return s.run(ctx, plans)
+		return s.run(ctx, progress)
 	})
 	return s.summary, err
 }
 
-func (s *saver) plan(ctx context.Context, sessions []*catalog.Session) (plans []*record) {
+func (s *saver) plan(ctx context.Context, sessions []*catalog.Session) {
 	p := newPlanner(ctx, s.catalog)
-	sessions = p.withPredecessors(ctx, sessions)
-	all, failures := make([]*record, len(sessions)), make([]error, len(sessions))
-	parallel.Each(len(sessions), func(i int) { all[i], failures[i] = p.plan(ctx, sessions[i]) })
-	for i, r := range all {
+	sessions = p.withEarlierParts(ctx, sessions)
+	plans, failures := make([]*plan, len(sessions)), make([]error, len(sessions))
+	parallel.Each(len(sessions), func(i int) { plans[i], failures[i] = p.plan(ctx, sessions[i]) })
+	for i, planned := range plans {
 		switch {
 		case failures[i] != nil:
 			sessions[i].Warn(failures[i])
 			s.summary.Failed++
-		case r == nil:
+		case planned == nil:
 			s.summary.Skipped++
 		default:
-			plans = append(plans, r)
-			for _, f := range r.Files {
-				s.total += f.Size
-			}
+			s.plans = append(s.plans, planned)
 		}
 	}
-	return plans
 }
 
-func (s *saver) run(ctx context.Context, plans []*record) error {
-	work, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	parallel.Each(len(plans), func(i int) {
-		if err := s.save(work, plans[i]); err != nil {
-			stop(err)
-		}
-	})
-	if len(s.changed) == 0 {
-		return context.Cause(work)
+func (s *saver) run(ctx context.Context, progress func(done, total int64)) error {
+	if s.hasUnlistedCopies() {
+		s.records = s.adopt(ctx, s.records, s.catalog.Warn)
 	}
-	if work.Err() == nil {
-		s.confirm(ctx)
+	if err := s.settle(ctx); err != nil { // what a killed run left
+		return err
+	}
+	tasks := s.assignTasks()
+	parallel.Each(len(tasks), func(i int) { tasks[i].action, tasks[i].err = tasks[i].decide(ctx) })
+	if err := ctx.Err(); err != nil {
+		return err
 	}
 	s.align()
-	slices.SortStableFunc(s.records, func(a, b *record) int { return cmp.Compare(a.Transcript, b.Transcript) })
-	return cmp.Or(context.Cause(work), s.writeIndex(s.records))
-}
-
-// An outcome is what became of the files of one session.
-type outcome struct{ written, kept, failed, stale bool }
-
-// save copies the files of a planned record, and enters it.
-func (s *saver) save(ctx context.Context, r *record) error {
-	var o outcome
-	planned := r.Files
-	r.Files = nil
-	for i, wanted := range planned {
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
-		result, err := s.storeOnce(ctx, wanted)
-		if _, theirs := errors.AsType[originalError](err); theirs {
-			s.catalog.Warn(reader.Unreadable(wanted.Path, err))
-			if o.failed = true; i > 0 {
-				continue
-			}
-			r.Files = nil
-			break
-		} else if err != nil {
+	if slices.ContainsFunc(tasks, (*task).writes) {
+		if err := s.prepare(tasks); err != nil {
 			return err
 		}
-		r.Files = append(r.Files, result.file)
-		kept := result.Refused != stamp{}
-		o.written, o.kept, o.stale = o.written || result.written, o.kept || kept, o.stale || kept && samePath(wanted.Path, r.Transcript)
 	}
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	s.enter(r, o)
-	if len(s.changed) == 0 || time.Since(s.written) < checkpoint {
-		return nil
+	err := s.write(ctx, tasks, progress)
+	s.enterAll()
+	if err == nil {
+		s.confirm(ctx)
+		err = s.settle(ctx)
 	}
-	s.written = time.Now()
+	s.count()
+	return cmp.Or(err, s.commit())
+}
+
+func copyKey(dir string, f file) string { return jsonl.PlainName(mirror(dir, f.Path)) }
+
+// hasUnlistedCopies reports whether the run would overwrite a copy that the index does not know of.
+func (s *saver) hasUnlistedCopies() bool {
+	dir, listed := s.dirOf(&record{}), map[string]bool{}
+	for _, r := range s.records {
+		for _, f := range r.Files {
+			listed[copyKey(s.dirOf(r), f)] = true
+		}
+	}
+	return slices.ContainsFunc(s.plans, func(p *plan) bool {
+		return slices.ContainsFunc(p.Files, func(f file) bool {
+			if listed[copyKey(dir, f)] || f.isDatabase() {
+				return false
+			}
+			_, found := jsonl.Locate(copyKey(dir, f))
+			return found
+		})
+	})
+}
+
+// assignTasks gives each plan its folder, and a task for each of its files.
+func (s *saver) assignTasks() (tasks []*task) {
+	held := map[string]file{}
+	for _, r := range s.records {
+		for _, f := range r.Files {
+			held[copyKey(s.dirOf(r), f)] = f
+		}
+	}
+	versions := versionsOf(s.records)
+	for _, p := range s.plans {
+		ownFolder := slices.ContainsFunc(p.Files, file.isDatabase)
+		if old := latestAt(versions[p.identity()], p.Transcript, ownFolder); old != nil {
+			p.Folder = old.Folder
+		} else if ownFolder {
+			p.Folder = s.freeFolder(p.identity(), 0)
+		}
+		for _, f := range p.Files {
+			key := copyKey(s.dirOf(p.record), f)
+			if s.tasks[key] == nil {
+				s.tasks[key] = &task{dir: s.dirOf(p.record), wanted: f, rows: p.rows[f.Path], appendOnly: p.appendOnly, held: held[key]}
+				tasks = append(tasks, s.tasks[key])
+			}
+			p.tasks = append(p.tasks, s.tasks[key])
+		}
+	}
+	return tasks
+}
+
+// prepare makes it safe to be killed while writing. It keeps an earlier version of each session that
+// may lose events, and takes out of the index the checksums that will be out of date.
+func (s *saver) prepare(tasks []*task) error {
+	versions := versionsOf(s.records)
+	planned := map[string]int{} // the folders that are yet to be made
+	for _, p := range s.plans {
+		planned[s.sessionDir(p.identity())] = p.Folder
+	}
+	for _, r := range slices.Clone(s.records) {
+		isReplaced := func(f file) bool {
+			t := s.tasks[copyKey(s.dirOf(r), f)]
+			return t != nil && t.writes() && t.action == replace
+		}
+		if !slices.ContainsFunc(r.Files, isReplaced) {
+			continue
+		}
+		earlier, err := s.keepVersion(r, s.freeFolder(r.identity(), planned[s.sessionDir(r.identity())]))
+		if err != nil {
+			return err
+		}
+		r.Order, s.records = nextOrder(versions[r.identity()]), append(s.records, earlier)
+		s.changed[r.identity()] = true
+	}
+	for _, t := range tasks {
+		if t.writes() && t.held.isDatabase() {
+			t.held.Rows = unknownRows
+		}
+		if t.writes() {
+			t.held.Sum = 0
+		}
+	}
+	s.align()
 	return s.writeIndex(s.records)
 }
 
-// storeOnce stores a file the first time that a session asks for it.
-func (s *saver) storeOnce(ctx context.Context, wanted file) (stored, error) {
-	name := jsonl.PlainName(wanted.Path)
-	s.mutex.Lock()
-	if s.files[name] == nil {
-		s.files[name] = sync.OnceValues(func() (stored, error) {
-			result, err := s.store(ctx, wanted, s.known[name])
-			if err == nil {
-				s.report(result)
-			}
-			return result, err
-		})
+func (s *saver) write(ctx context.Context, tasks []*task, progress func(done, total int64)) error {
+	work, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	var mutex sync.Mutex
+	var done, total int64
+	for _, t := range tasks {
+		total += t.wanted.Size + 1
 	}
-	store := s.files[name]
-	s.mutex.Unlock()
-	result, err := store()
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	s.done += wanted.Size
-	s.progress(s.done, s.total)
-	return result, err
+	parallel.Each(len(tasks), func(i int) {
+		t := tasks[i]
+		if t.writes() {
+			t.err = work.Err()
+		}
+		if t.writes() {
+			t.err = t.write(work)
+		}
+		if _, theirs := errors.AsType[originalError](t.err); theirs && work.Err() == nil {
+			s.catalog.Warn(sqlite.Warning(t.wanted.Path, t.err))
+		} else if t.err != nil {
+			stop(t.err)
+		}
+		mutex.Lock()
+		defer mutex.Unlock()
+		done += t.wanted.Size + 1
+		progress(done, total)
+	})
+	return context.Cause(work)
 }
 
-func (s *saver) report(result stored) {
-	warning := thread.Warning{Code: thread.WarnDamaged, Path: result.Path, Message: "it is shorter than its archived copy or damaged, so the copy stays"}
-	switch {
-	case result.refused && result.aside != "":
-		warning.Message += "; its present state is saved as " + result.aside
-	case result.aside != "":
-		warning.Code, warning.Message = thread.WarnMissingHistory, "it was rewritten; the earlier copy is saved as "+result.aside
+// count fills in the summary, and tells what the user would not expect.
+func (s *saver) count() {
+	versions := versionsOf(s.records)
+	for _, t := range s.tasks {
+		if t.written || t.mended {
+			s.summary.Files++
+			s.summary.Bytes += t.held.copiedSize()
+			s.summary.Stored += t.held.Stored
+		}
+		if t.refused {
+			s.catalog.Warn(refusalWarning(t.wanted.Path))
+		}
+		if t.mended {
+			s.catalog.Warn(thread.Warning{Code: thread.WarnDamaged, Path: t.held.in(t.dir), Message: "it was damaged, and has been copied again"})
+		}
 	}
-	if result.refused || result.aside != "" {
-		s.catalog.Warn(warning)
+	for _, p := range s.plans {
+		r := latestAt(versions[p.identity()], p.Transcript, p.Folder != 0)
+		switch {
+		case r == nil || p.failed || slices.ContainsFunc(p.tasks, func(t *task) bool { return t.err != nil }):
+			s.summary.Failed++
+		case r.ContinuedIn != "": // it is listed as part of its successor
+		case slices.ContainsFunc(r.Files, func(f file) bool { return f.Refused != stamp{} }):
+			s.summary.Kept++
+		case p.isNew:
+			s.summary.Added++
+		case s.changed[p.identity()]:
+			s.summary.Updated++
+		default:
+			s.summary.Unchanged++
+		}
 	}
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	if result.written {
-		s.summary.Files, s.summary.Bytes, s.summary.Stored = s.summary.Files+1, s.summary.Bytes+result.Size, s.summary.Stored+result.Stored
+}
+
+// copiedSize is that of the original, or of the rows that were taken from it.
+func (f file) copiedSize() int64 {
+	if f.isDatabase() {
+		return f.Stored
+	}
+	return f.Size
+}
+
+func refusalWarning(path string) thread.Warning {
+	return thread.Warning{Code: thread.WarnDamaged, Path: path, Message: "it is shorter than its archived copy or damaged, so the copy stays"}
+}
+
+// commit writes the records, and then removes the folders that none of them needs.
+func (s *saver) commit() error {
+	for _, r := range s.records {
+		if s.changed[r.identity()] {
+			if err := s.writeRecord(r); err != nil {
+				return err
+			}
+		}
+	}
+	if err := s.writeIndex(s.records); err != nil {
+		return err
+	}
+	var failures []error
+	for _, r := range s.obsolete {
+		failures = append(failures, s.removeFolder(r))
+	}
+	return errors.Join(failures...)
+}
+
+// confirm has the sources find what was written. A copy may build on earlier files that only the
+// archive still holds, and then counts them as its own.
+func (s *saver) confirm(ctx context.Context) {
+	l, versions := s.newLocator(s.catalog, s.records), versionsOf(s.records)
+	byCopy := map[string]file{}
+	for _, r := range s.records {
+		for _, f := range r.Files {
+			byCopy[f.in(s.dirOf(r))] = f
+		}
+	}
+	for _, p := range s.plans {
+		r := latestAt(versions[p.identity()], p.Transcript, p.Folder != 0)
+		if r == nil || !s.changed[p.identity()] {
+			continue
+		}
+		handle := l.handleOf(ctx, r)
+		if handle == nil {
+			p.failed = true
+			s.catalog.Warn(reader.Unreadable(s.transcriptOf(r), errors.New("the reader for "+r.Source+" does not find this copy")))
+			continue
+		}
+		if r.Files[0].Refused != (stamp{}) { // after a kill, the copy may be ahead of its description
+			if own, err := handle.Describe(ctx); err == nil && own.LastActivity.After(r.LastActivity) {
+				r.LastActivity, r.Size = storable(own.LastActivity), r.Files[0].Size
+			}
+		}
+		var earlier []file
+		for _, path := range handle.Files(ctx, eventScope) {
+			if f, known := byCopy[path]; known {
+				earlier = append(earlier, f)
+			}
+		}
+		r.include(earlier)
 	}
 }

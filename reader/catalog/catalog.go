@@ -44,7 +44,7 @@ type Labels interface {
 
 // An Archive holds copies of sessions.
 type Archive interface {
-	// Join returns each session once: an original, or its copy if that is gone or holds less.
+	// Join returns each session once: an original, read with its copies if they hold more, or those alone.
 	Join(ctx context.Context, c *Catalog, originals []*Session) []*Session
 }
 

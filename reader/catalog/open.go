@@ -61,7 +61,7 @@ func (f *Session) OpenWith(ctx context.Context, subagent *thread.Subagent, rebui
 	if err != nil {
 		return nil, err
 	}
-	c.Warnings = slices.Concat(c.Warnings, f.UnknownTypes(c.Thread, subagent), f.Warnings)
+	c.Warnings = slices.Concat(c.Warnings, f.UnknownTypes(c.Thread, subagent))
 	return c, nil
 }
 

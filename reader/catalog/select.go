@@ -169,7 +169,7 @@ func (c *Catalog) selectNamed(ctx context.Context, name, project string) (*Sessi
 		{"title", true, true, titled(func(title string) bool { return containsFold(title, name) })},
 		{"ID", len(name) >= surePrefix, false, func(f *Session) bool {
 			alias := f.Source.Client().Alias
-			return alias != nil && strings.EqualFold(alias(f.Handle), name)
+			return alias != nil && strings.EqualFold(alias(f.SourceHandle()), name)
 		}},
 	} {
 		if !way.applies {

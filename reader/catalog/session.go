@@ -22,9 +22,9 @@ type Session struct {
 	Handle   reader.Handle
 	Location reader.Location
 	// An Archive sets these before the session is first read.
-	Archived    *thread.Session  // the description of a copy; nil for an original
-	ContinuedIn string           // a successor that its own store does not know of
-	Warnings    []thread.Warning // are added to those of each thread
+	Archived    *thread.Session // the description of a session whose original is gone; else nil
+	Original    reader.Handle   // the source's own, where Handle reads it together with its copies
+	ContinuedIn string          // a successor that its own store does not know of
 
 	catalog *Catalog
 	mutex   sync.Mutex
@@ -36,6 +36,15 @@ type Session struct {
 var ErrHidden = errors.New("is hidden")
 
 func (f *Session) key() string { return cmp.Or(f.Location.Key, f.Location.ID) }
+
+// SourceHandle returns the handle to give to the functions of the source's Client. For a session
+// whose original is gone it is not one of the source's.
+func (f *Session) SourceHandle() reader.Handle {
+	if f.Original != nil {
+		return f.Original
+	}
+	return f.Handle
+}
 
 // HexID returns the session's short id without reading it.
 func (f *Session) HexID() string { return thread.HexID(f.key()) }

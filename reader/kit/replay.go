@@ -23,8 +23,6 @@ type Replay struct {
 	Ends func(s *Session, add func(record string, origin thread.Origin) bool) bool
 	// Files, if set, returns the files that Read reads, in place of Session.Path.
 	Files func(s *Session) []string
-	// Shared says that other sessions are in the same files, so that the cache goes by its records.
-	Shared bool
 	// MayMatch, if set, takes the place of a raw scan of those files.
 	MayMatch func(ctx context.Context, s *Session, filter reader.Prefilter) (bool, error)
 }

@@ -4,7 +4,7 @@
 // SQLite's own read-only mode does both, so the way in depends on the files that are present:
 //
 //	no -wal, rollback journal    read-only, with SQLite's locks
-//	no -wal, WAL mode            as immutable; read again if the files changed meanwhile
+//	no -wal, WAL mode            as immutable; if the files change meanwhile, again beside the writer
 //	-wal and -shm                read-only, with the -shm mapped read-only
 //	-wal alone, a hot journal,   a private copy, which loses its name as soon as it is open
 //	or no working locks
@@ -58,6 +58,8 @@ func (db *DB) Path() string { return db.path }
 // Beside an error it returns what read did, so that the rows before a damaged page can be kept.
 func Read[T any](ctx context.Context, db *DB, read func(*Tx) (T, error)) (T, error) {
 	var deadline time.Time
+	var client clientCatcher
+	defer client.release()
 	for pause := time.Millisecond; ; pause = min(2*pause, 50*time.Millisecond) {
 		var result, none T
 		err := db.attempt(ctx, func(tx *Tx) (err error) {
@@ -77,7 +79,7 @@ func Read[T any](ctx context.Context, db *DB, read func(*Tx) (T, error)) (T, err
 			db.giveUp()
 			return none, db.failure(ErrBusy)
 		}
-		time.Sleep(pause)
+		client.await(db.path, pause)
 	}
 }
 

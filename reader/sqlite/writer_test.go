@@ -50,10 +50,13 @@ func playClient(part, path string) error {
 	}
 	defer db.Close()
 	db.SetMaxOpenConns(1)
-	script := transfer
+	script, pause := transfer, time.Millisecond
 	switch part {
 	case "reopens":
 		db.SetMaxIdleConns(0)
+	case "visits":
+		db.SetMaxIdleConns(0)
+		pause = 10 * time.Millisecond
 	case "locks": // with a cache so small that the change reaches the file
 		script = "PRAGMA cache_size=1; BEGIN EXCLUSIVE; UPDATE counter SET n = 99; INSERT INTO entry VALUES (1, randomblob(300000))"
 	}
@@ -73,7 +76,7 @@ func playClient(part, path string) error {
 		select {
 		case <-ended:
 			return nil
-		case <-time.After(time.Millisecond):
+		case <-time.After(pause):
 		}
 	}
 }
@@ -136,6 +139,24 @@ func TestReadsBesideAWritingProcess(t *testing.T) {
 			readers.Wait()
 			must(t, stop())
 		})
+	}
+}
+
+// A read that takes longer than the client's pauses never sees the database hold still.
+func TestALongReadBesideAClientThatComesAndGoes(t *testing.T) {
+	db := scratch(t)
+	sqlitetest.Build(t, db.Path(), inWAL+ledger)
+	for range 3 {
+		_, stop := startClient(t, "visits", db.Path())
+		_, err := Read(t.Context(), db, func(tx *Tx) ([]Row, error) {
+			rows, err := tx.Rows("SELECT n FROM counter")
+			time.Sleep(400 * time.Millisecond)
+			return rows, err
+		})
+		must(t, err)
+		db.Close()
+		must(t, stop())
+		sqlitetest.Build(t, db.Path(), transfer) // which takes the -wal away
 	}
 }
 

@@ -160,6 +160,9 @@ func (x *indexer) openMain(ctx context.Context) (*thread.Thread, error) {
 // addThread posts the text of all events, abandoned ones too, and closes the thread.
 func (x *indexer) addThread(ctx context.Context, t *thread.Thread) error {
 	defer t.Close()
+	if i := slices.IndexFunc(t.Warnings, thread.Warning.Unread); i >= 0 {
+		return errors.New(t.Warnings[i].Message)
+	}
 	docs := wholeBlocks(t.Len())
 	for ref := 1; ref <= docs && ctx.Err() == nil; ref++ {
 		if ref <= t.Len() && search.AllFields.Of(t.Entry(ref)) != 0 {

@@ -10,18 +10,19 @@ import (
 	"time"
 
 	"clew/format"
+	"clew/reader/archive"
 	"clew/reader/catalog"
 	"clew/reader/ownfile"
 	"clew/thread"
 )
 
-// Archive keeps packed copies of one session or of those that pass the filters, or unpacks or
-// removes the copy of one.
+// Archive keeps packed copies of one session or of those that pass the filters, verifies them,
+// or unpacks or removes the copy of one.
 type Archive struct {
 	Session Optional
 	Filters
-	Unpack, Remove bool
-	Output         Output // the folder to unpack into
+	Verify, Unpack, Remove bool
+	Output                 Output // the folder to unpack into
 }
 
 // Run implements Request.
@@ -32,11 +33,14 @@ func (r Archive) Run(ctx context.Context, a *App) error {
 	if a.archive == nil {
 		return ownfile.ErrNoHome
 	}
-	if !r.Unpack && !r.Remove {
+	switch {
+	case r.Verify:
+		return r.verify(ctx, a)
+	case !r.Unpack && !r.Remove:
 		return r.save(ctx, a)
 	}
 	hexID := strings.ToLower(r.Session.Text)
-	if !r.Remove || !a.archive.Holds(hexID) { // a hidden session can still be removed by its Hex ID
+	if !r.Remove || !a.archive.Holds(ctx, hexID) { // a hidden session can still be removed by its Hex ID
 		named, err := a.resolve(ctx, Target{Session: r.Session.Text, Project: r.Project})
 		if err != nil {
 			return err
@@ -46,7 +50,7 @@ func (r Archive) Run(ctx context.Context, a *App) error {
 	if r.Unpack {
 		return r.unpack(ctx, a, hexID)
 	}
-	freed, err := a.archive.Remove(hexID)
+	freed, err := a.archive.Remove(ctx, hexID)
 	if err == nil {
 		a.show(format.ArchiveRemoved{HexID: hexID, Freed: freed})
 	}
@@ -65,7 +69,11 @@ func (r Archive) check() error {
 	case named && r.selectMany():
 		return Usagef("Give a session or filters, not both.")
 	}
-	return exclusive(r.Unpack && r.Remove, "unpack", "remove")
+	return cmp.Or(
+		exclusive(r.Unpack && r.Remove, "unpack", "remove"),
+		exclusive(r.Verify && r.Unpack, "verify", "unpack"),
+		exclusive(r.Verify && r.Remove, "verify", "remove"),
+	)
 }
 
 func (r Archive) save(ctx context.Context, a *App) error {
@@ -80,8 +88,7 @@ func (r Archive) save(ctx context.Context, a *App) error {
 	if err = cmp.Or(err, a.outsideStores(ctx, a.archive.Dir)); err != nil {
 		return err
 	}
-	originals := a.Catalog.Clone(a.warn)
-	originals.Archive, originals.Redact = nil, false
+	originals := a.originals()
 	sessions := originalsOf(ctx, originals, named.owner, filter)
 	bar := a.progress("Archiving")
 	summary, err := a.archive.Save(ctx, originals, sessions, bar.Update)
@@ -93,14 +100,65 @@ func (r Archive) save(ctx context.Context, a *App) error {
 		return fmt.Errorf("%s could not be archived in full, as the warnings say; the others were", thread.Plural(summary.Failed, "session"))
 	}
 	a.show(format.Archived{Path: a.archive.Dir, Summary: summary})
-	if len(sessions) > 0 {
+	if summary != (archive.Summary{}) {
 		return nil
 	}
-	if named.owner != nil && named.owner.Archived != nil || named.owner == nil && hasSession(ctx, a.Catalog, filter) {
+	if named.owner != nil || hasSession(ctx, a.Catalog, filter) {
 		a.Note("Only the archive still holds what was asked for.")
 		return nil
 	}
 	return a.noSession(ctx, filter)
+}
+
+// originals returns a catalog of the stores alone, unmasked.
+func (a *App) originals() *catalog.Catalog {
+	originals := a.Catalog.Clone(a.warn)
+	originals.Archive, originals.Redact = nil, false
+	return originals
+}
+
+// verify covers the whole archive, unless a session or a filter narrows it.
+func (r Archive) verify(ctx context.Context, a *App) error {
+	selected, err := r.selection(ctx, a)
+	if err = cmp.Or(err, a.outsideStores(ctx, a.archive.Dir)); err != nil {
+		return err
+	}
+	verdict, err := a.archive.Verify(ctx, a.originals(), selected)
+	if err != nil {
+		return fmt.Errorf("cannot verify the archive: %w", err)
+	}
+	for _, damage := range verdict.Damaged {
+		a.warn(damage.Warning())
+	}
+	a.show(format.ArchiveVerified{Path: a.archive.Dir, Verdict: verdict})
+	if len(verdict.Damaged) > 0 {
+		return fmt.Errorf("%s of the archive could not be mended", thread.Plural(len(verdict.Damaged), "file"))
+	}
+	return nil
+}
+
+func (r Archive) selection(ctx context.Context, a *App) (func(hexID string) bool, error) {
+	if r.Session.Given {
+		named, err := a.resolve(ctx, Target{Session: r.Session.Text, Project: r.Project})
+		if err != nil {
+			return nil, err
+		}
+		return func(hexID string) bool { return hexID == named.owner.HexID() }, a.archive.Require(ctx, named.owner.HexID())
+	}
+	narrowing := r.Filters
+	narrowing.All = false
+	if !narrowing.selectMany() && r.Project == "" {
+		return func(string) bool { return true }, nil
+	}
+	filter, err := a.Filter(ctx, r.Filters)
+	if err != nil {
+		return nil, err
+	}
+	selected := map[string]bool{}
+	for found := range a.Catalog.Sessions(ctx, filter) {
+		selected[found.HexID()] = true
+	}
+	return func(hexID string) bool { return selected[hexID] }, nil
 }
 
 // originalsOf returns the original of a session, or with nil those that pass a filter.
@@ -111,13 +169,13 @@ func originalsOf(ctx context.Context, originals *catalog.Catalog, named *catalog
 		}
 		return sessions
 	}
-	for _, found := range originals.All(ctx) {
-		if found.Source.Name() == named.Source.Name() && found.HexID() == named.HexID() && (named.Archived != nil || found.Location.Path == named.Location.Path) {
-			return []*catalog.Session{found}
-		}
-	}
 	if named.Archived != nil {
 		return nil
+	}
+	for _, found := range originals.All(ctx) {
+		if found.Source.Name() == named.Source.Name() && found.HexID() == named.HexID() && found.Location.Path == named.Location.Path {
+			return []*catalog.Session{found}
+		}
 	}
 	return []*catalog.Session{named}
 }
@@ -131,30 +189,49 @@ func hasSession(ctx context.Context, c *catalog.Catalog, filter catalog.Filter) 
 
 // unpack checks every path before it writes the first.
 func (r Archive) unpack(ctx context.Context, a *App, hexID string) error {
-	copies, err := a.archive.Copies(hexID)
+	copies, err := a.archive.Copies(ctx, hexID)
 	if err != nil {
 		return err
 	}
 	dir := a.Catalog.Abs(r.Output.Path)
-	paths := make([]string, len(copies))
-	for i, c := range copies {
-		paths[i] = filepath.Join(dir, c.Name)
-		if err := a.outsideStores(ctx, paths[i]); err != nil {
+	var paths []string
+	for _, c := range copies {
+		paths = append(paths, c.Paths(dir)...)
+	}
+	for _, path := range paths {
+		if err := r.checkUnpacking(ctx, a, path); err != nil {
 			return err
 		}
-		if thread.Within(resolvedPath(paths[i]), resolvedPath(a.archive.Dir)) {
-			return fmt.Errorf("%s is in the archive; name another place", dir)
+	}
+	replaced := 0
+	for _, c := range copies {
+		if err := cmp.Or(ctx.Err(), c.Unpack(ctx, dir)); err != nil {
+			return fmt.Errorf("cannot unpack %s: %w", filepath.Join(dir, c.Name), err)
 		}
-		if _, err := os.Lstat(paths[i]); err == nil && !r.Output.Force {
-			return fmt.Errorf("%s exists; --force replaces it", paths[i])
+		if c.ReplacesOriginal() {
+			replaced++
 		}
 	}
-	for i, c := range copies {
-		if err := cmp.Or(ctx.Err(), c.Unpack(paths[i])); err != nil {
-			return fmt.Errorf("cannot unpack %s: %w", paths[i], err)
-		}
+	unpacked := format.Unpacked{HexID: hexID, Paths: paths, PutBack: format.Steps(archive.PutBack(copies, dir))}
+	a.show(unpacked)
+	a.Note("To put the session back where its client finds it, run: %s", unpacked.PutBack)
+	if replaced > 0 {
+		a.Note("That replaces %s that changed after the copy was made. `clew archive %s` first keeps what is new there.",
+			thread.Plural(replaced, "file"), hexID)
 	}
-	a.show(format.Unpacked{HexID: hexID, Paths: paths})
+	return nil
+}
+
+func (r Archive) checkUnpacking(ctx context.Context, a *App, path string) error {
+	if err := a.outsideStores(ctx, path); err != nil {
+		return err
+	}
+	if thread.Within(resolvedPath(path), resolvedPath(a.archive.Dir)) {
+		return fmt.Errorf("%s is in the archive; name another place", a.Catalog.Abs(r.Output.Path))
+	}
+	if _, err := os.Lstat(path); err == nil && !r.Output.Force {
+		return fmt.Errorf("%s exists; --force replaces it", path)
+	}
 	return nil
 }
 

@@ -30,7 +30,7 @@ func (a *App) OpenCatalog() error {
 	a.Catalog.Callers = a.callers(a.Agents)
 	a.Catalog.Redact = a.masks()
 	if dir, err := ownfile.In(a.Env.DataHome(), "archive"); err == nil {
-		a.archive = &archive.Archive{Dir: dir}
+		a.archive = &archive.Archive{Dir: dir, Sources: a.Agents, Env: a.Env}
 		a.Catalog.Archive = a.archive
 	}
 	for _, root := range a.Roots {

@@ -68,14 +68,14 @@ func (a *App) hide(ctx context.Context, name string, undo bool) error {
 	a.show(format.HiddenChange{Rules: hiddenRules(rules), Removed: undo})
 	if !undo {
 		a.forgetHidden(ctx)
-		a.noteArchived(rules)
+		a.noteArchived(ctx, rules)
 	}
 	return nil
 }
 
 // noteArchived names the archived copies of what the rules hide. They stay, as they may be the only ones.
-func (a *App) noteArchived(rules []settings.Rule) {
-	kept := a.archive.Matching(func(s *thread.Session) bool {
+func (a *App) noteArchived(ctx context.Context, rules []settings.Rule) {
+	kept := a.archive.Matching(ctx, func(s *thread.Session) bool {
 		return slices.ContainsFunc(rules, func(r settings.Rule) bool { return r.Hides(s) })
 	})
 	if len(kept) > 0 {

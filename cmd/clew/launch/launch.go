@@ -59,7 +59,8 @@ func Resume(owner *catalog.Session, session *thread.Session, options Options) (t
 	var reason string
 	switch chosen := preferInstalled(launches, form); {
 	case session.Archived:
-		reason = fmt.Sprintf("session %s is only in clew's archive, where %s cannot reopen it;", session.HexID, session.Source)
+		reason = fmt.Sprintf("session %s is only in clew's archive, where %s cannot reopen it; "+
+			"`clew archive --unpack %[1]s --output restored` prints the command that puts it back, or", session.HexID, session.Source)
 	case chosen.args != nil:
 		return chosen.reopen(owner, session)
 	case options.Fork:
@@ -92,7 +93,7 @@ func Usual(owner *catalog.Session, session *thread.Session) *thread.Command {
 // launchesFor returns the launches that may reopen a session.
 func launchesFor(owner *catalog.Session) []reader.Launch {
 	client := owner.Source.Client()
-	if client.Resumable != nil && !client.Resumable(owner.Handle) {
+	if client.Resumable != nil && owner.Archived == nil && !client.Resumable(owner.SourceHandle()) {
 		return nil
 	}
 	return client.Launches

@@ -221,15 +221,6 @@ func (c *chat) MayMatch(ctx context.Context, filter reader.Prefilter, scope read
 	return false, nil
 }
 
-// Digest serves the editor's chats, which share one database.
-func (c *chat) Digest(ctx context.Context) uint64 {
-	chosen, err := c.choose(ctx)
-	if err != nil || chosen.composer == nil {
-		return 0
-	}
-	return chosen.Digest(ctx)
-}
-
 func (c *chat) Open(ctx context.Context, options reader.Options) (*thread.Thread, error) {
 	chosen, err := c.choose(ctx)
 	if err != nil {

@@ -32,7 +32,7 @@ type composerFacts struct {
 
 func (c *composer) form() *form {
 	records := rowRecords(c.walk)
-	records.MayMatch, records.Shared = c.mayMatch, true
+	records.MayMatch = c.mayMatch
 	isEvent := func(item *kit.Item) bool { return item.Part == kit.IsEvent }
 	f := newForm(c.id, c.editor.db.Path(), records, kit.Format{Decode: decodeBubble, Fix: c.fix, Describe: c.describe, EndsTail: isEvent})
 	f.composer = c
