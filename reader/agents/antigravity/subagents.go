@@ -66,10 +66,18 @@ func (s *store) startedBy(ctx context.Context, parent *kit.Session) ([]thread.Su
 	return read.(func() ([]thread.Subagent, error))()
 }
 
-// spawnFilter accepts the lines that name the tool, by a part of its name that begins with a rare letter.
+// spawnFilter accepts the lines that name the tool, by a part of its name that begins with a rare letter,
+// and those with an escaped letter.
 type spawnFilter struct{}
 
-func (spawnFilter) Index(raw []byte) int { return bytes.Index(raw, []byte("ke_subagent")) }
+func (spawnFilter) Index(raw []byte) int {
+	for _, marker := range []string{"ke_subagent", `\u006`, `\u007`, `\u005`} {
+		if at := bytes.Index(raw, []byte(marker)); at >= 0 {
+			return at
+		}
+	}
+	return -1
+}
 
 func readStarted(ctx context.Context, parent *kit.Session) (agents []thread.Subagent, err error) {
 	if found, err := jsonl.Contains(ctx, parent.Path, spawnFilter{}); !found && err == nil {
