@@ -5,14 +5,20 @@ import (
 	"clew/reader"
 	"clew/reader/agents/antigravity"
 	"clew/reader/agents/claude"
+	"clew/reader/agents/cline"
 	"clew/reader/agents/codebuff"
 	"clew/reader/agents/codex"
+	"clew/reader/agents/continuecli"
 	"clew/reader/agents/copilot"
+	"clew/reader/agents/crush"
 	"clew/reader/agents/cursor"
+	"clew/reader/agents/droid"
 	"clew/reader/agents/gemini"
 	"clew/reader/agents/goose"
 	"clew/reader/agents/nyzhi"
 	"clew/reader/agents/opencode"
+	"clew/reader/agents/pi"
+	"clew/reader/agents/qwen"
 	"clew/reader/agents/vscode"
 )
 
@@ -31,5 +37,11 @@ func Builtin() []reader.Source {
 		codebuff.New(),
 		goose.New(),
 		nyzhi.New(),
+		pi.New(),
+		qwen.New(),
+		cline.New(),
+		crush.New(),
+		continuecli.New(),
+		droid.New(),
 	}
 }

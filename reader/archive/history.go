@@ -285,7 +285,6 @@ func (h *history) Predecessors(ctx context.Context) []thread.Predecessor {
 	return described.Continues
 }
 
-
 // databases lets the sessions of one database share its connections. The zero value is ready for use.
 type databases struct{ byPath sync.Map }
 
