@@ -33,7 +33,7 @@ func Compile(text string, how Syntax) (*Query, error) {
 	}
 	q := &Query{Text: text, Syntax: how}
 	if !how.Regex {
-		q.find, q.phrases = prefilter.NewLiteral(text, how.CaseSensitive).Find, []string{prefilter.FoldString(text)}
+		q.find, q.phrases = prefilter.NewLiteral(text, how.CaseSensitive).Find, prefilter.FoldedForms(text)
 		return q, nil
 	}
 	flags, prefix := syntax.Perl&^syntax.OneLine, "(?m)"
@@ -43,7 +43,11 @@ func Compile(text string, how Syntax) (*Query, error) {
 	tree, err := syntax.Parse(text, flags)
 	var pattern *regexp.Regexp
 	if err == nil {
-		pattern, err = regexp.Compile(prefix + text)
+		source := prefix + text
+		if addForms(tree) {
+			source = tree.String()
+		}
+		pattern, err = regexp.Compile(source)
 	}
 	if fault, ok := errors.AsType[*syntax.Error](err); ok {
 		return nil, fmt.Errorf("bad regular expression `%s`: %s at `%s`", text, fault.Code, fault.Expr)
@@ -58,6 +62,23 @@ func Compile(text string, how Syntax) (*Query, error) {
 		return -1, -1
 	}
 	return q, nil
+}
+
+// addForms lets each literal of an expression match in any Unicode form, and reports whether one has several.
+func addForms(re *syntax.Regexp) (changed bool) {
+	for _, sub := range re.Sub {
+		changed = addForms(sub) || changed
+	}
+	forms := prefilter.Forms(string(re.Rune))
+	if re.Op != syntax.OpLiteral || len(forms) == 1 {
+		return changed
+	}
+	choice := syntax.Regexp{Op: syntax.OpAlternate}
+	for _, form := range forms {
+		choice.Sub = append(choice.Sub, &syntax.Regexp{Op: syntax.OpLiteral, Flags: re.Flags, Rune: []rune(form)})
+	}
+	*re = choice
+	return true
 }
 
 // Find returns the bounds of the first match in text, or -1 twice.

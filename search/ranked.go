@@ -11,6 +11,7 @@ import (
 	"clew/reader"
 	"clew/reader/catalog"
 	"clew/reader/parallel"
+	"clew/search/prefilter"
 	"clew/search/rank"
 	"clew/thread"
 )
@@ -58,7 +59,7 @@ func Rank(ctx context.Context, catalog *catalog.Catalog, query string, options R
 	}
 	var phrases []string
 	for _, term := range r.terms {
-		phrases = append(phrases, term.Text)
+		phrases = append(phrases, prefilter.FoldedForms(term.Text)...)
 	}
 	r.Scan, r.counter = NewScan(catalog, options.Scope, phrases), rank.NewCounter(r.terms)
 	if isSentence(phrases) {

@@ -105,7 +105,7 @@ func EachSession[T any](ctx context.Context, s *Scan, work func(context.Context,
 // of the two tests first.
 func (s *Scan) candidates(ctx context.Context, f *catalog.Session) []Candidate {
 	if s.Session == nil && s.Filter.Narrows() {
-		if session, err := f.Describe(ctx); err != nil || !s.Filter.AdmitsDescription(session) {
+		if session, err := f.Describe(ctx); err != nil || !s.Filter.AdmitsDescription(f, session) {
 			return nil
 		}
 	}

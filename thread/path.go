@@ -3,6 +3,8 @@ package thread
 import (
 	"path"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Recorded paths may come from another operating system than the one clew runs on, so the
@@ -18,7 +20,7 @@ func isWindows(p string) bool { return hasDrive(p) || strings.HasPrefix(p, `\\`)
 func IsAbs(p string) bool { return strings.HasPrefix(p, "/") || isWindows(p) }
 
 // PathKey returns the form in which paths are compared. The spellings of one Windows directory,
-// WSL's among them, share a key; other paths keep their case.
+// WSL's among them, share a key, as do the Unicode forms of a name; other paths keep their case.
 func PathKey(p string) string {
 	if p == "" {
 		return ""
@@ -33,7 +35,7 @@ func PathKey(p string) string {
 	if isWindows(p) {
 		p = strings.ToLower(strings.ReplaceAll(p, `\`, "/"))
 	}
-	return path.Clean(p)
+	return path.Clean(norm.NFC.String(p))
 }
 
 // Within reports whether p is dir or lies below it.

@@ -84,7 +84,7 @@ func (s *scan) mayHold(ctx context.Context, f *catalog.Session) bool {
 // admits makes the cheaper of the two tests first.
 func (s *scan) admits(ctx context.Context, f *catalog.Session, filter *catalog.Filter) bool {
 	if filter.Narrows() {
-		if session, err := f.Describe(ctx); err != nil || !filter.AdmitsDescription(session) {
+		if session, err := f.Describe(ctx); err != nil || !filter.AdmitsDescription(f, session) {
 			return false
 		}
 	}

@@ -111,7 +111,7 @@ func eachSession[T any](
 func (s *Scope) admits(ctx context.Context, session *catalog.Session, filter reader.Prefilter, within reader.Scope) bool {
 	if s.Filter.Narrows() {
 		described, err := session.Describe(ctx)
-		if err != nil || !s.Filter.AdmitsDescription(described) {
+		if err != nil || !s.Filter.AdmitsDescription(session, described) {
 			return false
 		}
 	}

@@ -18,6 +18,7 @@ type cell struct {
 
 // A reading is what one session adds. Its usage is kept apart until it is known to be new.
 type reading struct {
+	project string // as a key
 	session *thread.Session
 	zone    *time.Location
 	cells   map[cell]*Tally

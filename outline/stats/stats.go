@@ -78,7 +78,9 @@ func Measure(
 	found := map[*thread.Session]*catalog.Session{}
 	for _, f := range sessions {
 		if session, err := f.Describe(ctx); err == nil {
-			readings, found[session], total = append(readings, reading{session: session, zone: zone}), f, total+session.Size+1
+			readings = append(readings, reading{session: session, project: f.ProjectKey(session.Project), zone: zone})
+			found[session] = f
+			total += session.Size + 1
 		}
 	}
 	slices.SortFunc(readings, func(a, b reading) int {

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"clew/reader/kit"
-	"clew/thread"
 )
 
 type summer struct {
@@ -32,7 +31,7 @@ func (s *summer) add(r *reading) {
 		return
 	}
 	s.addUsage(r)
-	project := thread.PathKey(r.session.Project)
+	project := r.project
 	s.projectNames[project] = r.session.Project
 	counted := map[*Tally]bool{}
 	addTo := func(group, part *Tally) {

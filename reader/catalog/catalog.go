@@ -32,8 +32,9 @@ type Catalog struct {
 	Archive Archive
 	Deleted bool
 
-	once  sync.Once
-	found []*Session
+	once        sync.Once
+	found       []*Session
+	projectKeys sync.Map // by directory
 }
 
 // Labels is what the user has added to sessions in clew's own files.

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
+
 	"clew/reader"
 	"clew/thread"
 )
@@ -48,19 +50,19 @@ func (filter *Filter) Narrows() bool {
 // Admits reports whether a session passes. Trouble in reading it is reported, and it does not.
 func (filter *Filter) Admits(ctx context.Context, f *Session) bool {
 	session, err := f.Describe(ctx)
-	return err == nil && filter.AdmitsDescription(session) && filter.hasMessages(ctx, f) && (filter.Also == nil || filter.Also(ctx, f))
+	return err == nil && filter.AdmitsDescription(f, session) && filter.hasMessages(ctx, f) && (filter.Also == nil || filter.Also(ctx, f))
 }
 
 // AdmitsDescription is the part of Admits that does not open the thread.
-func (filter *Filter) AdmitsDescription(s *thread.Session) bool {
+func (filter *Filter) AdmitsDescription(f *Session, s *thread.Session) bool {
 	start := s.Created
 	if start.IsZero() {
 		start = s.LastActivity
 	}
 	switch {
 	case s.ContinuedIn != "",
-		filter.Project != "" && thread.PathKey(s.Project) != thread.PathKey(filter.Project),
-		len(filter.Trees) > 0 && !slices.ContainsFunc(filter.Trees, func(tree string) bool { return thread.Within(s.Project, tree) }),
+		filter.Project != "" && !f.catalog.SameProject(s.Project, filter.Project),
+		len(filter.Trees) > 0 && !slices.ContainsFunc(filter.Trees, func(tree string) bool { return f.catalog.within(s.Project, tree) }),
 		!filter.Since.IsZero() && s.LastActivity.Before(filter.Since),
 		!filter.Until.IsZero() && !start.Before(filter.Until),
 		filter.Branch != "" && s.Branch != filter.Branch,
@@ -94,5 +96,5 @@ func (c *Catalog) Sessions(ctx context.Context, filter Filter) iter.Seq2[*Sessio
 }
 
 func containsFold(text, part string) bool {
-	return strings.Contains(strings.ToLower(text), strings.ToLower(part))
+	return strings.Contains(strings.ToLower(norm.NFC.String(text)), strings.ToLower(norm.NFC.String(part)))
 }

@@ -23,7 +23,7 @@ func (c *Catalog) Projects(ctx context.Context, filter Filter) []Project {
 	var projects []Project
 	index := map[string]int{}
 	for _, s := range c.Sessions(ctx, filter) {
-		key := thread.PathKey(s.Project)
+		key := c.ProjectKey(s.Project)
 		if _, known := index[key]; !known {
 			index[key] = len(projects)
 			projects = append(projects, Project{Path: s.Project, LastActivity: s.LastActivity})
@@ -52,15 +52,13 @@ func (c *Catalog) CurrentProject(ctx context.Context) string {
 	if c.Dir == "" {
 		return ""
 	}
-	dirs, longest := Spellings(c.Dir), ""
+	longest := ""
 	for _, s := range c.Sessions(ctx, Filter{}) {
-		for _, dir := range dirs {
-			if thread.PathKey(dir) == thread.PathKey(s.Project) {
-				return s.Project
-			}
-			if thread.Within(dir, s.Project) && len(s.Project) > len(longest) {
-				longest = s.Project
-			}
+		if c.SameProject(c.Dir, s.Project) {
+			return s.Project
+		}
+		if c.within(c.Dir, s.Project) && len(c.ProjectKey(s.Project)) > len(c.ProjectKey(longest)) {
+			longest = s.Project
 		}
 	}
 	return longest
@@ -77,20 +75,18 @@ func (c *Catalog) Abs(path string) string {
 // SelectProject returns the project with exactly the given path, or else the only one whose path
 // holds it, in any case.
 func (c *Catalog) SelectProject(ctx context.Context, query string) (string, error) {
-	paths := Spellings(c.Abs(query))
+	wanted := c.ProjectKey(c.Abs(query))
 	var matches []string
 	seen := map[string]bool{"": true}
 	for _, s := range c.Sessions(ctx, Filter{}) {
-		key := thread.PathKey(s.Project)
-		for _, path := range paths {
-			if key == thread.PathKey(path) {
-				return s.Project, nil
-			}
+		key := c.ProjectKey(s.Project)
+		if key == wanted {
+			return s.Project, nil
 		}
 		if !seen[key] && containsFold(s.Project, query) {
 			matches = append(matches, s.Project)
+			seen[key] = true
 		}
-		seen[key] = true
 	}
 	switch {
 	case ctx.Err() != nil:

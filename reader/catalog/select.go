@@ -41,7 +41,7 @@ func readable(ctx context.Context, found *Session, name, project string) (*Sessi
 		return nil, NotFound("Session %q is hidden. See `clew hide --list`.", name)
 	case err != nil:
 		return nil, fmt.Errorf("cannot read session %s: %w", found.Location.ID, err)
-	case project != "" && thread.PathKey(session.Project) != thread.PathKey(project):
+	case project != "" && !found.catalog.SameProject(session.Project, project):
 		return nil, NotFound("Session %s belongs to %s, not %s. Leave out --project.", session.ID, session.Project, project)
 	}
 	return found, nil
@@ -201,7 +201,7 @@ func (c *Catalog) preferProject(ctx context.Context, matches []*Session, project
 	}
 	own := matching(matches, func(f *Session) bool {
 		s, err := f.Describe(ctx)
-		return err == nil && project != "" && thread.PathKey(s.Project) == thread.PathKey(project)
+		return err == nil && project != "" && c.SameProject(s.Project, project)
 	})
 	if len(own) > 0 {
 		return own

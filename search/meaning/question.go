@@ -32,7 +32,9 @@ func parseQuestion(query string, table *Table) *question {
 	q := &question{table: table, compounds: map[string]uint64{}}
 	terms := rank.ParseTerms(query)
 	for _, term := range terms {
-		if first := nextWord(term.Text, 0); term.Quoted || term.Prefix || !first.isPlain() || first.kinds == 0 {
+		// Folding may leave an accented letter in upper case, where it would begin a hump.
+		first := nextWord(strings.ToLower(term.Text), 0)
+		if term.Quoted || term.Prefix || !first.isPlain() || first.kinds == 0 {
 			q.literals = append(q.literals, term)
 		}
 	}

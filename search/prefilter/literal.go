@@ -1,22 +1,52 @@
 package prefilter
 
-import "unicode/utf8"
+import (
+	"slices"
+	"unicode/utf8"
 
-// A Literal finds a fixed text in decoded text.
+	"golang.org/x/text/unicode/norm"
+)
+
+// Forms returns text as it is and, where they differ, with its accents composed and decomposed.
+// Keyboards type the one, and macOS file names hold the other.
+func Forms(text string) []string {
+	forms := []string{text}
+	for _, form := range []string{norm.NFC.String(text), norm.NFD.String(text)} {
+		if !slices.Contains(forms, form) {
+			forms = append(forms, form)
+		}
+	}
+	return forms
+}
+
+// FoldedForms returns the Forms of text, folded.
+func FoldedForms(text string) []string {
+	forms := Forms(text)
+	for i, form := range forms {
+		forms[i] = FoldString(form)
+	}
+	return forms
+}
+
+// A Literal finds a fixed text, in any of its Forms, in decoded text.
 type Literal struct {
-	runes  []rune
+	forms  [][]rune
 	exact  bool
 	starts [256]bool // the bytes that a match can begin with
 }
 
 // NewLiteral takes a text that is not empty. Unless exact, it is found in any case.
 func NewLiteral(text string, exact bool) *Literal {
-	if !exact {
-		text = FoldString(text)
-	}
-	l := &Literal{runes: []rune(text), exact: exact}
-	for _, r := range Cases(l.runes[0]) {
-		l.starts[string(r)[0]] = true
+	l := &Literal{exact: exact}
+	for _, form := range Forms(text) {
+		if !exact {
+			form = FoldString(form)
+		}
+		runes := []rune(form)
+		l.forms = append(l.forms, runes)
+		for _, r := range Cases(runes[0]) {
+			l.starts[string(r)[0]] = true
+		}
 	}
 	return l
 }
@@ -34,8 +64,17 @@ func (l *Literal) Find(text string) (start, end int) {
 }
 
 // LengthAt returns the length of the match that text begins with, or 0.
-func (l *Literal) LengthAt(text string) (length int) {
-	for _, want := range l.runes {
+func (l *Literal) LengthAt(text string) int {
+	for _, form := range l.forms {
+		if length := l.lengthOf(form, text); length > 0 {
+			return length
+		}
+	}
+	return 0
+}
+
+func (l *Literal) lengthOf(form []rune, text string) (length int) {
+	for _, want := range form {
 		r, size := utf8.DecodeRuneInString(text[length:])
 		if size == 0 || r != want && (l.exact || Fold(r) != want) {
 			return 0

@@ -18,17 +18,22 @@ type Counter struct {
 func NewCounter(terms []Term) *Counter {
 	c := &Counter{terms: terms}
 	for i, term := range terms {
-		runes := []rune(term.Text)
-		for _, r := range prefilter.Cases(runes[0]) {
-			c.first[string(r)[0]] |= 1 << i
-		}
-		for b := range c.second {
-			if len(runes) == 1 || runes[0] == utf8.RuneError || b >= utf8.RuneSelf || prefilter.Fold(rune(b)) == runes[1] {
-				c.second[b] |= 1 << i
-			}
+		for _, form := range prefilter.FoldedForms(term.Text) {
+			c.addStart(i, []rune(form))
 		}
 	}
 	return c
+}
+
+func (c *Counter) addStart(term int, runes []rune) {
+	for _, r := range prefilter.Cases(runes[0]) {
+		c.first[string(r)[0]] |= 1 << term
+	}
+	for b := range c.second {
+		if len(runes) == 1 || runes[0] == utf8.RuneError || b >= utf8.RuneSelf || prefilter.Fold(rune(b)) == runes[1] {
+			c.second[b] |= 1 << term
+		}
+	}
 }
 
 // Count adds a weight for each occurrence of a term in text, and returns the set of those it met.

@@ -7,6 +7,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"clew/search/prefilter"
 )
 
@@ -34,7 +36,7 @@ func ParseTerms(query string) (terms []Term) {
 			terms = append(terms, Term{text, prefix, quoted, prefilter.NewLiteral(text, false)})
 		}
 	}
-	parts := strings.Split(strings.NewReplacer("“", `"`, "”", `"`).Replace(query), `"`)
+	parts := strings.Split(strings.NewReplacer("“", `"`, "”", `"`).Replace(norm.NFC.String(query)), `"`)
 	for i, part := range parts {
 		quoted = i%2 == 1 && i+1 < len(parts)
 		if quoted {

@@ -27,7 +27,7 @@ type filters struct {
 
 func (f *filters) admit(r *row) bool {
 	described := catalog.Filter{Since: f.since, Branch: f.branch}
-	return described.AdmitsDescription(r.session) && (f.source == "" || r.session.Source == f.source) &&
+	return described.AdmitsDescription(r.found, r.session) && (f.source == "" || r.session.Source == f.source) &&
 		(f.file == "" || f.touched[r.found]) && (!f.bookmarks || r.bookmarked())
 }
 

@@ -100,7 +100,7 @@ func (l *list) inScope() []*row {
 	if !l.narrowed() {
 		return slices.Clone(l.loaded)
 	}
-	return slices.DeleteFunc(slices.Clone(l.loaded), func(r *row) bool { return !l.here.AdmitsDescription(r.session) })
+	return slices.DeleteFunc(slices.Clone(l.loaded), func(r *row) bool { return !l.here.AdmitsDescription(r.found, r.session) })
 }
 
 // admit applies the scope, the filters and the order, and matches the titles.
