@@ -19,8 +19,14 @@ type stamp reader.Stamp
 // stampOf returns zero for a file that is missing or out of reach, which reading it then reports.
 func stampOf(path string) stamp {
 	s, _ := reader.StampOf(path)
+	if isLog(path) { // run as root, SQLite sets a log's owner whenever it opens it, even to read
+		s.Changed = s.Modified
+	}
 	return stamp(s)
 }
+
+// isLog reports whether path is the write-ahead log of a database.
+func isLog(path string) bool { return strings.HasSuffix(path, "-wal") }
 
 func (s stamp) hash() uint64 {
 	w := make(wire.Writer, 0, 32)
@@ -43,7 +49,7 @@ func (s stamp) settledBy(moment time.Time, path string) bool {
 		tick = coarseTick
 	}
 	// A database writes to its log first, and commits a moment later in shared memory.
-	if strings.HasSuffix(path, "-wal") && moment.Sub(time.Unix(0, s.Modified)).Abs() < coarseTick {
+	if isLog(path) && moment.Sub(time.Unix(0, s.Modified)).Abs() < coarseTick {
 		return false
 	}
 	// Times far ahead are those of another machine's clock, which would never settle.
