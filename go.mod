@@ -8,7 +8,7 @@ require github.com/aymanbagabas/go-udiff v0.4.2
 
 require github.com/blevesearch/snowballstem v0.9.0
 
-require github.com/yuin/goldmark v1.8.8 // indirect
+require github.com/yuin/goldmark v1.8.8
 
 require (
 	charm.land/bubbletea/v2 v2.4.1

@@ -20,31 +20,48 @@ func isControl(r rune) bool {
 // sequences, and with every other control but tab and newline made visible.
 func Clean(text string) string {
 	text = thread.Shown(text)
-	unsafe := func(r rune) bool { return r != '\n' && r != '\t' && isControl(r) || r == utf8.RuneError }
-	var out strings.Builder
-	for {
-		at := strings.IndexFunc(text, unsafe)
-		if at < 0 && out.Len() == 0 {
-			return text
-		} else if at < 0 {
-			return out.String() + text
-		}
-		out.WriteString(text[:at])
-		text = text[at:]
-		r, size := utf8.DecodeRuneInString(text)
-		switch sequence := thread.ControlSequenceLength(text); {
-		case sequence > 0:
-			size = sequence
-		case strings.HasPrefix(text, "\r\n"):
-		case r < ' ':
-			out.WriteRune('␀' + r)
-		case r == utf8.RuneError:
-			out.WriteRune(r)
-		default:
-			fmt.Fprintf(&out, "<U+%04X>", r)
-		}
-		text = text[size:]
+	if indexUnsafe(text) < 0 {
+		return text
 	}
+	return thread.Concat(func(add func(string)) {
+		rest := text
+		for at := indexUnsafe(rest); at >= 0; at = indexUnsafe(rest) {
+			add(rest[:at])
+			shown, size := visible(rest[at:])
+			add(shown)
+			rest = rest[at+size:]
+		}
+		add(rest)
+	})
+}
+
+// indexUnsafe returns the place of the first character that Clean replaces, or -1.
+func indexUnsafe(text string) int {
+	for at, r := range text {
+		if ' ' <= r && r <= '~' || r == '\n' || r == '\t' {
+			continue
+		}
+		if isControl(r) || r == utf8.RuneError {
+			return at
+		}
+	}
+	return -1
+}
+
+// visible returns what is shown for the unsafe character or sequence that a text begins with, and the size of that.
+func visible(text string) (shown string, size int) {
+	r, size := utf8.DecodeRuneInString(text)
+	switch sequence := thread.ControlSequenceLength(text); {
+	case sequence > 0:
+		return "", sequence
+	case strings.HasPrefix(text, "\r\n"):
+		return "", size
+	case r < ' ':
+		return string('␀' + r), size
+	case r == utf8.RuneError:
+		return string(r), size
+	}
+	return fmt.Sprintf("<U+%04X>", r), size
 }
 
 // Line returns text cleaned and on one line, its white space collapsed.

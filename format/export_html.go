@@ -83,45 +83,63 @@ func (p *Printer) htmlEvent(e *thread.Event, row outline.Row, anchor string, dir
 	p.Printf("<article id=\"%s\" class=\"%s\">", anchor, classes(e))
 	if e.Kind == thread.Message {
 		row.Preview = ""
-		p.Printf("<header>%s%s<time>%s</time></header>%s</article>\n", lead, html.EscapeString(RowText(row, DefaultWidth)), Minute(e.Time), htmlText(e.Text))
+		p.Printf("<header>%s%s<time>%s</time></header>", lead, html.EscapeString(RowText(row, DefaultWidth)), Minute(e.Time))
+		p.htmlText(e.Text)
+		p.Print("</article>\n")
 		return
 	}
 	p.Printf("<details><summary>%s%s</summary>", lead, html.EscapeString(RowText(row, DefaultWidth)))
 	if e.Tool == nil {
-		p.Print(htmlText(e.Text))
+		p.htmlText(e.Text)
 	} else {
 		for _, part := range panels(e, dirs) {
-			p.Printf("<div class=\"caption\">%s</div>%s", html.EscapeString(part.title), htmlCode(part.text, part.language))
+			p.Printf("<div class=\"caption\">%s</div>", html.EscapeString(part.title))
+			p.htmlCode(part.text, part.language)
 		}
 	}
 	p.Print("</details></article>\n")
 }
 
-func htmlText(message string) string {
-	var out strings.Builder
-	for piece := range pieces(Clean(message)) {
-		switch piece.kind {
-		case codeBlock:
-			out.WriteString(htmlCode(piece.text, piece.language))
-		case inlineCode:
-			out.WriteString("<code>" + html.EscapeString(piece.text) + "</code>")
-		default:
-			out.WriteString(html.EscapeString(piece.text))
+func (p *Printer) htmlText(message string) {
+	p.Print(`<div class="text">`)
+	for b := range blocks(Clean(message)) {
+		if b.isCode {
+			p.htmlCode(b.text, b.language)
+			continue
+		}
+		for prose, code := range spans(b.text) {
+			p.htmlEscaped(prose)
+			if code != "" {
+				p.htmlElement("code", code)
+			}
 		}
 	}
-	return `<div class="text">` + out.String() + "</div>"
+	p.Print("</div>")
 }
 
-func htmlCode(text, language string) string {
-	var out strings.Builder
-	for line := range strings.Lines(html.EscapeString(text)) {
+func (p *Printer) htmlCode(text, language string) {
+	p.Print("<pre>\n")
+	for line := range strings.Lines(text) {
 		switch {
 		case language == "diff" && line[0] == '+':
-			line = "<ins>" + line + "</ins>"
+			p.htmlElement("ins", line)
 		case language == "diff" && line[0] == '-':
-			line = "<del>" + line + "</del>"
+			p.htmlElement("del", line)
+		default:
+			p.htmlEscaped(line)
 		}
-		out.WriteString(line)
 	}
-	return "<pre>\n" + out.String() + "</pre>"
+	p.Print("</pre>")
+}
+
+func (p *Printer) htmlElement(tag, text string) {
+	p.Print("<" + tag + ">")
+	p.htmlEscaped(text)
+	p.Print("</" + tag + ">")
+}
+
+func (p *Printer) htmlEscaped(text string) {
+	for chunk := range chunks(text) {
+		p.Print(html.EscapeString(chunk))
+	}
 }

@@ -9,8 +9,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"clew/outline"
 	"clew/outline/budget"
@@ -78,8 +80,33 @@ func (p *Printer) Err() error { return p.err }
 
 // Print writes text that is already safe.
 func (p *Printer) Print(text string) {
-	if p.err == nil {
-		_, p.err = io.WriteString(p.Out, text)
+	for chunk := range chunks(text) {
+		if p.err == nil {
+			_, p.err = io.WriteString(p.Out, chunk)
+		}
+	}
+}
+
+// chunkSize bounds what is copied at once to escape or write a text.
+const chunkSize = 64 << 10
+
+// chunks yields a text in parts that cut no character.
+func chunks(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for len(text) > chunkSize {
+			end := chunkSize
+			for end > chunkSize-utf8.UTFMax && !utf8.RuneStart(text[end]) {
+				end--
+			}
+			if !utf8.RuneStart(text[end]) {
+				end = chunkSize
+			}
+			if !yield(text[:end]) {
+				return
+			}
+			text = text[end:]
+		}
+		yield(text)
 	}
 }
 

@@ -5,47 +5,40 @@ import (
 	"strings"
 )
 
-// A pieceKind says how a stretch of a message is set.
-type pieceKind uint8
-
-const (
-	prose pieceKind = iota
-	inlineCode
-	codeBlock
-)
-
-// A piece is a stretch of a message, without the backticks around it.
-type piece struct {
-	kind           pieceKind
-	text, language string
+// A block is one line of a message's prose, or the content of a fence.
+type block struct {
+	text     string
+	isCode   bool
+	language string
 }
 
-// pieces parts a message, which is as a rule Markdown, into prose and code. An export writes each
-// piece anew, so a fence that the message leaves open, or markup in its prose, stays within it.
-func pieces(message string) iter.Seq[piece] {
-	return func(yield func(piece) bool) {
+// blocks parts a message, which is as a rule Markdown, into prose and code. An export writes each
+// block anew, so a fence that the message leaves open, or markup in its prose, stays within it.
+func blocks(message string) iter.Seq[block] {
+	return func(yield func(block) bool) {
 		var fence, language string
-		var block strings.Builder
-		more := true
-		emit := func(p piece) { more = more && yield(p) }
+		codeStart, lineEnd := 0, 0
 		for line := range strings.Lines(message) {
-			trimmed := strings.TrimSpace(line)
-			marks, info := openingFence(trimmed)
+			lineStart := lineEnd
+			lineEnd += len(line)
+			marks, info := openingFence(strings.TrimSpace(line))
+			more := true
 			switch {
 			case fence != "" && strings.HasPrefix(marks, fence) && info == "":
-				emit(piece{codeBlock, block.String(), language})
+				more = yield(block{message[codeStart:lineStart], true, language})
 				fence = ""
-				block.Reset()
 			case fence != "":
-				block.WriteString(line)
 			case marks != "":
-				fence, language = marks, info
+				fence, language, codeStart = marks, info, lineEnd
 			default:
-				inlinePieces(line, emit)
+				more = yield(block{text: line})
+			}
+			if !more {
+				return
 			}
 		}
 		if fence != "" {
-			emit(piece{codeBlock, block.String(), language})
+			yield(block{message[codeStart:], true, language})
 		}
 	}
 }
@@ -62,16 +55,20 @@ func openingFence(line string) (marks, info string) {
 	return line[:len(line)-len(info)], strings.TrimSpace(info)
 }
 
-func inlinePieces(line string, emit func(piece)) {
-	for {
-		before, rest, _ := strings.Cut(line, "`")
-		code, after, closed := strings.Cut(rest, "`")
-		if !closed || code == "" || strings.HasPrefix(after, "`") {
-			emit(piece{text: line})
-			return
+// spans yields each stretch of a line's prose with the inline code that follows it, which after the last is "".
+func spans(line string) iter.Seq2[string, string] {
+	return func(yield func(prose, code string) bool) {
+		for {
+			before, rest, _ := strings.Cut(line, "`")
+			code, after, closed := strings.Cut(rest, "`")
+			if !closed || code == "" || strings.HasPrefix(after, "`") {
+				yield(line, "")
+				return
+			}
+			if !yield(before, code) {
+				return
+			}
+			line = after
 		}
-		emit(piece{text: before})
-		emit(piece{kind: inlineCode, text: code})
-		line = after
 	}
 }

@@ -82,10 +82,14 @@ func (p *Printer) inline(text string) string {
 	}
 	var escaped strings.Builder
 	for _, r := range Line(text) {
-		if strings.ContainsRune("\\`*_[]<>&~|", r) {
-			escaped.WriteByte('\\')
+		switch {
+		case r == '<': // a bare address before it would take a backslash for its own
+			escaped.WriteString("&lt;")
+		case strings.ContainsRune("\\`*_[]>&~|", r):
+			escaped.WriteString(`\` + string(r))
+		default:
+			escaped.WriteRune(r)
 		}
-		escaped.WriteRune(r)
 	}
 	return escaped.String()
 }
@@ -128,18 +132,4 @@ func refList(refs []int) string {
 		names[i] = "#" + strconv.Itoa(ref)
 	}
 	return strings.Join(names, ", ")
-}
-
-func longestBackticks(text string) (longest int) {
-	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '`' }) {
-		longest = max(longest, len(run))
-	}
-	return longest
-}
-
-func codeSpan(line string) string {
-	if ticks := strings.Repeat("`", longestBackticks(line)+1); len(ticks) > 1 {
-		return ticks + " " + line + " " + ticks
-	}
-	return "`" + line + "`"
 }

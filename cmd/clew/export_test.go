@@ -9,6 +9,10 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/renderer/html"
 )
 
 const markup = `<script>document.title="ran"</script><img src=x onerror="document.title='ran'"> </pre></div></details></style></title>` +
@@ -107,5 +111,16 @@ func TestMarkdownKeepsItsFences(t *testing.T) {
 	}
 	if active := regexp.MustCompile(`<[a-z/]|\]\(javascript|!\[`).FindString(prose); active != "" {
 		t.Errorf("%s is outside a fence in:\n%s", active, prose)
+	}
+}
+
+func TestTheMarkdownResourceHasNoLiveMarkup(t *testing.T) {
+	home, s := markupSession(t)
+	result, err := connectMCP(t, home).ReadResource(t.Context(), &mcp.ReadResourceParams{URI: "clew://session/" + s.hexID()})
+	succeed(t, err)
+	var page strings.Builder
+	succeed(t, goldmark.New(goldmark.WithRendererOptions(html.WithUnsafe())).Convert([]byte(result.Contents[0].Text), &page))
+	if regexp.MustCompile(`<(script|img|a) `).MatchString(page.String()) || !strings.Contains(page.String(), "&lt;img") {
+		t.Errorf("the recap renders as %s", &page)
 	}
 }

@@ -41,6 +41,9 @@ func (c *call) run(ctx context.Context, options app.Options, given arguments) (s
 	var output, written strings.Builder
 	options.Sources = c.own.sources
 	a := app.New(options, app.Frontend{Speller: c, Out: &output, Notes: &written, Width: width, SetsBudget: true})
+	if c.isMarkdown {
+		a.Printer.Format = format.Markdown
+	}
 	if err == nil {
 		err = a.Do(ctx, c.request)
 	}

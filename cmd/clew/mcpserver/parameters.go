@@ -18,6 +18,7 @@ type call struct {
 	request    app.Request // a pointer
 	budget     *app.Budget // the request's; nil if its output is paged by lines
 	own        ownArguments
+	isMarkdown bool // the result is declared to be Markdown, so recorded text must not become markup
 }
 
 // ownArguments are those that the server applies, and not the request.

@@ -111,7 +111,9 @@ func (s *server) addResources() {
 func (s *server) readResource(
 	ctx context.Context, request *mcp.ReadResourceRequest, name string, given arguments,
 ) (*mcp.ReadResourceResult, error) {
-	text, status := toolNamed(name).newCall().run(ctx, s.optionsFor(request.Session, request.Params.Meta), given)
+	c := toolNamed(name).newCall()
+	c.isMarkdown = strings.HasPrefix(request.Params.URI, sessionURI)
+	text, status := c.run(ctx, s.optionsFor(request.Session, request.Params.Meta), given)
 	switch {
 	case status == app.NoSuch:
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: text}
