@@ -61,13 +61,31 @@ func NewScan(catalog *catalog.Catalog, scope Scope, phrases []string) *Scan {
 	if s.Plain {
 		s.want.Tuning = jsonl.Tuning{Workers: 1, Portable: true}
 	} else {
-		s.want.Filter = Screen(phrases)
+		s.want.Filter = filterFor(phrases)
 	}
 	return s
 }
 
-// Screen returns the prefilter for texts that hold one of the phrases, or nil if it rules nothing out.
+// A WordFilter is a prefilter that also tells a cache which words it looks for, in any field.
+type WordFilter struct {
+	reader.Prefilter
+	Request Request
+}
+
+// Screen returns the WordFilter for texts that hold one of the phrases, or nil if it rules nothing out.
 func Screen(phrases []string) reader.Prefilter {
+	filter := filterFor(phrases)
+	if filter == nil {
+		return nil
+	}
+	folded := make([]string, len(phrases))
+	for i, phrase := range phrases {
+		folded[i] = prefilter.FoldString(phrase)
+	}
+	return &WordFilter{filter, Request{Required: requiredOf(folded), Fields: AllFields}}
+}
+
+func filterFor(phrases []string) reader.Prefilter {
 	if filter := prefilter.New(phrases); filter != nil {
 		return filter
 	}

@@ -14,6 +14,7 @@ type Entry struct {
 	SideBranch  bool
 	Gap         bool
 	MayFail     bool // false only if the event surely has no error result
+	SurelyFails bool // true only if it has one; the cache knows, and a reader need not
 	CannotMatch bool // the prefilter that the thread was opened with rules out a match
 }
 

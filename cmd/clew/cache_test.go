@@ -30,6 +30,25 @@ func TestTheCacheChangesNoOutput(t *testing.T) {
 	}
 }
 
+func TestTheCacheChangesNoOutputOfAnySource(t *testing.T) {
+	eachHome(t, func(t *testing.T, home string) {
+		commands := [][]string{
+			{"stats", "--all", "-f", "json"}, {"sessions", "--all", "--min-messages", "2"}, {"log", "--all", "--since", "2000-01-01"},
+			{"fix", "not found", "--all"}, {"ran", "--like", "test", "--all"}, {"blame", "main.go", "--all"},
+			{"search", "--all", "--rank", "what is the plan"},
+		}
+		for id := range strings.FieldsSeq(clewIn(home, searchEverywhere("--regex", ".", "--ids")...).stdout) {
+			commands = append(commands, []string{"outline", id, "--tokens", "400"}, []string{"recap", id}, []string{"ran", id})
+		}
+		clewIn(home, "cache", "build")
+		for _, args := range commands {
+			if got, want := clewIn(home, append(args, "--cache")...), clewIn(home, args...); got != want {
+				t.Errorf("%q:\ngot  %+v\nwant %+v", args, got, want)
+			}
+		}
+	})
+}
+
 func TestAKilledCacheBuild(t *testing.T) {
 	home := demoHome(t)
 	want := clewIn(home, "search", "--all", "retry")

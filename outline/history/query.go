@@ -77,7 +77,11 @@ func (s *scan) mayHold(ctx context.Context, f *catalog.Session) bool {
 			return err == nil
 		}
 	}
-	may, err := prefilterer.MayMatch(ctx, s.filter, reader.Scope{Subagents: true})
+	within := reader.Scope{Subagents: true}
+	if f.RuledOut(ctx, s.byName, within) {
+		return false
+	}
+	may, err := prefilterer.MayMatch(ctx, s.filter, within)
 	return may || err != nil // opening it salvages it, or says what is wrong
 }
 

@@ -115,6 +115,9 @@ func (s *Scope) admits(ctx context.Context, session *catalog.Session, filter rea
 			return false
 		}
 	}
+	if session.RuledOut(ctx, filter, within) {
+		return false
+	}
 	if prefilterer, ok := session.Handle.(reader.Prefilterer); ok && filter != nil {
 		// What cannot be screened is opened, which salvages it or says what is wrong.
 		may, err := prefilterer.MayMatch(session.Reporting(ctx), filter, within)

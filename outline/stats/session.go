@@ -76,7 +76,9 @@ func (r *reading) count(t *thread.Thread) error {
 			tally.Compactions++
 		case thread.ToolCall:
 			call := Tally{ToolCalls: 1}
-			if e.MayFail {
+			if e.SurelyFails {
+				call.ToolFailures = 1
+			} else if e.MayFail {
 				event, err := t.Load(i+1, thread.Plain)
 				if err != nil {
 					return err

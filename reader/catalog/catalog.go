@@ -31,6 +31,7 @@ type Catalog struct {
 	// Archive, if not nil, adds the sessions whose originals are gone, and Deleted the remnants of the others.
 	Archive Archive
 	Deleted bool
+	Cache   Cache // may be nil
 
 	once        sync.Once
 	found       []*Session

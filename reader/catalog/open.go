@@ -40,10 +40,12 @@ func (f *Session) Open(ctx context.Context, subagent *thread.Subagent, options r
 // edits. What it passes on of that text must go through Catalog.Mask.
 func (f *Session) OpenUnmasked(ctx context.Context, subagent *thread.Subagent, options reader.Options) (*Thread, error) {
 	return f.OpenWith(ctx, subagent, func(ctx context.Context) (*thread.Thread, error) {
-		if subagent == nil {
-			return f.Handle.Open(ctx, options)
+		if cache := f.catalog.Cache; cache != nil {
+			if t := cache.Open(ctx, f, subagent, options); t != nil {
+				return t, nil
+			}
 		}
-		return f.Handle.(reader.Spawner).OpenSubagent(ctx, *subagent, options)
+		return f.Rebuild(ctx, subagent, options)
 	})
 }
 
@@ -61,7 +63,7 @@ func (f *Session) OpenWith(ctx context.Context, subagent *thread.Subagent, rebui
 	if err != nil {
 		return nil, err
 	}
-	c.Warnings = slices.Concat(c.Warnings, f.UnknownTypes(c.Thread, subagent))
+	c.Warnings = slices.Concat(c.Warnings, f.unknownTypes(c.Thread, subagent))
 	return c, nil
 }
 

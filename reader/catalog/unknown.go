@@ -15,9 +15,9 @@ const (
 	eventsPerCommon    = 10
 )
 
-// UnknownTypes returns the warning for a thread in which a type of record that its reader does not
-// know is common. Open adds it; a cache that keeps no counts stores it.
-func (f *Session) UnknownTypes(t *thread.Thread, subagent *thread.Subagent) []thread.Warning {
+// unknownTypes returns the warning for a thread in which a type of record that its reader does not
+// know is common.
+func (f *Session) unknownTypes(t *thread.Thread, subagent *thread.Subagent) []thread.Warning {
 	var common []string
 	for _, name := range slices.Sorted(maps.Keys(t.Unknown)) {
 		if count := t.Unknown[name]; count >= leastCommonRecords && count*eventsPerCommon >= t.Len() {

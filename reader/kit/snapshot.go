@@ -4,6 +4,7 @@ import (
 	"context"
 	"hash/fnv"
 	"math"
+	"slices"
 
 	"clew/reader"
 	"clew/reader/jsonl"
@@ -20,9 +21,6 @@ func (h fileHandle) Stamp() reader.Stamp              { return h.stamp }
 func (h fileHandle) SaveLinks(context.Context) []byte { return nil }
 func (h fileHandle) LoadLinks([]byte)                 {}
 
-// leastItemsStored is the length of a skeleton below which scanning it again is as quick as reading it back.
-var leastItemsStored = 800
-
 func (h fileHandle) Keep(ctx context.Context) (*thread.Thread, reader.Skeleton, error) {
 	records, err := h.Records.open(ctx, h.Session)
 	if err != nil {
@@ -30,9 +28,9 @@ func (h fileHandle) Keep(ctx context.Context) (*thread.Thread, reader.Skeleton, 
 	}
 	var state wire.Writer
 	lines, isLines := records.(*lineReader)
-	sk, err := h.scanWith(ctx, records, reader.Options{}, func(items []Item) {
-		if isLines && len(items) >= leastItemsStored && lines.EndsLineAt(lines.Size) && !lines.report.Skipped() {
-			lines.save(&state, items)
+	sk, err := h.scanWith(ctx, records, reader.Options{Usage: true}, func(items []Item) {
+		if isLines && lines.EndsLineAt(lines.Size) && !lines.report.Skipped() {
+			lines.save(&state, slices.DeleteFunc(slices.Clone(items), func(item Item) bool { return item.Part == IsUsage }))
 		}
 	})
 	if err != nil {

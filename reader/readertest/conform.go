@@ -134,7 +134,14 @@ func conformSnapshot(t *testing.T, handle reader.Cacheable, events []thread.Even
 	kept, skeleton, err := handle.Keep(t.Context())
 	Must(t, err)
 	defer kept.Close()
-	loader, err := handle.Reopen(t.Context(), func(ref int) ([]byte, error) { return skeleton.Place(nil, ref), nil })
+	var loader thread.Loader
+	if reopener, ok := handle.(reader.Reopener); ok {
+		loader, err = reopener.Reopen(t.Context(), func(ref int) ([]byte, error) { return skeleton.Place(nil, ref), nil })
+	} else if skeleton.State != nil {
+		loader, err = handle.Extend(t.Context(), skeleton.State, reader.Options{})
+	} else {
+		return
+	}
 	Must(t, err)
 	defer loader.Close()
 	if diff := cmp.Diff(events, Events(t, &thread.Thread{Entries: kept.Entries, Loader: loader})); diff != "" {

@@ -1,10 +1,11 @@
-// Package wire writes and reads the numbers and strings that the search cache is made of, for the
+// Package wire writes and reads the numbers and strings that the cache is made of, for the
 // cache itself and for the readers that keep skeletons in it.
 package wire
 
 import (
 	"encoding/binary"
 	"errors"
+	"math"
 )
 
 // A Writer gathers values. Its zero value is empty.
@@ -28,6 +29,9 @@ func (w *Writer) Sum(n uint32) { *w = binary.LittleEndian.AppendUint32(*w, n) }
 
 // Hash writes eight bytes.
 func (w *Writer) Hash(n uint64) { *w = binary.LittleEndian.AppendUint64(*w, n) }
+
+// Float writes zero in one byte, and any other number exactly.
+func (w *Writer) Float(n float64) { w.Int64(int64(math.Float64bits(n))) }
 
 // Bytes writes a length and then the bytes.
 func (w *Writer) Bytes(b []byte) {
@@ -110,6 +114,9 @@ func (r *Reader) Hash() uint64 {
 	}
 	return 0
 }
+
+// Float reads what Writer.Float wrote.
+func (r *Reader) Float() float64 { return math.Float64frombits(uint64(r.Int64())) }
 
 // Bytes reads what Writer.Bytes wrote, without copying it.
 func (r *Reader) Bytes() []byte { return r.take(r.Count()) }

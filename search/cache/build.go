@@ -38,6 +38,7 @@ func (c *Cache) Build(ctx context.Context) error {
 		return err
 	}
 	u := c.newUpdate(ctx, c.Catalog.Warn)
+	u.isBuild = true
 	stale, drop := u.compare(ctx, f)
 	if err := u.write(ctx, f, stale, drop); err != nil {
 		return err
@@ -85,6 +86,7 @@ type update struct {
 	*Cache
 	catalog  *catalog.Catalog
 	moment   time.Time
+	isBuild  bool      // it is to read all sessions
 	deadline time.Time // after which it begins no session; zero for none
 }
 
@@ -154,6 +156,7 @@ func (u *update) write(ctx context.Context, f *file, stale []*catalog.Session, d
 	defer disk.Close()
 	w := u.newWriter(disk, f.end)
 	w.segments, w.rows = f.segments, slices.DeleteFunc(f.rows, func(s row) bool { return drop[s.name] })
+	w.built = f.built || u.isBuild
 
 	reading, stop := context.WithCancel(ctx)
 	defer stop()
@@ -175,7 +178,7 @@ func (u *update) write(ctx context.Context, f *file, stale []*catalog.Session, d
 	if len(batch) > 0 {
 		w.addBatch(batch)
 	}
-	if len(batch)+len(drop) > 0 || len(sessions) < len(stale) {
+	if len(batch)+len(drop) > 0 || len(sessions) < len(stale) || w.built != f.built {
 		_ = w.commit()
 	}
 	return errors.Join(w.err, ctx.Err())
@@ -195,7 +198,7 @@ func (u *update) indexAll(ctx context.Context, sessions []*catalog.Session, read
 			return
 		}
 		c := pool.Get().(*cutters)
-		switch s, err := index(ctx, sessions[i], u.moment, c); {
+		switch s, err := u.index(ctx, sessions[i], c); {
 		case err == nil:
 			pool.Put(c)
 			read <- s

@@ -25,7 +25,8 @@ type Cache struct {
 	// Progress, if set, is told how far a build has come. It is called concurrently.
 	Progress func(done, total int64)
 
-	throughDisk func(io.Writer) io.Writer // lets tests fill the disk
+	throughDisk  func(io.Writer) io.Writer // lets tests fill the disk
+	extendsShort bool                      // lets tests extend any thread
 }
 
 func (c *Cache) program() uint64 { return xxhash.Sum64String(c.Program) }
@@ -109,7 +110,11 @@ func (f *file) verify() error {
 		if err != nil {
 			return err
 		}
-		for _, at := range slices.Concat(h.places, []blob{h.state, h.entries}) {
+		blobs := slices.Concat(h.places, []blob{h.state, h.main.entries, h.main.usage})
+		for _, agent := range h.subagents {
+			blobs = append(blobs, agent.entries, agent.usage)
+		}
+		for _, at := range blobs {
 			if _, err := f.readIn(&f.rows[i], at); err != nil {
 				return err
 			}

@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"io"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
 	"clew/reader"
@@ -105,26 +107,33 @@ type inMemory struct {
 }
 
 // The values are made by reflection, so that a field that is added to them and not stored fails.
-func TestEntriesAndWarningsComeBackAsTheyWere(t *testing.T) {
+func TestASummaryComesBackAsItWas(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		want := &thread.Thread{
 			Entries:  rapid.SliceOfN(rapid.Make[thread.Entry](), 1, 5).Draw(t, "entries"),
 			Warnings: rapid.SliceOfN(rapid.Make[thread.Warning](), 1, 2).Draw(t, "warnings"),
+			Unknown:  rapid.MapOfN(rapid.String(), rapid.Int(), 1, 2).Draw(t, "unknown"),
 		}
+		times := rapid.Map(rapid.Int64Range(0, 1<<42), func(n int64) time.Time { return time.UnixMilli(n) })
+		usage := rapid.MakeCustom[thread.Usage](rapid.MakeConfig{
+			Types: map[reflect.Type]*rapid.Generator[any]{reflect.TypeFor[time.Time](): times.AsAny()},
+		})
+		want.Usage = append(rapid.SliceOfN(usage, 0, 3).Draw(t, "usage"), thread.Usage{})
 		for i := range want.Entries {
-			want.Entries[i].CannotMatch = true
+			want.Entries[i].CannotMatch = false
 		}
-		blobs, written := newRegion(), &head{}
-		blobs.addSkeleton(written, want, reader.Skeleton{Place: func(dst []byte, _ int) []byte { return dst }})
+		blobs := newRegion()
+		written := &head{main: blobs.addSummary(want)}
 		r := &row{events: want.Len(), head: blobs.add(written.encode())}
 		r.regionSize = blobs.offset
 		f := &file{disk: inMemory{bytes.NewReader(blobs.Bytes()), nil}}
 		h, err := f.head(r)
-		if err != nil || !slices.Equal(h.warnings, want.Warnings) {
-			t.Fatalf("got %v, %v", h.warnings, err)
+		if err != nil {
+			t.Fatal(err)
 		}
-		if entries, err := f.entries(r, h); err != nil || !slices.Equal(entries, want.Entries) {
-			t.Fatalf("got %v, %v", entries, err)
+		got, err := f.thread(r, &h.main, true)
+		if diff := cmp.Diff(want, got); err != nil || diff != "" {
+			t.Fatal(err, diff)
 		}
 	})
 }

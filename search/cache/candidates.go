@@ -20,9 +20,10 @@ const (
 	loadsPerOpen = 4
 )
 
-// A Index is one use of the cache, by the searches of one command. It is closed after them.
+// An Index is one use of the cache, by one command. It is closed after that.
 type Index struct {
 	cache    *Cache
+	loading  sync.Once
 	file     *file // nil if there is none to use
 	sessions map[*catalog.Session]*session
 	damaged  atomic.Bool
@@ -38,26 +39,66 @@ type session struct {
 	row        *row // nil if the cache lacks it
 	transcript stamp
 	behind     atomic.Int64 // the weight of what had to be scanned raw, if that is worth an update
+	family     atomic.Pointer[head]
 }
 
 // load maps the file, and lets the readers recall what it knows of the transcripts that are unchanged.
 func (s *Index) load(ctx context.Context) error {
 	f, err := mapFile(s.cache.Path, s.cache.program())
-	if err != nil {
-		return err
+	var rows map[uint64]*row
+	if err == nil {
+		rows = f.byName
 	}
 	all := s.cache.Catalog.All(ctx)
 	sessions := make([]session, len(all))
 	s.file, s.sessions = f, make(map[*catalog.Session]*session, len(all))
 	for i, found := range all {
 		each := &sessions[i]
-		each.found, each.row, s.sessions[found] = found, f.byName[nameOf(found)], each
+		each.found, each.row, s.sessions[found] = found, rows[nameOf(found)], each
 		if keeper, ok := found.Handle.(reader.Cacheable); ok {
 			if each.transcript = stamp(keeper.Stamp()); each.row != nil && each.row.transcript == each.transcript.hash() {
 				keeper.LoadLinks(each.row.memo)
 			}
 		}
 	}
+	return err
+}
+
+// sessionOf returns nil for a session that was named by its path. That is not the catalog's, and
+// may be read in another way.
+func (s *Index) sessionOf(ctx context.Context, found *catalog.Session) *session {
+	s.loading.Do(func() { _ = s.load(ctx) }) // without a file, every session falls behind
+	return s.sessions[found]
+}
+
+// hasSameOthers reports whether the cache has the session, with all files in scope but its transcript
+// as they are now. If not, the session has fallen behind.
+func (each *session) hasSameOthers(ctx context.Context, files scope) bool {
+	r := each.row
+	if r != nil && r.others[files] == stampOthers(ctx, each.found, files, stampOf) {
+		return true
+	}
+	if r == nil || r.others[files] != 0 {
+		each.fallBehind(ctx)
+	}
+	return false
+}
+
+// appendedTo opens a transcript that has changed, if all that happened is that it grew, and else returns nil.
+func (each *session) appendedTo(ctx context.Context, h *head) *jsonl.File {
+	_, isCacheable := each.found.Handle.(reader.Cacheable)
+	if isCacheable && h.inode == each.transcript.Inode && h.size < each.transcript.Size && h.edges != 0 {
+		f, err := jsonl.Open(h.path)
+		if err == nil && hashEdges(f, h.size) == h.edges {
+			if f.Size-h.size > h.size/4 { // from here on, reading it all again pays
+				each.fallBehind(ctx)
+			}
+			return f
+		} else if err == nil {
+			_ = f.Close()
+		}
+	}
+	each.fallBehind(ctx)
 	return nil
 }
 
@@ -95,8 +136,7 @@ func (s *Index) sound(err error) bool {
 
 // Candidates implements search.CandidateSource.
 func (s *Index) Candidates(ctx context.Context, found *catalog.Session, want *search.Request) []search.Candidate {
-	// A session that was named by its path is not the catalog's, and may be read in another way.
-	if each := s.sessions[found]; each != nil {
+	if each := s.sessionOf(ctx, found); each != nil && s.file != nil {
 		if plan := s.plan(want); plan != nil {
 			if threads, sure := s.sift(ctx, each, want, plan); sure {
 				return threads
@@ -120,10 +160,7 @@ func (s *Index) sift(ctx context.Context, each *session, want *search.Request, p
 	if !isCacheable {
 		each.transcript = stampOf(each.found.Location.Path)
 	}
-	if r == nil || r.others[files] != stampOthers(ctx, each.found, files, stampOf) {
-		if r == nil || r.others[files] != 0 {
-			each.fallBehind(ctx)
-		}
+	if !each.hasSameOthers(ctx, files) {
 		return nil, false
 	}
 	if r.transcript != each.transcript.hash() {
@@ -140,7 +177,13 @@ func (s *Index) sift(ctx context.Context, each *session, want *search.Request, p
 	switch {
 	case main.docs() == 0:
 	case isCacheable && isSparse(main, r):
-		threads = append(threads, s.kept(each, want, main, func(ctx context.Context) (*thread.Thread, error) { return s.reopen(ctx, each, h) }))
+		threads = append(threads, s.kept(each, want, main, func(ctx context.Context) (*thread.Thread, error) {
+			t, err := s.reopen(ctx, each, h, false)
+			if err == nil {
+				setCannotMatch(t.Entries, true)
+			}
+			return t, err
+		}))
 	case want.Subagents:
 		threads = append(threads, search.RawCandidate(each.found, nil, want))
 	default:
@@ -179,22 +222,16 @@ func siftSubagents(ctx context.Context, each *session, h *head, want *search.Req
 // siftChanged is sift for a session whose transcript alone has changed.
 func (s *Index) siftChanged(ctx context.Context, each *session, want *search.Request, main candidates) (threads []search.Candidate, sure bool) {
 	r := each.row
-	keeper, isCacheable := each.found.Handle.(reader.Cacheable)
 	h, err := s.file.head(r)
-	var f *jsonl.File
-	if s.sound(err) && isCacheable && h.inode == each.transcript.Inode && h.size < each.transcript.Size && h.edges != 0 {
-		if f, err = jsonl.Open(h.path); err == nil {
-			defer f.Close()
-		}
-	}
-	if f == nil || hashEdges(f, h.size) != h.edges || want.Subagents {
+	if !s.sound(err) || want.Subagents {
 		each.fallBehind(ctx)
 		return nil, false
 	}
-	// Reading it all again pays once it has grown by a quarter.
-	if added := f.Size - h.size; added > h.size/4 {
-		each.fallBehind(ctx)
+	f := each.appendedTo(ctx, h)
+	if f == nil {
+		return nil, false
 	}
+	defer f.Close()
 	// A new result may name spilled output that was there before it.
 	spills := want.Fields&search.Tools != 0 && r.others[withSpilled] != r.others[0]
 	if h.sealed && !spills && main.docs() == 0 {
@@ -211,10 +248,6 @@ func (s *Index) siftChanged(ctx context.Context, each *session, want *search.Req
 		return nil, false
 	}
 	return []search.Candidate{s.kept(each, want, main, func(ctx context.Context) (*thread.Thread, error) {
-		state, err := s.file.readIn(r, h.state)
-		if err != nil {
-			return nil, err
-		}
-		return keeper.Extend(ctx, state, want.Options())
+		return s.extend(ctx, each, h, want.Options())
 	})}, true
 }

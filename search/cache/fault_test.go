@@ -64,7 +64,7 @@ func TestEveryBlobThatASearchReadsIsChecked(t *testing.T) {
 	for name, offset := range map[string]int64{
 		"magic": 0, "header": int64(headerSize) - 9, "root": f.end - 1, "directory": f.segments[0].directory.offset,
 		"page": d.pages[first/pageSize].offset, "postings": postings.offset,
-		"head": r.region + r.head.offset, "entries": r.region + h.entries.end() - 1, "places": r.region + h.places[0].offset,
+		"head": r.region + r.head.offset, "entries": r.region + h.main.entries.end() - 1, "places": r.region + h.places[0].offset,
 	} {
 		flipped := slices.Clone(sound)
 		flipped[offset] ^= 4

@@ -1,6 +1,6 @@
-// Package cache keeps the trigram file that makes repeated searches fast. It is a search.CandidateSource, so
-// it changes only the time that a search takes: every use compares it with the stores, and what
-// has changed, or cannot be vouched for, is scanned raw.
+// Package cache keeps the file of trigrams and skeletons that makes repeated commands fast. It is a
+// search.CandidateSource and a catalog.Cache, so it changes only the time taken: every use compares
+// it with the stores, and what has changed, or cannot be vouched for, is scanned raw.
 //
 // # The file
 //
@@ -21,12 +21,13 @@
 //	region     one session's blobs, at offsets from its start, so that it can be moved unread:
 //	  places     the reader's account of where each of 64 events lies
 //	  state      the reader's skeleton, from which a long thread is extended
-//	  head       the transcript's path and edges, the subagents, warnings, entries, and the above
+//	  entries    of one thread, and likewise its usage
+//	  head       the transcript's path and edges, each thread's warnings, and the above
 //
 // A doc is an event. A session's threads take consecutive docs in one segment, each beginning at a
 // multiple of 16. Messages and commands are posted by doc, and the rest of --in all, which is most
-// of it, by blocks of 16 docs. There is no transcript text, only trigrams, numbers, hashes, paths and the
-// names of tools and record types.
+// of it, by blocks of 16 docs. There is no transcript text, only trigrams, numbers, hashes, ids, paths and the
+// names of tools, models and record types.
 //
 // # Changes
 //
@@ -47,7 +48,7 @@ import (
 
 const (
 	magic      = "clew-cache\n\x00"
-	version    = 2
+	version    = 3
 	headerSize = len(magic) + 4 + 8 + 20 + 4
 )
 
@@ -108,6 +109,7 @@ func decodeHeader(header []byte, program uint64) (root blob, err error) {
 
 // A root is all that is live in the file.
 type root struct {
+	built    bool // a build has begun, so it holds more than what reading commands have added
 	segments []segment
 	rows     []row
 }
@@ -136,6 +138,7 @@ type row struct {
 
 func (t *root) encode() []byte {
 	var w wire.Writer
+	w.Bool(t.built)
 	w.Int(len(t.segments))
 	for _, s := range t.segments {
 		w.Int(s.docs)
@@ -164,6 +167,7 @@ func (t *root) encode() []byte {
 
 func decodeRoot(data []byte) (t root, err error) {
 	r := wire.Read(data)
+	t.built = r.Bool()
 	t.segments = make([]segment, r.Count())
 	for i := range t.segments {
 		t.segments[i] = segment{r.Int(), r.Int64(), readBlob(&r)}

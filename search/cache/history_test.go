@@ -9,6 +9,7 @@ import (
 	"sync"
 	"testing"
 
+	"clew/reader"
 	"clew/reader/catalog"
 	"clew/search"
 	"clew/thread"
@@ -94,6 +95,9 @@ func TestRandomHistoriesGiveTheSameAnswers(t *testing.T) {
 				changes[name](w, s)
 				for range 3 {
 					w.agrees(w.randomAsk(), asItIs, ways.observe)
+				}
+				if step%4 == 0 {
+					opensAlike(t, func() *Cache { return w.cache(reader.Ignore) }, reader.Options{Usage: step%8 == 0})
 				}
 				if history = append(history, name); w.IntN(5) == 0 {
 					w.build()

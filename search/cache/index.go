@@ -17,6 +17,9 @@ import (
 // errUnsettled says that a session's files were changing as it was about to be read.
 var errUnsettled = errors.New("it is being written")
 
+// leastExtended is the size below which scanning a transcript again is as quick as reading its skeleton back.
+const leastExtended = 2 << 20
+
 // An indexed is one session that has been read and is yet to be written.
 type indexed struct {
 	row
@@ -33,6 +36,8 @@ type indexer struct {
 	cutters *cutters
 	blobs   *region
 	about   head
+	// leastExtended is the size of the shortest transcript whose state is stored.
+	leastExtended int64
 }
 
 // cutters are what one worker reuses from session to session.
@@ -49,10 +54,10 @@ func newCutters() *cutters {
 	return c
 }
 
-// index reads a session that was found after a moment. It fails on whatever a search would warn of
+// index reads a session of the update. It fails on whatever a search would warn of
 // before it has a hit, so that such a session stays out of the cache and the warning is not lost.
 // After a failure the cutters may still hold some of its trigrams.
-func index(ctx context.Context, f *catalog.Session, moment time.Time, c *cutters) (_ *indexed, err error) {
+func (u *update) index(ctx context.Context, f *catalog.Session, c *cutters) (_ *indexed, err error) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			err = fmt.Errorf("a fault in clew's reader, please report it: %v", fault)
@@ -60,8 +65,11 @@ func index(ctx context.Context, f *catalog.Session, moment time.Time, c *cutters
 	}()
 	x := &indexer{found: f, cutters: c, blobs: newRegion()}
 	x.trigrams = c.scratch
+	if !u.extendsShort {
+		x.leastExtended = leastExtended
+	}
 	// Stamps come first: a file that changes while it is read then has another when it is next used.
-	if err := x.stamp(ctx, moment); err != nil {
+	if err := x.stamp(ctx, u.moment); err != nil {
 		return nil, err
 	}
 	digest := digestOf(ctx, f)
@@ -116,7 +124,8 @@ func (x *indexer) addThreads(ctx context.Context) error {
 	}
 	x.events = main.Len()
 	spawner, ok := x.found.Handle.(reader.Spawner)
-	if err := x.addThread(ctx, main); err != nil || !ok {
+	x.about.main, err = x.addThread(ctx, main)
+	if err != nil || !ok {
 		return err
 	}
 	warnings := make(chan thread.Warning, 1)
@@ -132,14 +141,15 @@ func (x *indexer) addThreads(ctx context.Context) error {
 		return nil
 	}
 	for _, agent := range agents {
-		t, err := spawner.OpenSubagent(ctx, agent, reader.Options{})
+		t, err := spawner.OpenSubagent(ctx, agent, reader.Options{Usage: true})
 		if err != nil {
 			return err
 		}
-		x.about.subagents = append(x.about.subagents, subagent{agent.ID, t.Len()})
-		if err := x.addThread(ctx, t); err != nil {
+		added, err := x.addThread(ctx, t)
+		if err != nil {
 			return err
 		}
+		x.about.subagents = append(x.about.subagents, subagent{agent.ID, added})
 	}
 	return ctx.Err()
 }
@@ -147,33 +157,34 @@ func (x *indexer) addThreads(ctx context.Context) error {
 func (x *indexer) openMain(ctx context.Context) (*thread.Thread, error) {
 	keeper, ok := x.found.Handle.(reader.Cacheable)
 	if !ok {
-		return x.found.Handle.Open(ctx, reader.Options{})
+		return x.found.Handle.Open(ctx, reader.Options{Usage: true})
 	}
 	t, skeleton, err := keeper.Keep(ctx)
 	if err == nil {
-		t.Warnings = append(t.Warnings, x.found.UnknownTypes(t, nil)...)
-		x.blobs.addSkeleton(&x.about, t, skeleton)
+		if x.about.size < x.leastExtended {
+			skeleton.State = nil
+		}
+		x.blobs.addSkeleton(&x.about, t.Len(), skeleton)
 	}
 	return t, err
 }
 
 // addThread posts the text of all events, abandoned ones too, and closes the thread.
-func (x *indexer) addThread(ctx context.Context, t *thread.Thread) error {
+func (x *indexer) addThread(ctx context.Context, t *thread.Thread) (summary, error) {
 	defer t.Close()
 	if i := slices.IndexFunc(t.Warnings, thread.Warning.Unread); i >= 0 {
-		return errors.New(t.Warnings[i].Message)
+		return summary{}, errors.New(t.Warnings[i].Message)
 	}
 	docs := wholeBlocks(t.Len())
 	for ref := 1; ref <= docs && ctx.Err() == nil; ref++ {
 		if ref <= t.Len() && search.AllFields.Of(t.Entry(ref)) != 0 {
 			event, err := t.Load(ref, detail)
 			if err != nil {
-				return err
+				return summary{}, err
 			}
-			for c, class := range classes {
-				for text := range class.fields.Texts(&event, thread.NoRole) {
-					x.cutters.byClass[c].add(text)
-				}
+			x.addEvent(&event)
+			if entry := t.Entry(ref); entry.MayFail && event.Tool != nil {
+				entry.MayFail, entry.SurelyFails = event.Failed(), event.Failed()
 			}
 		}
 		for c, class := range classes {
@@ -184,7 +195,23 @@ func (x *indexer) addThread(ctx context.Context, t *thread.Thread) error {
 		}
 	}
 	x.docs += docs
-	return ctx.Err()
+	return x.blobs.addSummary(t), ctx.Err()
+}
+
+func (x *indexer) addEvent(event *thread.Event) {
+	for c, class := range classes {
+		for text := range class.fields.Texts(event, thread.NoRole) {
+			x.cutters.byClass[c].add(text)
+		}
+		if class.fields&search.Tools == 0 || event.Tool == nil {
+			continue
+		}
+		// blame looks for these, and a call's input and result need not spell them out.
+		for _, op := range event.Tool.Files {
+			x.cutters.byClass[c].add(op.Path)
+			x.cutters.byClass[c].add(op.MovedTo)
+		}
+	}
 }
 
 // An inversion turns the trigrams of each unit into the units of each trigram, one class at a time.

@@ -25,20 +25,29 @@ const (
 	restTime = 10 * time.Minute
 )
 
-// Open returns a index for the catalog's sessions, having built the cache if there was none to use.
-// It never fails: whatever goes wrong is reported to Warn, and the stores are scanned raw.
+// Use returns an index for the catalog's sessions that reads nothing until it is first asked, and
+// builds nothing but what its Close adds. It never fails: what it lacks is read from the stores.
+func (c *Cache) Use() *Index {
+	return &Index{cache: c, plans: map[*search.Request]func() []candidates{}}
+}
+
+// Open is Use for a search, which first builds the cache if that has never been done. Whatever goes
+// wrong is reported to Warn.
 func (c *Cache) Open(ctx context.Context) *Index {
-	s := &Index{cache: c, plans: map[*search.Request]func() []candidates{}}
-	if s.load(ctx) == nil {
-		return s
-	}
-	s.readOnly = true
-	err := c.catchUp(ctx, nil)
-	if loaded := s.load(ctx); err != nil && loaded == nil {
-		c.warn("is incomplete", err)
-	} else if loaded != nil && !errors.Is(err, errBusy) {
-		c.warn("was not used", cmp.Or(err, loaded))
-	}
+	s := c.Use()
+	s.loading.Do(func() {
+		if s.load(ctx) == nil && s.file.built {
+			return
+		}
+		s.file.close()
+		s.readOnly = true
+		err := c.catchUp(ctx, nil)
+		if loaded := s.load(ctx); err != nil && loaded == nil && !errors.Is(err, errBusy) {
+			c.warn("is incomplete", err)
+		} else if loaded != nil && !errors.Is(err, errBusy) {
+			c.warn("was not used", cmp.Or(err, loaded))
+		}
+	})
 	return s
 }
 
@@ -54,7 +63,8 @@ func (c *Cache) catchUp(ctx context.Context, names map[uint64]bool) error {
 		return err
 	}
 	u := c.newUpdate(ctx, reader.Ignore)
-	if names != nil {
+	u.isBuild = names == nil
+	if !u.isBuild {
 		u.deadline = time.Now().Add(catchUpTime)
 	}
 	stale := slices.DeleteFunc(slices.Clone(u.catalog.All(ctx)), func(found *catalog.Session) bool {

@@ -130,6 +130,7 @@ func (w *writer) copyLive(ctx context.Context, old *file) error {
 		}
 		moved[i] = make([]uint32, s.docs/blockDocs)
 	}
+	w.built = old.built
 	docs := 0
 	for _, s := range old.rows { // which are in order of segment and doc
 		for doc := 0; doc < s.docs; doc += blockDocs {

@@ -37,6 +37,7 @@ type Options struct {
 	Sources []string // if any, the only sources to read
 	Served  []string // if any, the only sources that the front end lets anyone read
 	Deleted bool     // include what survives of deleted sessions
+	Cache   Switch   // if unset, the environment and then the settings decide
 
 	Redact Switch // mask what is read on the spot; if unset, the settings decide
 	Reveal bool   // do not mask what is made to be passed on
@@ -79,6 +80,14 @@ func New(options Options, frontend Frontend) *App {
 // A storeless request needs no catalog.
 type storeless interface{ readsNoStore() }
 
+// An Uncached request must see the stores themselves.
+type Uncached interface{ readsNoCache() }
+
+func (Archive) readsNoCache() {}
+func (Cache) readsNoCache()   {}
+func (Doctor) readsNoCache()  {}
+func (Hide) readsNoCache()    {}
+
 // A passedOn request makes something for another reader, and so masks credentials by default.
 type passedOn interface{ isPassedOn() }
 
@@ -102,6 +111,9 @@ func (a *App) Do(ctx context.Context, request Request) (err error) {
 	if _, skip := request.(storeless); !skip {
 		if err := a.OpenCatalog(); err != nil {
 			return err
+		}
+		if _, skip := request.(Uncached); !skip {
+			defer a.useCache(ctx)()
 		}
 		if a.isMCP() {
 			a.Catalog.EnterCallersProject(ctx)

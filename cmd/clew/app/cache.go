@@ -29,7 +29,7 @@ func (r Cache) Run(ctx context.Context, a *App) error {
 		err := c.Build(ctx)
 		bar.Clear()
 		if err != nil {
-			return fmt.Errorf("cannot build the cache: %w. Searches work without it, and XDG_CACHE_HOME moves it", err)
+			return fmt.Errorf("cannot build the cache: %w. All commands work without it, and XDG_CACHE_HOME moves it", err)
 		}
 	case "clear":
 		size, err := c.Clear(ctx)
@@ -73,18 +73,37 @@ func (a *App) programID() string {
 }
 
 // usesCache reports whether the request, the environment or the settings ask for it, in that order.
-func (a *App) usesCache(wanted Switch) bool {
+func (a *App) usesCache() bool {
 	byDefault, err := strconv.ParseBool(a.Env.Vars("CLEW_CACHE"))
 	if err != nil {
 		byDefault = a.settings.Cache
 	}
-	return wanted.Or(byDefault) && !a.Deleted // the cache knows nothing of deleted sessions
+	return a.Cache.Or(byDefault) && !a.Deleted // the cache knows nothing of deleted sessions
+}
+
+// useCache lets the catalog open threads from the cache, if that is to be used. done is called once
+// the results have been shown.
+func (a *App) useCache(ctx context.Context) (done func()) {
+	if !a.usesCache() {
+		return func() {}
+	}
+	c, bar, err := a.cache()
+	if err != nil {
+		return func() {} // there is no home to keep it in
+	}
+	index := c.Use()
+	a.Catalog.Cache = index
+	return func() {
+		_ = a.Flush() // the last flush reports a failure
+		index.Close(ctx)
+		bar.Clear()
+	}
 }
 
 // OpenCache returns what a search takes its candidates from: the cache if it is to be used, and
 // else the stores. done is called once the results have been shown.
-func (a *App) OpenCache(ctx context.Context, wanted Switch) (_ search.CandidateSource, done func()) {
-	if !a.usesCache(wanted) {
+func (a *App) OpenCache(ctx context.Context) (_ search.CandidateSource, done func()) {
+	if !a.usesCache() {
 		return search.RawSource{}, func() {}
 	}
 	c, bar, err := a.cache()

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"clew/format"
+	"clew/reader/catalog"
 	"clew/search"
 	"clew/thread"
 )
@@ -25,7 +26,6 @@ type Search struct {
 	Context, MaxCount, Limit int
 	After                    HitAddress
 	Budget                   Budget
-	Cache                    Switch
 
 	Count, IDs bool   // only each session's number of hits, or only its id
 	Heading    Switch // on by default on a terminal
@@ -60,9 +60,12 @@ func (r Search) Run(ctx context.Context, a *App) error {
 	if err != nil {
 		return err
 	}
-	candidates, closeCache := a.OpenCache(ctx, r.Cache)
+	candidates, closeCache := a.OpenCache(ctx)
 	defer closeCache()
 	scope.Candidates = candidates
+	if index, ok := candidates.(catalog.Cache); ok {
+		a.Catalog.Cache = index // it may have just been built
+	}
 	run := &searchRun{Search: r, app: a, query: query, scope: scope}
 	hits := run.literalHits(ctx)
 	if r.ranks() {

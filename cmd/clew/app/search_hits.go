@@ -150,7 +150,6 @@ func (r *searchRun) next(printed []*format.Hit) string {
 	next := r.Search
 	next.After = HitAddress{address}
 	next.Limit = max(r.Limit-matches, 0)
-	next.Cache = 0 // the output is the same with it and without
 	return r.app.Continuation(next)
 }
 

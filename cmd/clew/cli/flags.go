@@ -68,6 +68,9 @@ func (c command) flagSet() *flagSet {
 	formats := c.formatNames()
 	f.common.format = format.Format(formats[0])
 	f.oneOf((*string)(&f.common.format), "format", "f", "output `FORMAT`", formats)
+	if _, skip := f.request.(app.Uncached); !skip && !c.storeless {
+		f.toggle(&f.common.Cache, "cache", "", "use the cache, which changes only the time taken (CLEW_CACHE=1; --no-cache)")
+	}
 	if !c.storeless {
 		f.list(&f.common.Sources, "source", "only these agents' sessions (`NAME`s, with commas or repeated)")
 		f.StringArrayVar(&f.common.Roots, "root", nil,

@@ -46,7 +46,6 @@ func defineSearch(f *flagSet) app.Request {
 	f.value(&r.After, "after", "", "continue after the hit at `ADDRESS`")
 	f.cursor = []string{"limit", "after"}
 	f.budget(&r.Budget)
-	f.toggle(&r.Cache, "cache", "", "use the cache, which changes only the time taken (CLEW_CACHE=1; --no-cache)")
 	f.BoolVar(&r.Count, "count", false, "print HEX:COUNT for each session with hits")
 	f.BoolVarP(&r.IDs, "ids", "l", false, "print only the Hex ID of each session with hits")
 	f.toggle(&r.Heading, "heading", "", "group hits by session (the default on a terminal)")

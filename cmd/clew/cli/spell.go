@@ -16,6 +16,7 @@ import (
 func (c *invocation) Continuation(request app.Request) string {
 	next := c.flagsOf(request)
 	next.common = c.flags.common
+	next.common.Cache = 0 // the output is the same with it and without
 	stays := func(name string) bool {
 		now, then := c.flags.Lookup(name), next.Lookup(name)
 		return now != nil && then != nil && now.Value.String() == then.Value.String() && !slices.Contains(next.cursor, name)

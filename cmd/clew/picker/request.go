@@ -61,7 +61,7 @@ func (r Request) choose(ctx context.Context, a *app.App) (Choice, error) {
 		Touched:    a.Touched,
 		Candidates: func(ctx context.Context) (search.CandidateSource, func()) {
 			oneSearch.Lock()
-			source, done := a.OpenCache(ctx, 0)
+			source, done := a.OpenCache(ctx)
 			return source, func() {
 				defer oneSearch.Unlock()
 				done()

@@ -10,10 +10,6 @@ import (
 	"clew/thread"
 )
 
-// leastItemsStored is the length of a thread, about 2 MB, below which its items are not worth their
-// room in the cache.
-const leastItemsStored = 800
-
 var _ reader.Cacheable = (*session)(nil)
 
 func (s *session) Stamp() reader.Stamp { return s.stamp }
@@ -35,12 +31,12 @@ func (s *session) LoadLinks(memo []byte) {
 
 func (s *session) Keep(ctx context.Context) (*thread.Thread, reader.Skeleton, error) {
 	var state wire.Writer
-	total, extensible := 0, false
+	extensible := false
 	t, a, err := s.openMain(ctx, reader.Options{}, inOnePart(func(_ int, f *jsonl.File) (*skeleton, error) {
-		scanned, err := scanFile(ctx, f, reader.Options{})
+		scanned, err := scanFile(ctx, f, reader.Options{Usage: true})
 		if err == nil {
 			scanned.write(&state, f.Size)
-			total, extensible = total+len(scanned.items), f.EndsLineAt(f.Size) && scanned.report.Stopped == nil
+			extensible = f.EndsLineAt(f.Size) && scanned.report.Stopped == nil
 		}
 		return scanned, err
 	}))
@@ -56,7 +52,7 @@ func (s *session) Keep(ctx context.Context) (*thread.Thread, reader.Skeleton, er
 		Place:  func(dst []byte, ref int) []byte { return a.places[ref-1].appendTo(dst) },
 		Sealed: len(a.queue.waiting) == 0 && len(a.unclaimed) == 0,
 	}
-	if extensible && total >= leastItemsStored && !slices.ContainsFunc(t.Warnings, isAboutDamage) {
+	if extensible && !slices.ContainsFunc(t.Warnings, isAboutDamage) {
 		var events wire.Writer
 		events.Int(t.Len())
 		kept.State = append(events, state...)

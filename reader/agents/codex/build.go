@@ -52,10 +52,19 @@ type builder struct {
 	inTurn   int32
 }
 
+// A scanFunc returns the skeleton of the file of a segment. It is called for each in turn.
+type scanFunc func(seg *segment, f *jsonl.File) ([]item, jsonl.Report, error)
+
 func (s *store) open(ctx context.Context, h *history, options reader.Options) (*thread.Thread, error) {
+	return s.openWith(h, func(seg *segment, f *jsonl.File) ([]item, jsonl.Report, error) {
+		return scanFrom(ctx, seg, f, 0, options)
+	})
+}
+
+func (s *store) openWith(h *history, scan scanFunc) (*thread.Thread, error) {
 	b := &builder{thread: thread.Thread{Warnings: h.warnings}, calls: newCalls(), meter: meter{seen: map[tokens]bool{}}}
 	for i := range h.segments {
-		items, damaged, err := b.scan(ctx, &h.segments[i], options)
+		items, damaged, err := b.read(&h.segments[i], scan)
 		if err != nil {
 			return nil, err
 		}
@@ -70,20 +79,25 @@ func (s *store) open(ctx context.Context, h *history, options reader.Options) (*
 	return &t, nil
 }
 
-// scan returns the skeleton of a segment, and whether lines of it were lost.
-func (b *builder) scan(ctx context.Context, seg *segment, options reader.Options) ([]item, bool, error) {
+// scanFrom returns the skeleton of the lines of a segment from an offset on.
+func scanFrom(ctx context.Context, seg *segment, f *jsonl.File, from int64, options reader.Options) ([]item, jsonl.Report, error) {
+	scan := jsonl.Options{From: from, To: seg.scanLimit(ctx, f), Filter: options.Filter, SkipValues: bulk, Tuning: options.Tuning}
+	if share := f.Size / int64(partsPerCore*parallel.Workers()); scan.Tuning.PartSize == 0 && share > leastPart {
+		scan.Tuning.PartSize = int(min(share, jsonl.MaxLine))
+	}
+	return jsonl.Skeleton(ctx, f, scan, func(line *jsonl.Record, items *jsonl.Items[record]) {
+		decode(line, options.Usage, items.Add)
+	})
+}
+
+// read returns the skeleton of a segment, and whether lines of it were lost.
+func (b *builder) read(seg *segment, scan scanFunc) ([]item, bool, error) {
 	f, err := jsonl.Open(seg.path)
 	if err != nil {
 		return nil, false, err
 	}
 	defer f.Close()
-	scan := jsonl.Options{To: seg.scanLimit(ctx, f), Filter: options.Filter, SkipValues: bulk, Tuning: options.Tuning}
-	if share := f.Size / int64(partsPerCore*parallel.Workers()); scan.Tuning.PartSize == 0 && share > leastPart {
-		scan.Tuning.PartSize = int(min(share, jsonl.MaxLine))
-	}
-	items, report, err := jsonl.Skeleton(ctx, f, scan, func(line *jsonl.Record, items *jsonl.Items[record]) {
-		decode(line, options.Usage, items.Add)
-	})
+	items, report, err := scan(seg, f)
 	if err != nil {
 		return nil, false, err
 	}

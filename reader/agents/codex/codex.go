@@ -80,7 +80,7 @@ func (source) Detect(ctx context.Context, path string) ([]reader.Handle, error) 
 	if err != nil || info.IsDir() {
 		return nil, err
 	}
-	file := newRollout(path, info)
+	file := newRollout(path, reader.Stamp{Size: info.Size(), Modified: info.ModTime().UnixNano()})
 	if err := file.identify(ctx); err != nil || file.threadID == "" {
 		return nil, err
 	}

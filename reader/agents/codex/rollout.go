@@ -3,11 +3,11 @@ package codex
 import (
 	"cmp"
 	"context"
-	"io/fs"
 	"strings"
 	"sync/atomic"
 	"time"
 
+	"clew/reader"
 	"clew/reader/jsonl"
 	"clew/reader/kit"
 )
@@ -21,12 +21,13 @@ type rollout struct {
 	id       string // the thread's id, except in the files that rewinds start
 	size     int64
 	modified time.Time
+	stamp    reader.Stamp
 	cached   atomic.Pointer[head]
 }
 
 // newRollout takes the ids from the file's name, and leaves them empty if it holds none.
-func newRollout(path string, info fs.FileInfo) *rollout {
-	file := &rollout{path: path, size: info.Size(), modified: info.ModTime()}
+func newRollout(path string, stamp reader.Stamp) *rollout {
+	file := &rollout{path: path, size: stamp.Size, modified: time.Unix(0, stamp.Modified), stamp: stamp}
 	stem, rewind, _ := strings.Cut(strings.TrimSuffix(jsonl.PlainBase(path), ".jsonl"), "_")
 	id := stem[max(len(stem)-uuidLength, 0):]
 	if strings.HasPrefix(stem, "rollout-") && isUUID(id) && (rewind == "" || isUUID(rewind)) {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -70,11 +69,11 @@ func (s *store) walk(ctx context.Context, dir string, depth int, warn reader.War
 
 // add takes in a file, unless it has a better one with the same id.
 func (s *store) add(ctx context.Context, path string) error {
-	info, err := os.Stat(path)
+	stamp, err := reader.StampOf(path)
 	if err != nil {
 		return err
 	}
-	file := newRollout(path, info)
+	file := newRollout(path, stamp)
 	if file.threadID == "" {
 		if err := file.identify(ctx); err != nil || file.threadID == "" {
 			return err
