@@ -54,6 +54,8 @@ type Plugin struct {
 	Registered func() bool
 	// Left returns what the user has yet to do, or "". It may be nil.
 	Left func() string
+	// NeedsPath is true if the client's shell may refuse to run clew by its absolute path.
+	NeedsPath bool
 }
 
 // PluginMark stands in each file that clew adds to a client's folders.

@@ -63,6 +63,7 @@ func (in Installer) jobFor(source reader.Source) (*job, error) {
 		return nil, err
 	}
 	j := &job{source: source, program: onPath(in.Env, programOf(source)), dir: dir, dryRun: in.DryRun}
+	j.clewOnPath = onPath(in.Env, "clew") != ""
 	j.Plugin = source.Client().Setup.Plugin(reader.Installation{
 		Env: in.Env, Dir: dir, Clew: in.Clew, Skill: skill(in.Clew), ReadOnlyTools: in.ReadOnlyTools,
 	})

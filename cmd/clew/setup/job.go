@@ -26,6 +26,7 @@ type job struct {
 	reader.Plugin // with every path absolute
 	source        reader.Source
 	program       string // the path of its client, or ""
+	clewOnPath    bool
 	dir           string
 	dryRun        bool
 	done          []format.SetupAction
@@ -76,6 +77,9 @@ func (j *job) state() string {
 func (j *job) left(pasted []format.PastedStep) (left []string) {
 	if j.Left != nil && j.Left() != "" {
 		left = append(left, j.Left())
+	}
+	if j.NeedsPath && !j.clewOnPath {
+		left = append(left, fmt.Sprintf("Put clew on PATH: the shell of %s may refuse its absolute path.", programOf(j.source)))
 	}
 	for _, step := range pasted {
 		if step.Name == "hook" {

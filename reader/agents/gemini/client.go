@@ -96,6 +96,8 @@ func extension(in reader.Installation) reader.Plugin {
 		// It asks whether the extension's folder is trusted. The commands run in that folder, which
 		// holds only the files above.
 		Env: []string{"GEMINI_CLI_TRUST_WORKSPACE=true"},
+		// Its shell refuses an absolute path that an earlier output showed.
+		NeedsPath: true,
 		Registered: func() bool {
 			_, err := os.Stat(filepath.Join(profile.Dir(in.Env), ".gemini", "extensions", "clew", manifest))
 			return err == nil
