@@ -195,7 +195,7 @@ func TestCopiesReadAsTheirOriginals(t *testing.T) {
 }
 
 func TestCopiesOfRowsReadAsTheirOriginals(t *testing.T) {
-	scripts, err := filepath.Glob("../../testdata/databases/goose.sql")
+	scripts, err := filepath.Glob("../../testdata/databases/*.sql")
 	if readertest.Must(t, err); len(scripts) == 0 {
 		t.Fatal("there is no sample database")
 	}

@@ -91,7 +91,11 @@ func (s *Session) StandingPrompt(ctx context.Context) (string, error) {
 }
 
 func (s *Session) describe(ctx context.Context, withTail bool) (*Description, error) {
-	records, err := s.Records.open(ctx, s)
+	stored := s.Records
+	if replay, ok := stored.(Replay); ok && replay.Described != nil {
+		stored = replay.Described
+	}
+	records, err := stored.open(ctx, s)
 	if err != nil {
 		return nil, err
 	}
@@ -232,3 +236,6 @@ func (a *anyOf) Index(raw []byte) int {
 	}
 	return first
 }
+
+// UntilModel is the Format.ReadBack of a client in which not every reply names its model.
+func UntilModel(tail *thread.Session, bytes int) bool { return tail.Model == "" && bytes < 256<<10 }

@@ -21,6 +21,8 @@ type Replay struct {
 	// Ends, if set, gives a description the few records that it needs in place of all. It reports
 	// false, having given none, where it cannot.
 	Ends func(s *Session, add func(record string, origin thread.Origin) bool) bool
+	// Described, if set, is what a description reads in place of these records.
+	Described Records
 	// Files, if set, returns the files that Read reads, in place of Session.Path.
 	Files func(s *Session) []string
 	// MayMatch, if set, takes the place of a raw scan of those files.

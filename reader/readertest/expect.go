@@ -1,11 +1,13 @@
 package readertest
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"clew/reader"
 	"clew/thread"
 )
 
@@ -29,4 +31,23 @@ func Must(t testing.TB, err error) {
 	if err != nil {
 		t.Fatal(err)
 	}
+}
+
+// Tokens prints a thread's usage, one string for each request: its model, its input, output, cache read
+// and cache write, and its cost.
+func Tokens(th *thread.Thread) (requests []string) {
+	for _, u := range th.Usage {
+		requests = append(requests, fmt.Sprintf("%s %d %d %d %d $%.2f", u.Model, u.Input, u.Output, u.CacheRead, u.CacheWrite, u.Cost))
+	}
+	return requests
+}
+
+// Facts prints what a listing says of a session: title, project, branch, model, and what it was forked from.
+func Facts(s *thread.Session) string {
+	return strings.Join([]string{s.Title, s.Project, s.Branch, s.Model, s.ForkedFrom}, " | ")
+}
+
+// Roots returns those of a source in the Linux home /h, with the given variables set.
+func Roots(source reader.Source, variables map[string]string) []string {
+	return source.Roots(reader.Env{Home: "/h", OS: "linux", Vars: func(name string) string { return variables[name] }})
 }

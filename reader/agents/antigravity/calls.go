@@ -95,7 +95,7 @@ func addResult(step kit.Value, out *kit.Out) {
 			e.Text = markClipped(strings.TrimSpace(output(step)), step, "content")
 		}
 	})
-	result.Name = thread.NoticeNotification
+	result.Name, result.Tag = thread.NoticeNotification, step.Get("type").Str()
 	if step.Get("type").Is(errorType) {
 		result.Name = thread.NoticeAPIError
 	}

@@ -153,7 +153,7 @@ func (s *step) calls() (calls []*kit.Item) {
 }
 
 // answer joins a result to the first call that waits, or else to one that it carries, and returns the
-// rest. With neither it is a notice.
+// rest. With neither it is a notice, and its type counts as unknown unless it is an error's or the general one.
 func (s *step) answer(waiting []*kit.Item) []*kit.Item {
 	result, carried := &s.items[len(s.items)-1], s.calls()
 	if len(waiting) == 0 {
@@ -164,6 +164,9 @@ func (s *step) answer(waiting []*kit.Item) []*kit.Item {
 	}
 	if len(waiting) == 0 {
 		result.Part, result.Kind, result.MayFail = kit.IsEvent, thread.Notice, false
+		if result.Tag != errorType && result.Tag != "GENERIC" {
+			s.items = append(slices.Clip(s.items), kit.Item{Part: kit.IsUnknown, Tag: result.Tag})
+		}
 		return nil
 	}
 	waiting[0].Join(result)

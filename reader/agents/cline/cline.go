@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 
 	"clew/reader"
+	"clew/reader/jsonl"
 	"clew/reader/kit"
 )
 
@@ -46,9 +47,11 @@ func isOwn(root string) bool {
 func client() reader.Client {
 	return reader.Client{
 		Launches: []reader.Launch{{
-			Program: "cline", Resume: []string{"cline", "-i", "--id", "{id}"}, Start: []string{"cline", "-i", "{prompt}"},
+			Program: "cline",
+			Resume:  []string{"cline", "-i", "--id", "{id}"}, ResumeVerified: true,
+			Start: []string{"cline", "-i", "{prompt}"},
 		}},
-		Resumable: func(handle reader.Handle) bool { return filepath.Base(handle.Location().Path) != historyName },
+		Resumable: func(handle reader.Handle) bool { return jsonl.PlainBase(handle.Location().Path) != historyName },
 		Setup: reader.Setup{
 			Instructions: "~/Documents/Cline/Rules/clew.md", MCP: reader.MCPServers("~/.cline/data/settings/cline_mcp_settings.json"),
 		},

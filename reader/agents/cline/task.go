@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 	"strconv"
 
 	"github.com/tidwall/gjson"
@@ -31,7 +32,7 @@ func taskFiles() kit.Files {
 		start, _ := strconv.ParseInt(s.ID, 10, 64) // an id that is no time gives none
 		d.Project, d.Model = entry.Get("cwdOnTaskInitialization").Str, cmp.Or(d.Model, entry.Get("modelId").Str)
 		d.Created = cmp.Or(kit.FromMillis(start), d.Created)
-		d.LastActivity = cmp.Or(d.LastActivity, kit.FromMillis(entry.Get("ts").Int()))
+		d.LastActivity = kit.Later(d.LastActivity, kit.FromMillis(entry.Get("ts").Int()))
 		return nil
 	}
 	return kit.Files{
@@ -39,9 +40,10 @@ func taskFiles() kit.Files {
 		ID:       func(path string) string { return filepath.Base(filepath.Dir(path)) },
 		Own:      isOwn,
 		Identify: func(_ kit.Value, s *kit.Session) bool { return jsonl.PlainBase(s.Path) == historyName },
-		Records:  kit.Replay{Read: readTask, Files: taskRecords},
+		Records:  kit.Replay{Read: readTask, Files: taskRecords, Described: kit.Document{}},
 		Format: &kit.Format{
-			Decode: decodeTaskMessage, Fix: dropRepeatedAnswers, Tools: &toolNames, Describe: describe, Files: taskSidecars,
+			Decode: decodeTaskMessage, Fix: dropRepeatedAnswers, Tools: &toolNames,
+			Describe: describe, ReadBack: kit.UntilModel, Files: taskSidecars,
 		},
 	}
 }
@@ -64,43 +66,51 @@ func taskSidecars(s *kit.Session, scope reader.Scope) []string {
 }
 
 // readTask gives the model's side, with the screen's final answers put in by their time.
-func readTask(_ context.Context, s *kit.Session, add func(string, thread.Origin) bool) (warnings []thread.Warning, _ error) {
-	warn := func(w thread.Warning) { warnings = append(warnings, w) }
-	screen, screenPath := wholeObjects(screenOf(s), warn)
-	var answers []gjson.Result
-	for _, shown := range screen {
-		if shown.Get("say").Str == "completion_result" {
-			answers = append(answers, shown)
-		}
+func readTask(_ context.Context, s *kit.Session, add func(string, thread.Origin) bool) ([]thread.Warning, error) {
+	history, warnings, err := wholeObjects(s.Path)
+	if err != nil {
+		return nil, err
 	}
-	history, _ := wholeObjects(jsonl.PlainName(s.Path), warn)
+	answers, screen, ofScreen := finalAnswers(s)
+	warnings = append(warnings, ofScreen...)
 	for _, message := range history {
 		for ; len(answers) > 0 && answers[0].Get("ts").Int() < message.Get("ts").Int(); answers = answers[1:] {
-			add(answers[0].Raw, thread.Origin{Path: screenPath})
+			add(answers[0].Raw, screen)
 		}
 		if !add(message.Raw, thread.Origin{}) {
 			return warnings, nil
 		}
 	}
 	for _, answer := range answers {
-		add(answer.Raw, thread.Origin{Path: screenPath})
+		add(answer.Raw, screen)
 	}
 	return warnings, nil
 }
 
-// wholeObjects returns the well-formed objects of a file that is an array, and warns if there was more.
-func wholeObjects(plainPath string, warn reader.Warn) (objects []gjson.Result, path string) {
-	content, path := kit.SidecarText(plainPath, warn)
-	whole := len(content) == 0 || gjson.ValidBytes(content)
-	if !whole {
-		warn(reader.Unreadable(path, errors.New("it is cut or malformed, and only its whole messages are read")))
+// wholeObjects returns the well-formed objects of a file that is an array.
+func wholeObjects(path string) ([]gjson.Result, []thread.Warning, error) {
+	list, warnings, err := jsonl.ReadValue(path)
+	if !list.IsArray() {
+		return nil, warnings, err
 	}
-	for _, element := range gjson.ParseBytes(content).Array() {
-		if element.IsObject() && (whole || gjson.Valid(element.Raw)) {
-			objects = append(objects, element)
-		}
+	if len(warnings) == 0 {
+		return list.Array(), nil, nil
 	}
-	return objects, path
+	return jsonl.WholeObjects(list), warnings, nil
+}
+
+// finalAnswers returns those of the screen's side, which may be missing.
+func finalAnswers(s *kit.Session) (answers []gjson.Result, origin thread.Origin, warnings []thread.Warning) {
+	path, found := jsonl.Locate(screenOf(s))
+	if !found {
+		return nil, origin, nil
+	}
+	screen, warnings, err := wholeObjects(path)
+	if err != nil {
+		warnings = append(warnings, reader.Unreadable(path, err))
+	}
+	isOther := func(shown gjson.Result) bool { return shown.Get("say").Str != "completion_result" }
+	return slices.DeleteFunc(screen, isOther), thread.Origin{Path: path}, warnings
 }
 
 // The tags of a final answer on each side. Its Number is the fingerprint of its text.

@@ -124,12 +124,17 @@ func personsWords(text string) string {
 	return words
 }
 
+const toolFailed = "The tool execution failed"
+
 func setTaskResult(tool *thread.Tool, text string) {
 	tool.Denied = strings.HasPrefix(text, "The user denied this operation")
 	tool.Result.Text = text
-	tool.Result.Error = tool.Denied || kit.HasAnyPrefix(text, "The tool execution failed", "Command failed with exit code")
+	tool.Result.Error = tool.Denied || kit.HasAnyPrefix(text, toolFailed, "Command failed with exit code")
 	if tool.Result.Error {
 		tools.SetExitCode(tool, "Command failed with exit code ")
+	}
+	if reason, tagged := kit.Tagged(text, "error"); tagged && strings.HasPrefix(text, toolFailed) {
+		tool.Result.Text = reason
 	}
 	if tool.Denied || tool.Action == thread.Ask {
 		tool.UserWords = personsWords(text)

@@ -39,7 +39,7 @@ func New() reader.Source {
 		Records:  kit.Document{List: []string{"history"}},
 		Format: &kit.Format{
 			Header: decodeHeader, Decode: decodeItem, Fix: keepUncountedUsage, Tools: &toolNames,
-			Describe: describe, Files: sidecars,
+			Describe: describe, ReadBack: kit.UntilModel, Files: sidecars,
 		},
 	}}})
 }
@@ -49,7 +49,11 @@ func roots(env reader.Env) []string { return []string{env.Dir("CONTINUE_GLOBAL_D
 // client has no Resume: the client can only reopen its latest session, or a copy of another.
 func client() reader.Client {
 	return reader.Client{
-		Launches: []reader.Launch{{Program: "cn", Fork: []string{"cn", "--fork", "{id}"}, Start: []string{"cn", "{prompt}"}}},
+		Launches: []reader.Launch{{
+			Program: "cn",
+			Fork:    []string{"cn", "--fork", "{id}"}, ForkVerified: true,
+			Start: []string{"cn", "{prompt}"},
+		}},
 		Setup: reader.Setup{
 			Instructions: "~/.continue/rules/clew.md",
 			MCP: reader.Snippet{

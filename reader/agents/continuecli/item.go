@@ -2,6 +2,7 @@ package continuecli
 
 import (
 	"cmp"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -79,6 +80,9 @@ func addCall(state kit.Value, out *kit.Out) {
 	call.MayFail = failed
 }
 
+// failureOpening matches what the client puts in front of a failed call's own words.
+var failureOpening = regexp.MustCompile(`^Error executing tool \w+: (?:Error \(exit code (\d{1,9})\): ?)?`)
+
 func setResult(tool *thread.Tool, output kit.Value, failed bool) {
 	var texts []string
 	for part := range output.Objects() {
@@ -89,7 +93,10 @@ func setResult(tool *thread.Tool, output kit.Value, failed bool) {
 	switch heading, content, _ := strings.Cut(text, ":\n"); {
 	case failed:
 		tool.Denied = strings.HasPrefix(text, "Permission denied by user")
-		tools.SetExitCode(tool, "Error (exit code ")
+		if opening := failureOpening.FindStringSubmatch(text); opening != nil {
+			tool.Result.Text = text[len(opening[0]):]
+			tool.Result.ExitCode, _ = strconv.Atoi(opening[1]) // 0 where there is none
+		}
 	case tool.Action == thread.Ask:
 		tool.UserWords = text
 	case strings.HasPrefix(heading, "Content of "):

@@ -3,6 +3,7 @@ package cursor
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -11,7 +12,7 @@ import (
 	"clew/thread"
 )
 
-const userBubble = 1
+const userBubble, replyBubble = 1, 2
 
 // recordedTime reads a time that is ISO text or milliseconds.
 func recordedTime(value kit.Value) time.Time {
@@ -48,7 +49,11 @@ func decodeBubble(record kit.Value, out *kit.Out) {
 		return out
 	}
 	text := bubble.Get("text")
-	if cmp.Or(bubble.Get("type").Int(), record.Get("type").Int()) == userBubble {
+	kind := cmp.Or(bubble.Get("type").Int(), record.Get("type").Int(), replyBubble)
+	if kind != userBubble && kind != replyBubble {
+		out.Unknown("bubble " + strconv.FormatInt(kind, 10))
+	}
+	if kind == userBubble {
 		images := strings.Repeat(" "+thread.Placeholder("image"), len(slices.Collect(bubble.Get("images").Elements())))
 		switch typed := strings.TrimSpace(text.Str() + images); {
 		case typed == "":

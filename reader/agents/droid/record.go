@@ -85,7 +85,25 @@ func addUser(content kit.Value, out *kit.Out) {
 func addResult(block kit.Value, out *kit.Out) {
 	out.Result(block.Get("tool_use_id").Str(), func(e *thread.Event) {
 		e.Tool.Result.Text, e.Tool.Result.Error = kit.Words(block.Get("content")), block.Get("is_error").IsTrue()
-		tools.SetExitCode(e.Tool, "[Process exited with code ")
+		if e.Tool.Action == thread.Shell {
+			unwrapOutput(e.Tool)
+		}
 		tools.SetSeen(e.Tool, e.Tool.Result.Text)
 	})
+}
+
+// unwrapOutput takes the exit code from the lines that the client puts around a command's output, and drops them.
+func unwrapOutput(tool *thread.Tool) {
+	const opening, closing = "Error: Command failed (exit code: ", "[Process exited with code "
+	text := strings.TrimRight(tool.Result.Text, "\n")
+	last := strings.LastIndexByte(text, '\n') + 1
+	if !strings.HasPrefix(text[last:], closing) {
+		return
+	}
+	tools.SetExitCode(tool, closing)
+	text = text[:last]
+	if tool.Result.Error && strings.HasPrefix(text, opening) {
+		_, text, _ = strings.Cut(text, "\n")
+	}
+	tool.Result.Text = strings.TrimRight(text, "\n")
 }

@@ -35,7 +35,7 @@ func decode(entry kit.Value, out *kit.Out) {
 		out.Event(thread.Compaction, "", kit.Trimmed(entry.Get("summary")))
 		addUsage(entry, out)
 	case "branch_summary":
-		out.Notice(kind, entry.Get("summary"))
+		out.Event(thread.Notice, kind, func(e *thread.Event) { e.Text = branchSummary(entry.Get("summary").Str()) })
 		addUsage(entry, out)
 	case "usage":
 		addUsage(entry, out)
@@ -49,6 +49,14 @@ func decode(entry kit.Value, out *kit.Out) {
 	default:
 		out.Unknown(cmp.Or(kind, "entry"))
 	}
+}
+
+// branchSummary drops the paragraph with which the client opens the summary of a branch that was left.
+func branchSummary(text string) string {
+	if _, summary, found := strings.Cut(text, "\n\n"); found && strings.HasPrefix(text, "The user explored a different") {
+		text = summary
+	}
+	return strings.TrimSpace(text)
 }
 
 func addMessage(message kit.Value, out *kit.Out) {

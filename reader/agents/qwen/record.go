@@ -125,6 +125,9 @@ func setResult(e *thread.Event, text string, failed bool) {
 	tool.Result.Text, tool.Result.Error = text, failed
 	tool.Denied = failed && strings.Contains(text, "User did not allow tool call")
 	tools.SetExitCode(tool, "\nExit Code: ")
+	if tool.Action == thread.Shell {
+		tool.Result.Text = shellOutput(text)
+	}
 	tools.SetSeen(tool, text)
 	if tool.Action == thread.Ask && !failed {
 		tool.UserWords = text
@@ -133,6 +136,26 @@ func setResult(e *thread.Event, text string, failed bool) {
 		tool.Background = true
 		e.Task, _, _ = strings.Cut(rest, " ")
 	}
+}
+
+// shellOutput leaves of the client's report on a command its output, and the later lines that say something.
+func shellOutput(report string) string {
+	_, rest, hasOutput := strings.Cut(report, "\nOutput: ")
+	end := strings.LastIndex(rest, "\nExit Code: ")
+	if !strings.HasPrefix(report, "Command: ") || !hasOutput || end < 0 {
+		return report
+	}
+	output := strings.TrimSuffix(rest[:end], "\nError: (none)")
+	if output == "(empty)" {
+		output = ""
+	}
+	lines := []string{output}
+	for line := range strings.SplitSeq(rest[end:], "\n") {
+		if !strings.HasSuffix(line, ": (none)") && !strings.HasPrefix(line, "Process Group PGID: ") {
+			lines = append(lines, line)
+		}
+	}
+	return thread.JoinNonEmpty("\n", lines...)
 }
 
 func addSystem(record kit.Value, out *kit.Out) {
