@@ -53,41 +53,48 @@ type exportedEvent struct {
 
 func (p *Printer) exportLines(s *thread.Session, chapters iter.Seq[Chapter]) {
 	for chapter := range chapters {
-		line := exportedEvent{HexID: s.HexID, SessionID: s.ID, Source: s.Source, Project: Nullable(s.Project)}
+		owner := exportedEvent{HexID: s.HexID, SessionID: s.ID, Source: s.Source, Project: Nullable(s.Project)}
 		if chapter.Subagent != nil {
-			line.Thread = Nullable(chapter.Subagent.ID)
+			owner.Thread = Nullable(chapter.Subagent.ID)
 		}
 		for event := range chapter.Events {
+			line := owner
 			line.EventJSON = p.EventJSON(Shown{Event: event, Dirs: p.Dirs(s)})
-			p.Item(line)
+			p.eventItem(line, &line.EventJSON)
 		}
 	}
 }
 
+// exportJSON streams the main thread's events, and then a list of the subagents with theirs.
 func (p *Printer) exportJSON(s *thread.Session, chapters iter.Seq[Chapter]) {
-	type subagentThread struct {
-		Subagent *SubagentJSON `json:"subagent"`
-		Events   []EventJSON   `json:"events"`
-	}
-	var rest struct {
-		Subagents []subagentThread `json:"subagents"`
-	}
-	rest.Subagents = []subagentThread{}
 	p.BeginList(ofSession{p.SessionJSON(s)}, "events")
 	for chapter := range chapters {
-		own := subagentThread{p.ThreadJSON(s, chapter.Subagent).Subagent, []EventJSON{}}
-		for event := range chapter.Events {
-			if item := p.EventJSON(Shown{Event: event, Dirs: p.Dirs(s)}); chapter.Subagent == nil {
-				p.Item(item)
-			} else {
-				own.Events = append(own.Events, item)
-			}
-		}
 		if chapter.Subagent != nil {
-			rest.Subagents = append(rest.Subagents, own)
+			p.subagentItem(s, chapter)
+			continue
 		}
+		for event := range chapter.Events {
+			item := p.EventJSON(Shown{Event: event, Dirs: p.Dirs(s)})
+			p.eventItem(item, &item)
+		}
+		p.closeList()
+		p.openList("subagents")
 	}
-	p.EndList(rest, "")
+	p.EndList(nil, "")
+}
+
+func (p *Printer) subagentItem(s *thread.Session, chapter Chapter) {
+	p.beginItem()
+	p.Print("{" + p.newline(3) + p.key("subagent") + p.encodeAt(p.ThreadJSON(s, chapter.Subagent).Subagent, 3))
+	p.Print("," + p.newline(3) + p.key("events") + "[")
+	separator, end := "", ""
+	for event := range chapter.Events {
+		item := p.EventJSON(Shown{Event: event, Dirs: p.Dirs(s)})
+		p.Print(separator + p.newline(4))
+		p.printWithEvent(item, &item, 4)
+		separator, end = ",", p.newline(3)
+	}
+	p.Print(end + "]" + p.newline(2) + "}")
 }
 
 // facts returns what heads an exported page.

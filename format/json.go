@@ -102,22 +102,37 @@ func (p *Printer) Object(fields any, next string) {
 func (p *Printer) BeginList(fields any, name string) {
 	if p.Format == JSON {
 		p.beginDocument(fields)
-		p.Print("," + p.newline(1) + p.key(name) + "[")
-		p.listOpen, p.listed = true, 0
+		p.openList(name)
 	}
+}
+
+func (p *Printer) openList(name string) {
+	p.Print("," + p.newline(1) + p.key(name) + "[")
+	p.listOpen, p.listed = true, 0
 }
 
 // Item adds to the open list.
 func (p *Printer) Item(item any) {
+	p.beginItem()
+	p.Print(p.encodeAt(item, 2))
+	p.endItem()
+}
+
+func (p *Printer) beginItem() {
 	if p.Format == NDJSON {
-		p.Print(Compact(item) + "\n")
 		return
 	}
 	p.listed++
 	if p.listed > 1 {
 		p.Print(",")
 	}
-	p.Print(p.newline(2) + p.encodeAt(item, 2))
+	p.Print(p.newline(2))
+}
+
+func (p *Printer) endItem() {
+	if p.Format == NDJSON {
+		p.Print("\n")
+	}
 }
 
 // EndList closes the list and its document, after the fields of a struct, or nil.

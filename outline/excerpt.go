@@ -54,6 +54,8 @@ type Body struct {
 
 	input, text   string
 	inputLen, Len int // in characters; Len counts both
+	// After KeepEnds, text lacks so many characters after so many.
+	dropped, kept int
 }
 
 // BodyOf returns an event's body.
@@ -68,6 +70,23 @@ func BodyOf(e *thread.Event) *Body {
 	b.inputLen = utf8.RuneCountInString(b.input)
 	b.Len = b.inputLen + utf8.RuneCountInString(b.text)
 	return b
+}
+
+// KeepEnds frees the memory of all but n characters at each end of a body that has no input. After that it can only
+// be shortened, to at most n.
+func (b *Body) KeepEnds(n int) {
+	if b.input == "" && b.dropped == 0 && b.Len > 2*n && n > 0 {
+		b.text = characters(b.text, 0, n, b.Len) + characters(b.text, b.Len-n, b.Len, b.Len)
+		b.dropped, b.kept = b.Len-2*n, n
+	}
+}
+
+// held returns where in what is kept a place of the body is.
+func (b *Body) held(at int) int {
+	if at > b.kept {
+		return at - b.dropped
+	}
+	return at
 }
 
 // An Excerpt is a part of a body, with a mark wherever something is left out of it.
@@ -143,7 +162,7 @@ func (b *Body) keepSpans(text string, place Span, spans Spans) (kept string, cut
 			continue
 		}
 		skipTo(from)
-		parts = append(parts, characters(text, from-place.From, to-place.From, place.To-place.From))
+		parts = append(parts, characters(text, b.held(from)-place.From, b.held(to)-place.From, b.held(place.To)-place.From))
 		at = to
 	}
 	skipTo(place.To)

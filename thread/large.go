@@ -26,3 +26,19 @@ func Concat(write func(add func(part string))) string {
 	write(func(part string) { out.WriteString(part) })
 	return out.String()
 }
+
+// endLength is how much of each end of a text Ends keeps.
+const endLength = 256 << 10
+
+// Ends returns a copy of a text that is kept only for its start or its end. A long one loses its middle.
+func Ends(text string) string {
+	if len(text) <= 2*endLength {
+		return strings.Clone(text)
+	}
+	return strings.ToValidUTF8(text[:endLength]+"\n"+text[len(text)-endLength:], "")
+}
+
+// IsLarge reports whether the event's text or result is Large. A Loader keeps no record of such an event for later.
+func (e *Event) IsLarge() bool {
+	return len(e.Text) >= Large || e.Tool != nil && e.Tool.Result != nil && len(e.Tool.Result.Text) >= Large
+}

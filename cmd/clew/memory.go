@@ -14,22 +14,24 @@ const (
 	roomyHeap = 30 << 20
 	// leastHeapGoal is the runtime's own floor, at a percentage of 100.
 	leastHeapGoal = 4 << 20
-	// leastGCPercent keeps collection cheap when much is live, as with a huge line.
+	// leastGCPercent keeps collection cheap when much is live. Text, as of a huge line, costs it nothing.
 	leastGCPercent = 25
 )
 
 // paceCollector makes the heap's goal what is live plus a fixed allowance. The default, a
 // multiple of what is live, collects a small heap too often and lets a large one double.
 func paceCollector() {
-	pace(leastHeapGoal)
+	pace(leastHeapGoal, 0)
 }
 
-func pace(live uint64) {
+// pace sets the goal from the bytes that are live, and those of them that may hold pointers.
+func pace(live, scanned uint64) {
 	allowance := min(garbageAllowance, roomyHeap-min(live, roomyHeap))
-	debug.SetGCPercent(max(int(100*allowance/max(live, leastHeapGoal)), leastGCPercent))
+	least := min(live*leastGCPercent/100, max(scanned*leastGCPercent/100, garbageAllowance))
+	debug.SetGCPercent(max(int(100*max(allowance, least)/max(live, leastHeapGoal)), 1))
 	runtime.AddCleanup(new(*byte), func(struct{}) {
-		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-		metrics.Read(sample)
-		pace(sample[0].Value.Uint64())
+		samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}}
+		metrics.Read(samples)
+		pace(samples[0].Value.Uint64(), samples[1].Value.Uint64())
 	}, struct{}{})
 }

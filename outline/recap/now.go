@@ -283,9 +283,9 @@ func (r *Recap) findEnd(asked int, report *outcome.Report) error {
 		case stops && entry.Name == thread.NoticeInterrupt:
 			now.StoppedBy = &Fact{ref, "the user's interruption"}
 		case stops:
-			now.StoppedBy = &Fact{ref, event.Text}
+			now.StoppedBy = &Fact{ref, thread.Ends(event.Text)}
 		case event.Tool == nil:
-			now.Said = &Fact{ref, event.Text}
+			now.Said = &Fact{ref, thread.Ends(event.Text)}
 		default:
 			step := r.step(&event, report)
 			now.Did = &Fact{ref, thread.JoinNonEmpty(" ", thread.OneLine(step.Label, labelLength/2), step.Outcome)}

@@ -192,6 +192,8 @@ func (r *Recap) complete(c *candidate, p *pool) error {
 	if fits := r.options.Fits; fits != nil && !c.isSummary && (c.most > 1<<16 || !fits(c.shortened(c.most))) {
 		c.most = budget.Most(c.most, func(n int) bool { return fits(c.shortened(n)) })
 	}
+	c.body.KeepEnds(c.most)
+	c.Text = "" // the body has it
 	return nil
 }
 

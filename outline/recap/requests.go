@@ -109,9 +109,9 @@ func (r *Recap) findRequests() (*requests, error) {
 		words := strings.TrimSpace(OwnWords(event.Text))
 		switch {
 		case words != "" && q.latest == nil:
-			q.latest = &Fact{c.Ref, words}
+			q.latest = &Fact{c.Ref, thread.Ends(words)}
 		case words != "" && !leansOnEarlier(words):
-			q.task = &Fact{c.Ref, words}
+			q.task = &Fact{c.Ref, thread.Ends(words)}
 		}
 		if q.handoff != nil || words != "" && !leansOnEarlier(words) {
 			break

@@ -6,12 +6,15 @@ import (
 	"io/fs"
 
 	"github.com/tidwall/gjson"
+
+	"clew/thread"
 )
 
 // FetchRecord reads the record at a span again and visits it. What Peek and Decode return lasts as
 // long as the caller leaves the buffer alone, which is replaced if it is too small.
 func (f *File) FetchRecord(span Span, buffer *[]byte, visit func(*Record)) error {
 	if len(*buffer) <= int(span.Length) {
+		thread.MakeRoom(int(span.Length))
 		*buffer = make([]byte, span.Length+1)
 	}
 	line := *buffer
@@ -80,7 +83,7 @@ var unescaped = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 
 // Decode is Peek, and quicker on a long string, which it copies from one escape to the next.
 func (v Value) Decode() gjson.Result {
 	rest := v.Escaped()
-	if bytes.IndexByte(rest, '\\') < 0 {
+	if len(rest) >= thread.Large || bytes.IndexByte(rest, '\\') < 0 {
 		return v.Peek()
 	}
 	raw, text := v.record.text[v.at:v.at+len(rest)+2], make([]byte, 0, len(rest))

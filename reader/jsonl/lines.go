@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"math"
 	"sync"
+
+	"clew/thread"
 )
 
 // Limits on one record. Past either, it is skipped and reported.
@@ -144,6 +146,7 @@ func (r *lineReader) growForLine(ctx context.Context) error {
 		r.next, r.held = lineEnd, nil
 		return errLongLine
 	}
+	thread.MakeRoom(int(lineEnd - r.next))
 	grown := make([]byte, int(lineEnd-r.next)+1)
 	copy(grown, r.buffer)
 	r.buffer, r.held = grown, grown[:len(r.buffer)]

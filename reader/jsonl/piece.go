@@ -5,6 +5,8 @@ import (
 	"io/fs"
 
 	"github.com/tidwall/gjson"
+
+	"clew/thread"
 )
 
 // A Piece is the place in a file of one string, object or array. It lets a reader fetch a few
@@ -38,6 +40,7 @@ func (f *File) FetchPiece(piece Piece) (gjson.Result, error) {
 	if piece.Length == 0 {
 		return gjson.Result{}, nil
 	}
+	thread.MakeRoom(int(piece.Length))
 	raw := make([]byte, piece.Length)
 	n, err := f.ReadAt(raw, piece.Offset)
 	if n < len(raw) && err != io.EOF {
@@ -46,7 +49,7 @@ func (f *File) FetchPiece(piece Piece) (gjson.Result, error) {
 	if n < len(raw) || !enclosed(raw) {
 		return gjson.Result{}, &fs.PathError{Op: "read", Path: f.Path, Err: ErrChanged}
 	}
-	return gjson.Parse(borrow(raw)), nil
+	return parse(borrow(raw)), nil
 }
 
 // enclosed reports whether text begins and ends as a string, an object or an array does.

@@ -2,6 +2,7 @@ package jsonl
 
 import (
 	"bytes"
+	"strings"
 
 	"github.com/tidwall/gjson"
 )
@@ -81,7 +82,7 @@ func (v Value) Peek() gjson.Result {
 	if v.IsObject() || v.IsArray() {
 		end = v.record.marks[v.record.closer(v.mark)] + 1
 	}
-	return gjson.Parse(borrow(v.record.text[v.at:end]))
+	return parse(borrow(v.record.text[v.at:end]))
 }
 
 // IsBlank reports whether the value is no string, or one of only white space. It decodes only a
@@ -90,7 +91,7 @@ func (v Value) IsBlank() bool {
 	if text := v.Escaped(); len(text) > 0 && '!' <= text[0] && text[0] <= '~' && text[0] != '\\' {
 		return false
 	}
-	return len(bytes.TrimSpace(v.Bytes())) == 0
+	return !v.IsString() || strings.TrimSpace(v.Peek().Str) == ""
 }
 
 // Get returns the value at a path of keys below an object.

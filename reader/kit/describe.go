@@ -150,7 +150,7 @@ func (d *describer) fromHead(r record) bool {
 		if item.IsPrompt() && !item.Abandoned && item.inMainThread() && d.implied.FirstPrompt == "" && out.fills[i].fill != nil {
 			event := thread.Event{Kind: item.Kind, Role: item.Role}
 			out.fills[i].fill(&event)
-			d.implied.FirstPrompt = event.Text
+			d.implied.FirstPrompt = thread.Ends(event.Text)
 		}
 	}
 	d.headRecords++

@@ -3,6 +3,7 @@ package kit
 import (
 	"cmp"
 	"io/fs"
+	"strings"
 
 	"clew/reader/jsonl"
 	"clew/reader/tools"
@@ -103,6 +104,9 @@ func (l *loader) load(entry *thread.Entry, at step, detail thread.Detail) (threa
 	}
 	if event.Tool != nil && event.Tool.Followup == nil {
 		tools.ReadFollowup(event.Name, event.Tool)
+	}
+	if event.IsLarge() {
+		l.own, l.other, event.UUID = decoded{}, decoded{}, strings.Clone(event.UUID)
 	}
 	return event, nil
 }

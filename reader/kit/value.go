@@ -89,7 +89,7 @@ func (v Value) Str() string {
 		return string(written)
 	}
 	text := v.value.Decode().Str
-	if v.stable {
+	if v.stable || len(text) < len(written) { // undoing escapes has copied it
 		return text
 	}
 	return strings.Clone(text)

@@ -20,35 +20,55 @@ const Redacted = "[redacted]"
 // a whole text, since part of a credential is not recognised. A text without one is returned as it
 // is, after one pass.
 func Mask(text string) string {
-	plain := withoutColours(text) // grep's colours can stand in mid-key
-	secrets := findSecrets(plain)
+	secrets := findSecrets(withoutColours(text)) // grep's colours can stand in mid-key
 	if len(secrets) == 0 {
 		return text
 	}
-	var out strings.Builder
+	return thread.Concat(func(add func(string)) { redact(text, secrets, add) })
+}
+
+// redact gives the parts of a text without its colours, and Redacted for each span of that.
+func redact(text string, secrets []span, add func(string)) {
 	at := 0
-	for _, secret := range secrets {
-		out.WriteString(plain[at:secret.from])
-		out.WriteString(Redacted)
-		at = secret.to
-	}
-	return out.String() + plain[at:]
+	eachPlainPart(text, func(part string) {
+		start, end := at, at+len(part)
+		for len(secrets) > 0 && secrets[0].from < end {
+			secret := secrets[0]
+			if at <= secret.from {
+				add(part[at-start : secret.from-start])
+				add(Redacted)
+			}
+			at = min(secret.to, end)
+			if secret.to > end {
+				break
+			}
+			secrets = secrets[1:]
+		}
+		add(part[at-start:])
+		at = end
+	})
 }
 
 func withoutColours(text string) string {
-	var out strings.Builder
-	for rest := text; ; {
-		at := strings.IndexByte(rest, '\x1b')
-		if at < 0 && len(rest) == len(text) {
-			return text
-		} else if at < 0 {
-			return out.String() + rest
+	if !strings.Contains(text, "\x1b[") {
+		return text
+	}
+	return thread.Concat(func(add func(string)) { eachPlainPart(text, add) })
+}
+
+// eachPlainPart visits the stretches of a text between its control sequences.
+func eachPlainPart(text string, visit func(string)) {
+	for {
+		at := strings.IndexByte(text, '\x1b')
+		if at < 0 {
+			visit(text)
+			return
 		}
-		length := thread.ControlSequenceLength(rest[at:])
+		length := thread.ControlSequenceLength(text[at:])
 		if length == 0 {
 			at++
 		}
-		out.WriteString(rest[:at])
-		rest = rest[at+length:]
+		visit(text[:at])
+		text = text[at+length:]
 	}
 }

@@ -42,6 +42,12 @@ func TestMaskSeesThroughColours(t *testing.T) {
 	if got := Mask("\x1b[31mghp_\x1b[m" + filler); got != Redacted {
 		t.Errorf("a key in colour: %q", got)
 	}
+	plain := "a ghp_" + filler + " b PASSWORD=letmein c"
+	for at := range len(plain) + 1 {
+		if got := Mask(plain[:at] + "\x1b[1m\x1b[m" + plain[at:]); got != Mask(plain) {
+			t.Errorf("with a colour at %d: %q", at, got)
+		}
+	}
 }
 
 func TestMaskLeavesTheRestAlone(t *testing.T) {

@@ -212,7 +212,7 @@ func (h *head) seeWords(e *envelope, isFirst bool) {
 	}
 	s := userTextOf(content)
 	s.from(e.origin.Get("kind").Bytes(), e.meta)
-	words := func() string { return strings.Clone(wordsOf(s.form, content.Peek())) }
+	words := func() string { return thread.Ends(wordsOf(s.form, content.Peek())) }
 	switch {
 	case s.form == prompt && s.text.Exists(), s.form == workflowTask, s.form == channelMessage, s.form == request:
 		h.prompt = words()

@@ -162,6 +162,9 @@ func (l *loader) Load(ref int, detail thread.Detail) (thread.Event, error) {
 	default:
 		err = l.loadUserText(&e, &p, r)
 	}
+	if e.IsLarge() {
+		l.recent = [2]*record{}
+	}
 	return e, err
 }
 

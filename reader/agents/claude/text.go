@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"clew/reader/jsonl"
 	"clew/thread"
 )
 
@@ -63,7 +64,7 @@ func textOf(content gjson.Result, clean func(string) string) string {
 	for _, block := range content.Array() {
 		switch blockType := block.Get("type").Str; blockType {
 		case "text":
-			parts = append(parts, clean(block.Get("text").Str))
+			parts = append(parts, clean(jsonl.StringAt(block, "text")))
 		case "tool_result":
 		case "tool_reference":
 			parts = append(parts, block.Get("tool_name").Str)

@@ -100,6 +100,7 @@ func (g *overview) readStart(ctx context.Context, seg *segment) error {
 	}
 	g.hasSomething = g.hasSomething || report.Skipped()
 	g.prompt, err = fetchText(f, start.firstPrompt(report.Damaged > 0))
+	g.prompt = thread.Ends(g.prompt)
 	return err
 }
 

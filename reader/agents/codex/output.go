@@ -8,6 +8,7 @@ import (
 
 	"clew/reader/jsonl"
 	"clew/reader/kit"
+	"clew/thread"
 )
 
 // maxHeaderLines bounds the search for the end of a header.
@@ -107,6 +108,7 @@ func parseHeader(text string) (o outcome, ok bool) {
 		if cause, threw := strings.CutPrefix(rest, "Script error:\n"); threw {
 			rest = "Script error: " + cause // so that the line that tells of the failure names it
 		}
+		thread.MakeRoom(len(rest))
 		o.text = kept.String() + rest
 	}
 	return o, true
