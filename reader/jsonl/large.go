@@ -48,10 +48,15 @@ func unitLength(content string) int {
 		return 1
 	case len(content) < escape || content[1] != 'u':
 		return min(2, len(content))
-	case len(content) >= 2*escape && content[2]|0x20 == 'd' && content[3] >= '8' && strings.HasPrefix(content[escape:], `\u`):
+	case len(content) >= 2*escape && isSurrogate(content, "89abAB") && isSurrogate(content[escape:], "cdefCDEF"):
 		return 2 * escape
 	}
 	return escape
+}
+
+// isSurrogate reports whether text begins with \uD and one of some digits.
+func isSurrogate(text, digits string) bool {
+	return strings.HasPrefix(text, `\u`) && text[2]|0x20 == 'd' && strings.IndexByte(digits, text[3]) >= 0
 }
 
 // StringAt is object.Get(key).Str, with one copy of a large string.

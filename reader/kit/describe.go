@@ -224,17 +224,33 @@ func (d *describer) fromAnywhere(ctx context.Context, records recordReader) erro
 	return err
 }
 
-// anyOf is a prefilter that accepts the lines that hold one of its markers.
+// anyOf is a prefilter that accepts the lines that hold one of its markers, or an escaped letter, which could
+// be part of one.
 type anyOf struct{ markers [][]byte }
 
 func (a *anyOf) Index(raw []byte) int {
-	first := -1
+	first := escapedLetter(raw)
 	for _, marker := range a.markers {
 		if at := bytes.Index(raw, marker); at >= 0 && (first < 0 || at < first) {
 			first = at
 		}
 	}
 	return first
+}
+
+// escapedLetter returns the place of the first escape from \u0040 to \u007f, or -1.
+func escapedLetter(raw []byte) int {
+	for from := 0; ; {
+		at := bytes.Index(raw[from:], []byte("u00"))
+		if at < 0 {
+			return -1
+		}
+		at += from
+		from = at + len("u00")
+		if at > 0 && raw[at-1] == '\\' && from < len(raw) && '4' <= raw[from] && raw[from] <= '7' {
+			return at
+		}
+	}
 }
 
 // UntilModel is the Format.ReadBack of a client in which not every reply names its model.

@@ -29,6 +29,8 @@ type Files struct {
 	Own func(root string) bool
 	// AlwaysIdentify has Identify decide in the agent's own folder too.
 	AlwaysIdentify bool
+	// Index, if set, is one that describes the sessions. Find reports if it cannot be read.
+	Index *Index
 
 	Records Records
 	Format  *Format
@@ -82,6 +84,9 @@ func (f Files) Find(ctx context.Context, root string, warn reader.Warn) (session
 		for _, s := range sessions[earlier:] {
 			taken[s.ID] = taken[s.ID] || !s.isEmptyFile()
 		}
+	}
+	if f.Index != nil && len(sessions) > 0 {
+		f.Index.check(root, warn)
 	}
 	return sessions
 }

@@ -291,6 +291,9 @@ func (s *scanner) inQuotes(n name, at int, sure certainty) bool {
 	near := upTo(text, from, longestJudged)
 	to, after := q.end(near, from)
 	value := near[from:to]
+	if value == Redacted { // masked before, so that nothing else is taken for the value
+		return true
+	}
 	if len(q.mark) == 3 {
 		value = strings.TrimSpace(value)
 	}

@@ -50,7 +50,7 @@ var credentials = map[string][]string{
 	"sql": {
 		"ALTER ROLE app PASSWORD '⟦it''s me⟧';", "create user app with password '⟦letmein⟧';", "CREATE USER a IDENTIFIED BY '⟦letmein⟧';",
 		"ALTER USER a IDENTIFIED WITH caching_sha2_password BY '⟦letmein⟧'", "CREATE LOGIN a WITH PASSWORD = N'⟦letmein⟧'",
-		"CREATE USER a IDENTIFIED BY ⟦tiger123⟧;", "= PASSWORD('⟦hunter22⟧')",
+		"CREATE USER a IDENTIFIED BY ⟦tiger123⟧;", "= PASSWORD('⟦hunter22⟧')", "SET PASSWORD FOR 'a'@'%' = '⟦letmein⟧';",
 	},
 	"code": {
 		`password = "⟦letmein⟧"`, `env["API_TOKEN"] = '⟦abc123def456⟧'`, `api_key: Optional[str] = "⟦§⟧"`, `const TOKEN: &'static str = "⟦§⟧";`,
@@ -59,6 +59,7 @@ var credentials = map[string][]string{
 		`db.setPassword("⟦hunter22⟧")`, `'password' => '⟦letmein⟧',`, `#define API_KEY "⟦§⟧"`, "const apiKey =\n  '⟦§⟧';", `token = "⟦§⟧" + "⟦§⟧"`,
 		"token = (\n  \"⟦§⟧\"\n  \"⟦§⟧\"\n)", `connect(user="a", password="⟦letmein⟧")`, `password = SecretStr("⟦§⟧")`, "password = <<EOT\n⟦§⟧\nEOT",
 		"variable \"db_password\" {\n  type = string\n  default = \"⟦letmein⟧\"\n}", `password?: string = "⟦letmein⟧"`,
+		`get(url, auth=("bob", "⟦hunter22⟧"))`, `r.SetBasicAuth(user, "⟦hunter22⟧")`, `smtp.login('bob@example.com', '⟦hunter22⟧')`,
 	},
 	"urls": {
 		"postgres://app:⟦p@ss:w0rd⟧@db:5432/x", "redis://:⟦letmein⟧@cache", "https://hooks.slack.com/services/⟦T0/B0/§⟧", "amqp://a:⟦b/c#d?§⟧@mq/x",
@@ -120,5 +121,5 @@ var harmless = []string{
 	`print("Password: " + password + "!")`, `input("Password: ")`, "import { token } from './token2'", "key: value", "password = await hash(input)", "secret: true",
 	`t.Errorf("token = %q, want %q", got, want)`, "Co-authored-by: Ann <ann@example.com>", `"jsonwebtoken": "^9.0.2"`, `"next-auth": "5.0.0-beta.25"`,
 	"auth.py:42:def login():", "src/token.rs:120:5", "password: z.string().min(8),", "PASSWORD = os.environ['PASSWORD']", "API_KEY = DEFAULT_API_KEY",
-	"field :password, :string", "token: 'NUMBER_LITERAL'", "password: hashed_password", `"secrets": "inherit"`, "id-token: write", `"js-tokens": "4.0.0"`,
+	`auth=("user", "password")`, `TOKEN:Wp2Etatic str = "[redacted]"`, "field :password, :string", "token: 'NUMBER_LITERAL'", "password: hashed_password", `"secrets": "inherit"`, "id-token: write", `"js-tokens": "4.0.0"`,
 }

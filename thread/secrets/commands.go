@@ -32,6 +32,13 @@ var anyPassword = name{text: "PASSWORD", secrecy: password}
 func commandRules() []rule {
 	rules := []rule{
 		{cue: "identified ", find: (*scanner).identifiedBy},
+		{cue: "set password for ", find: (*scanner).setPasswordFor},
+		{cue: "auth=(", find: (*scanner).secondOfPair},
+		{cue: "auth = (", find: (*scanner).secondOfPair},
+		{cue: "BasicAuth(", find: (*scanner).secondOfPair},
+		{cue: "DigestAuth(", find: (*scanner).secondOfPair},
+		{cue: "NetworkCredential(", find: (*scanner).secondOfPair},
+		{cue: ".login(", find: (*scanner).secondOfPair},
 		{cue: "--password-stdin", find: (*scanner).piped},
 		{cue: "--with-token", find: (*scanner).piped},
 		{cue: "sudo -S", find: (*scanner).piped},
@@ -126,6 +133,25 @@ func (s *scanner) identifiedBy(start, at int) {
 			sure = certain
 		}
 		s.value(anyPassword, at+len(by), sure)
+	}
+}
+
+// setPasswordFor hides the password in SQL's SET PASSWORD FOR user = 'password'.
+func (s *scanner) setPasswordFor(_, at int) {
+	near := upTo(s.text, at, gapReach)
+	equals := runEnd(near, runEnd(near, at, func(c byte) bool { return !isSpace(c) && c != '=' }), isBlank)
+	if byteAt(near, equals) == '=' {
+		from := runEnd(near, equals+1, isBlank)
+		s.inQuotes(anyPassword, from+len(prefixAmong(near[from:], "password(")), certain)
+	}
+}
+
+// secondOfPair hides the password in a call with a user and a password, as in auth=("user", "password").
+func (s *scanner) secondOfPair(_, at int) {
+	near := upTo(s.text, at, gapReach)
+	comma := runEnd(near, at, func(c byte) bool { return isInLine(c) && !oneOf(c, ",()") })
+	if comma > at && byteAt(near, comma) == ',' {
+		s.inQuotes(anyPassword, runEnd(near, comma+1, isBlank), likely)
 	}
 }
 

@@ -23,7 +23,7 @@ const (
 )
 
 func taskFiles() kit.Files {
-	index := &kit.Index{Key: "id"}
+	index := &kit.Index{File: filepath.Join("state", indexName), Key: "id"}
 	describe := func(_ context.Context, s *kit.Session, d *kit.Description) error {
 		if d.OnlyDamage {
 			return errors.New("it is cut or damaged before its first message")
@@ -39,6 +39,7 @@ func taskFiles() kit.Files {
 		Globs:    []string{"tasks/*/" + historyName},
 		ID:       func(path string) string { return filepath.Base(filepath.Dir(path)) },
 		Own:      isOwn,
+		Index:    index,
 		Identify: func(_ kit.Value, s *kit.Session) bool { return jsonl.PlainBase(s.Path) == historyName },
 		Records:  kit.Replay{Read: readTask, Files: taskRecords, Described: kit.Document{}},
 		Format: &kit.Format{

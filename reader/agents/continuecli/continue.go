@@ -23,7 +23,7 @@ const indexName = "sessions.json"
 
 // New returns the source.
 func New() reader.Source {
-	index := &kit.Index{Key: "sessionId"}
+	index := &kit.Index{File: filepath.Join("sessions", indexName), Key: "sessionId"}
 	describe := func(_ context.Context, s *kit.Session, d *kit.Description) error {
 		if !d.HasEvents && d.Damaged {
 			return errors.New("it is cut or damaged before its first message")
@@ -36,6 +36,7 @@ func New() reader.Source {
 		ID:       idOf,
 		Own:      func(root string) bool { return filepath.Base(root) == ".continue" },
 		Identify: identify,
+		Index:    index,
 		Records:  kit.Document{List: []string{"history"}},
 		Format: &kit.Format{
 			Header: decodeHeader, Decode: decodeItem, Fix: keepUncountedUsage, Tools: &toolNames,

@@ -15,6 +15,7 @@ import (
 
 	"clew/reader"
 	"clew/reader/kit"
+	"clew/reader/sqlite"
 	"clew/thread"
 )
 
@@ -56,14 +57,15 @@ func client() reader.Client {
 // folder or its database.
 type projects struct{}
 
-var database = kit.Database{File: databaseName, List: listSessions}
+var database = kit.Database{File: databaseName, List: listSessions, Own: func(root string) bool { return !sqlite.Is(root) }}
 
 func (projects) Find(ctx context.Context, root string, warn reader.Warn) (sessions []*kit.Session) {
 	if list := filepath.Join(root, listName); len(kit.Existing(list)) > 0 {
+		ofList := warn
 		if filepath.Base(root) != "crush" {
-			warn = reader.Ignore // other programs have a file of that name
+			ofList = reader.Ignore // other programs have a file of that name
 		}
-		listed, _ := kit.Sidecar(list, warn)
+		listed, _ := kit.Sidecar(list, ofList)
 		seen := map[string]bool{}
 		for _, project := range listed.Get("projects").Array() {
 			dir := locate(project.Get("data_dir").Str, root)
@@ -77,7 +79,7 @@ func (projects) Find(ctx context.Context, root string, warn reader.Warn) (sessio
 		return sessions
 	}
 	for _, dir := range []string{root, filepath.Join(root, ".crush")} {
-		sessions = append(sessions, inProject(database.Find(ctx, dir, reader.Ignore), "")...)
+		sessions = append(sessions, inProject(database.Find(ctx, dir, warn), "")...)
 	}
 	return sessions
 }
