@@ -74,6 +74,9 @@ type Options struct {
 	Filter Prefilter
 	// Spilled says that spilled output will be searched, so a call that has some is not CannotMatch.
 	Spilled bool
+	// DefaultFieldsOnly says that only messages, shell commands and Tool.UserWords will be searched, with
+	// thread.TextOnly. A reader may keep those as it scans, and mark what matches elsewhere as CannotMatch.
+	DefaultFieldsOnly bool
 	// Usage asks for Thread.Usage.
 	Usage bool
 	// Tuning is passed on to the JSONL scanner.

@@ -24,11 +24,12 @@ type Request struct {
 	Fields    Fields
 	Subagents bool
 	Tuning    jsonl.Tuning
+	plain     bool
 }
 
 // Options returns the way to open a thread for the search.
 func (w *Request) Options() reader.Options {
-	return reader.Options{Filter: w.Filter, Spilled: w.Fields&Tools != 0, Tuning: w.Tuning}
+	return reader.Options{Filter: w.Filter, Spilled: w.Fields&Tools != 0, DefaultFieldsOnly: w.Fields&^DefaultFields == 0 && !w.plain, Tuning: w.Tuning}
 }
 
 // A Candidate is a thread that may match.

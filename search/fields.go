@@ -139,7 +139,14 @@ func (t *target) Texts(e *thread.Event) iter.Seq2[string, bool] {
 func (f Fields) Texts(e *thread.Event, role thread.Role) iter.Seq2[string, bool] {
 	return func(yield func(string, bool) bool) {
 		give := func(text string, byUser bool) bool {
-			return !slices.ContainsFunc(thread.Recorded(text), func(part string) bool { return part != "" && !yield(part, byUser) })
+			for more := true; more; {
+				var part string
+				part, text, more = thread.CutPlaceholder(text)
+				if part != "" && !yield(part, byUser) {
+					return false
+				}
+			}
+			return true
 		}
 		entry, tool := thread.EntryOf(e), e.Tool
 		switch fields := f.Of(&entry); {

@@ -33,6 +33,7 @@ type threadHits struct {
 
 	open     *catalog.Thread // nil while it is closed
 	failed   bool
+	loaded   thread.Event // the latest; a field, so that testing an event allocates nothing
 	held     map[int]*Hit
 	heldSize int64
 }
@@ -49,7 +50,8 @@ func (s *Search) searchSession(ctx context.Context, f *catalog.Session) (threads
 		t := &threadHits{search: s, candidate: c, open: open, end: ownTurn}
 		t.template = Hit{Owner: f, Session: open.Session, Subagent: c.Subagent, Warnings: open.Warnings}
 		t.collect(ctx, &found, enough)
-		if t.open = nil; len(t.matches) > 0 || t.ownTurn > 0 {
+		t.open, t.loaded = nil, thread.Event{}
+		if len(t.matches) > 0 || t.ownTurn > 0 {
 			threads = append(threads, t)
 		}
 	})
@@ -100,33 +102,62 @@ func (t *threadHits) test(ctx context.Context, m *match) bool {
 
 // load decodes an event. It returns nil if that fails, or if the event must match and does not.
 func (t *threadHits) load(ctx context.Context, ref int, mustMatch bool) *Hit {
+	s := t.search
+	if t.open == nil && !t.failed {
+		var err error
+		t.open, err = t.candidate.Open(ctx)
+		t.check(err)
+	}
 	if t.failed {
 		return nil
 	}
+	detail := s.Detail()
+	if mustMatch && ref <= t.open.Len() {
+		detail = s.DetailToCount(t.open.Entry(ref))
+	}
 	var err error
-	var event thread.Event
-	if t.open == nil {
-		t.open, err = t.candidate.Open(ctx)
-	}
-	if err == nil {
-		event, err = t.open.Load(ref, t.search.Detail())
-	}
-	if err != nil {
-		t.failed = true
-		t.template.Owner.Warn(err)
+	event := &t.loaded
+	*event, err = t.open.Load(ref, detail)
+	if !t.check(err) {
 		return nil
 	}
 	if !mustMatch {
-		return &Hit{Event: event}
+		return &Hit{Event: *event}
 	}
-	for text := range t.search.Texts(&event) {
-		if start, end := t.search.query.Find(text); start >= 0 && t.search.options.RefsOnly {
-			return &Hit{Event: event}
-		} else if start >= 0 {
-			return &Hit{Event: event, Snippet: SnippetAt(text, start, end)}
+	text, start, end := s.firstMatch(event)
+	switch {
+	case start < 0:
+		return nil
+	case s.options.RefsOnly:
+		return &Hit{Event: *event}
+	case detail == s.Detail():
+		return &Hit{Event: *event, Snippet: SnippetAt(text, start, end)}
+	}
+	snippet := SnippetAt(strings.Clone(text), start, end)
+	*event, err = t.open.Load(ref, s.Detail())
+	if !t.check(err) {
+		return nil
+	}
+	return &Hit{Event: *event, Snippet: snippet}
+}
+
+// check reports whether there was no error. After one, no more events are loaded.
+func (t *threadHits) check(err error) bool {
+	if err != nil {
+		t.failed = true
+		t.template.Owner.Warn(err)
+	}
+	return err == nil
+}
+
+// firstMatch returns the first of an event's texts that matches, and where. Without one, start is -1.
+func (s *Search) firstMatch(e *thread.Event) (text string, start, end int) {
+	for text := range s.Texts(e) {
+		if start, end := s.query.Find(text); start >= 0 {
+			return text, start, end
 		}
 	}
-	return nil
+	return "", -1, -1
 }
 
 // hold keeps a decoded event for its turn, if there is room.

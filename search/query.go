@@ -54,10 +54,16 @@ func Compile(text string, how Syntax) (*Query, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	q.phrases = phrasesOf(tree.Simplify())
+	tree = tree.Simplify()
+	q.phrases = phrasesOf(tree)
+	run := requiredRun(tree)
 	q.find = func(text string) (start, end int) {
-		if match := pattern.FindStringIndex(text); match != nil {
-			return match[0], match[1]
+		from := run.searchFrom(text)
+		if from < 0 {
+			return -1, -1
+		}
+		if match := pattern.FindStringIndex(text[from:]); match != nil {
+			return from + match[0], from + match[1]
 		}
 		return -1, -1
 	}

@@ -75,6 +75,8 @@ func (r *ranking) readThread(ctx context.Context, s *sessionTurns, c *Candidate,
 			current = turn{turnPlace: turnPlace{thread: c}}
 		}
 	}
+	var event thread.Event
+	var err error
 	for ref := 1; ref <= t.Len() && ctx.Err() == nil; ref++ {
 		entry := t.Entry(ref)
 		if entry.IsPrompt() || ref == ownTurn {
@@ -84,7 +86,7 @@ func (r *ranking) readThread(ctx context.Context, s *sessionTurns, c *Candidate,
 		if entry.CannotMatch || !r.Covers(entry) {
 			continue
 		}
-		event, err := t.Load(ref, r.DetailToCount(entry))
+		event, err = t.Load(ref, r.DetailToCount(entry))
 		if err != nil {
 			return err
 		}

@@ -59,7 +59,7 @@ func NewScan(catalog *catalog.Catalog, scope Scope, phrases []string) *Scan {
 		s.Candidates = RawSource{}
 	}
 	if s.Plain {
-		s.want.Tuning = jsonl.Tuning{Workers: 1, Portable: true}
+		s.want.Tuning, s.want.plain = jsonl.Tuning{Workers: 1, Portable: true}, true
 	} else {
 		s.want.Filter = filterFor(phrases)
 	}
@@ -92,11 +92,12 @@ func filterFor(phrases []string) reader.Prefilter {
 	return nil
 }
 
-// DetailToCount is Detail for an event whose texts are only counted, and not shown. A command's
-// output is most of its bytes, and needs no decoding unless the person may speak in it.
+// DetailToCount is Detail for an event whose texts are only counted, and not shown. It lasts only
+// until the next is loaded.
 func (s *Scan) DetailToCount(e *thread.Entry) thread.Detail {
-	if !s.Plain && s.fields&Tools == 0 && e.Action == thread.Shell && !e.MaySpeak() {
-		return thread.CallOnly
+	_, sure := s.selection.Check(e)
+	if sure && !s.Plain && s.fields&Tools == 0 && !e.MaySpeak() {
+		return thread.TextOnly
 	}
 	return s.Detail()
 }

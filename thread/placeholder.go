@@ -20,15 +20,22 @@ func Shown(text string) string {
 	return strings.NewReplacer(placeholderMark+"[", "[", "]"+placeholderMark, "]").Replace(text)
 }
 
-// Recorded returns the stretches of text between its placeholders.
-func Recorded(text string) []string {
-	var parts []string
-	for {
-		before, rest, opened := strings.Cut(text, placeholderMark+"[")
-		_, after, closed := strings.Cut(rest, "]"+placeholderMark)
-		if !opened || !closed {
-			return append(parts, text)
-		}
-		parts, text = append(parts, before), after
+// CutPlaceholder returns the text before and after its first placeholder.
+func CutPlaceholder(text string) (before, after string, found bool) {
+	before, rest, opened := strings.Cut(text, placeholderMark+"[")
+	_, after, closed := strings.Cut(rest, "]"+placeholderMark)
+	if !opened || !closed {
+		return text, "", false
 	}
+	return before, after, true
+}
+
+// Recorded returns the stretches of text between its placeholders.
+func Recorded(text string) (parts []string) {
+	for more := true; more; {
+		var part string
+		part, text, more = CutPlaceholder(text)
+		parts = append(parts, part)
+	}
+	return parts
 }

@@ -39,7 +39,7 @@ func Plural(n int, noun string) string {
 
 // JoinNonEmpty joins the parts that are not empty.
 func JoinNonEmpty(separator string, parts ...string) string {
-	var kept []string
+	kept := make([]string, 0, 4)
 	for _, part := range parts {
 		if part != "" {
 			kept = append(kept, part)

@@ -29,7 +29,9 @@ const (
 	Plain       Detail = 0
 	Spilled     Detail = 1 << iota // the whole of a result that the client moved to a file of its own
 	FileContent                    // the content fields of each FileOp
-	CallOnly                       // less than Plain: a reader may leave out a call's result, and all that only it tells
+	// TextOnly is less than Plain, for a search. A reader may give only what an Entry has, the ids, the Text
+	// and the Command, and they last only until the next Load or Close.
+	TextOnly
 )
 
 // A Loader decodes the events of one thread. Loading in rising order of ref is never slower than

@@ -23,15 +23,25 @@ type reading struct {
 	zone    *time.Location
 	cells   map[cell]*Tally
 	tools   map[string]*Tally
-	usage   []thread.Usage
+	usage   [][]thread.Usage // of each thread
+	// The cell that was last asked for, which is as a rule the next too.
+	latestCell  cell
+	latestTally *Tally
 }
 
 func (r *reading) at(model string, unixMilli int64) *Tally {
-	return tallyAt(r.cells, cell{cmp.Or(model, r.session.Model), r.dayOf(cmp.Or(unixMilli, r.session.LastActivity.UnixMilli()))})
+	wanted := cell{cmp.Or(model, r.session.Model), r.dayOf(cmp.Or(unixMilli, r.session.LastActivity.UnixMilli()))}
+	if r.latestTally == nil || wanted != r.latestCell {
+		r.latestCell, r.latestTally = wanted, tallyAt(r.cells, wanted)
+	}
+	return r.latestTally
 }
 
 func (r *reading) dayOf(unixMilli int64) int64 {
-	_, offset := time.UnixMilli(unixMilli).In(r.zone).Zone()
+	offset := 0
+	if r.zone != time.UTC {
+		_, offset = time.UnixMilli(unixMilli).In(r.zone).Zone()
+	}
 	return (unixMilli + 1000*int64(offset)) / millisPerDay
 }
 
@@ -43,7 +53,10 @@ func (r *reading) read(ctx context.Context, found *catalog.Session, warn reader.
 			found.Warn(err)
 			continue
 		}
-		if r.usage = append(r.usage, c.Usage...); agent != nil {
+		if len(c.Usage) > 0 {
+			r.usage = append(r.usage, c.Usage)
+		}
+		if agent != nil {
 			r.at("", 0).Subagents++
 		} else if err := r.count(c.Thread); err != nil {
 			found.Warn(err)
@@ -69,7 +82,8 @@ func (r *reading) count(t *thread.Thread) error {
 		if pause := time.Duration(e.UnixMilli-latest) * time.Millisecond; latest > 0 && pause > 0 && pause <= longestPause {
 			tally.Active += pause
 		}
-		switch latest = max(latest, e.UnixMilli); e.Kind {
+		latest = max(latest, e.UnixMilli)
+		switch e.Kind {
 		case thread.Message:
 			tally.Messages++
 		case thread.Compaction:

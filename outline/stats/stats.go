@@ -16,8 +16,8 @@ import (
 const (
 	// longestPause is the longest silence between two events that still counts as active time.
 	longestPause = 5 * time.Minute
-	// statsBatch is how many sessions are read at once. They are added up in order between batches.
-	statsBatch   = 128
+	// statsBatch is how many sessions are read at once. They are added up in order while the next are read.
+	statsBatch   = 64
 	millisPerDay = 24 * 60 * 60 * 1000
 )
 
@@ -62,10 +62,12 @@ type Stats struct {
 
 // tallyAt returns a map's tally for a key, adding it if it is new.
 func tallyAt[K comparable](tallies map[K]*Tally, key K) *Tally {
-	if tallies[key] == nil {
-		tallies[key] = new(Tally)
+	tally := tallies[key]
+	if tally == nil {
+		tally = new(Tally)
+		tallies[key] = tally
 	}
-	return tallies[key]
+	return tally
 }
 
 // Measure reads sessions, with their subagents, and adds them up. A reply that forks share is paid
@@ -87,17 +89,27 @@ func Measure(
 		return cmp.Or(a.session.Created.Compare(b.session.Created), cmp.Compare(len(a.session.ForkedFrom), len(b.session.ForkedFrom)), catalog.ByActivity(b.session, a.session))
 	})
 	sum := newSummer()
+	var read []reading
+	addRead := func() {
+		for i := range read {
+			sum.add(&read[i])
+			read[i] = reading{}
+		}
+	}
 	for batch := range slices.Chunk(readings, statsBatch) {
-		parallel.Each(len(batch), func(i int) {
-			if f := found[batch[i].session]; ctx.Err() == nil {
-				batch[i].read(ctx, f, warn)
+		parallel.Each(1+len(batch), func(i int) {
+			if i == 0 {
+				addRead()
+			} else if ctx.Err() == nil {
+				batch[i-1].read(ctx, found[batch[i-1].session], warn)
 			}
 		})
+		read = batch
 		for i := range batch {
-			sum.add(&batch[i])
-			done, batch[i] = done+batch[i].session.Size+1, reading{}
+			done += batch[i].session.Size + 1
 		}
 		progress(done, total)
 	}
+	addRead()
 	return sum.stats(), ctx.Err()
 }

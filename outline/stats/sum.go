@@ -57,19 +57,27 @@ func (s *summer) add(r *reading) {
 
 func (s *summer) addUsage(r *reading) {
 	priced := false
-	for _, u := range r.usage {
-		priced = priced || u.Cost > 0
-		if u.Key != "" {
-			before := len(s.paid)
-			if s.paid[maphash.Comparable(s.seed, [2]string{r.session.Source, u.Key})] = (struct{}{}); len(s.paid) == before {
-				continue
+	source := maphash.String(s.seed, r.session.Source)
+	for _, replies := range r.usage {
+		for i := range replies {
+			u := &replies[i]
+			priced = priced || u.Cost > 0
+			if u.Key == "" || s.markPaid(source^maphash.String(s.seed, u.Key)) {
+				paid := Tally{Input: u.Input, Output: u.Output, CacheRead: u.CacheRead, CacheWrite: u.CacheWrite, Cost: u.Cost}
+				r.at(u.Model, kit.Millis(u.Time)).add(&paid)
 			}
 		}
-		r.at(u.Model, kit.Millis(u.Time)).add(&Tally{Input: u.Input, Output: u.Output, CacheRead: u.CacheRead, CacheWrite: u.CacheWrite, Cost: u.Cost})
 	}
 	if !priced && r.session.Cost > 0 {
 		r.at("", 0).Cost += r.session.Cost
 	}
+}
+
+// markPaid reports whether a reply had yet to be counted.
+func (s *summer) markPaid(reply uint64) bool {
+	before := len(s.paid)
+	s.paid[reply] = struct{}{}
+	return len(s.paid) > before
 }
 
 func (s *summer) stats() *Stats {

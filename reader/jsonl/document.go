@@ -52,7 +52,7 @@ func readDocument(path, openers string) (gjson.Result, []thread.Warning, error) 
 	if length > 0 {
 		content = content[:length]
 	}
-	return gjson.Parse(borrow(content)), warnings, nil
+	return gjson.Parse(Borrow(content)), warnings, nil
 }
 
 func damaged(path, message string) []thread.Warning {

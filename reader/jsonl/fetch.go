@@ -54,7 +54,7 @@ func IsRecord(line []byte, test func(*Record) bool) (passes bool) {
 // ReadAhead suits a file whose records are all about to be fetched, more or less in order.
 func (f *File) ReadAhead() {
 	if !f.Packed() {
-		f.content = &readAhead{from: f.content, buffer: buffers.Get().(*[bufferSize]byte)}
+		f.content = &readAhead{from: f.content, buffer: buffers.Get()}
 	}
 }
 
@@ -82,19 +82,35 @@ var unescaped = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 
 
 // Decode is Peek, and quicker on a long string, which it copies from one escape to the next.
 func (v Value) Decode() gjson.Result {
-	rest := v.Escaped()
-	if len(rest) >= thread.Large || bytes.IndexByte(rest, '\\') < 0 {
+	escaped := v.Escaped()
+	if len(escaped) >= thread.Large || bytes.IndexByte(escaped, '\\') < 0 {
 		return v.Peek()
 	}
-	raw, text := v.record.text[v.at:v.at+len(rest)+2], make([]byte, 0, len(rest))
+	text, ok := appendUnescaped(make([]byte, 0, len(escaped)), escaped)
+	if !ok {
+		return v.Peek()
+	}
+	return gjson.Result{Type: gjson.String, Raw: Borrow(v.record.text[v.at : v.at+len(escaped)+2]), Str: Borrow(text)}
+}
+
+// AppendText appends the content of a string, unescaped.
+func (v Value) AppendText(dst []byte) []byte {
+	if text, ok := appendUnescaped(dst, v.Escaped()); ok {
+		return text
+	}
+	return append(dst, v.Peek().Str...)
+}
+
+// appendUnescaped undoes the escapes of two bytes, and fails at any other.
+func appendUnescaped(dst, escaped []byte) (_ []byte, ok bool) {
 	for {
-		i := indexQuoteOrBackslash(rest)
+		i := indexQuoteOrBackslash(escaped)
 		if i < 0 {
-			return gjson.Result{Type: gjson.String, Raw: borrow(raw), Str: borrow(append(text, rest...))}
+			return append(dst, escaped...), true
 		}
-		if rest[i] == '"' || i+1 == len(rest) || unescaped[rest[i+1]] == 0 {
-			return v.Peek()
+		if escaped[i] == '"' || i+1 == len(escaped) || unescaped[escaped[i+1]] == 0 {
+			return nil, false
 		}
-		text, rest = append(append(text, rest[:i]...), unescaped[rest[i+1]]), rest[i+2:]
+		dst, escaped = append(append(dst, escaped[:i]...), unescaped[escaped[i+1]]), escaped[i+2:]
 	}
 }

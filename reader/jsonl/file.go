@@ -112,7 +112,7 @@ func (f *File) Fetch(span Span) (gjson.Result, error) {
 	if n < max(len(raw), 2) || raw[0] != '{' || raw[n-1] != '}' || bytes.IndexByte(raw, '\n') >= 0 {
 		return gjson.Result{}, &fs.PathError{Op: "read", Path: f.Path, Err: ErrChanged}
 	}
-	return gjson.Parse(borrow(raw)), nil
+	return gjson.Parse(Borrow(raw)), nil
 }
 
 // ReadAll returns the whole of a file, unpacked and without a byte order mark. It is for formats

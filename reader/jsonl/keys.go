@@ -14,22 +14,24 @@ type Keys struct {
 	patterns []keyPattern
 }
 
-// A keyPattern is a key between its quotes. word is its last eight bytes, of which mask has those it fills.
+// A keyPattern is a key between its quotes, as the last 16 bytes before a colon.
 type keyPattern struct {
-	word, mask uint64
-	quoted     string
-	next       uint8
+	last, lastMask     uint64 // the last eight bytes, and those of them that it fills
+	before, beforeMask uint64
+	quoted             string
+	next               uint8
 }
 
-// KeysOf prepares keys of two or more plain ASCII characters.
+// KeysOf prepares keys of two or more ASCII letters and underscores.
 func KeysOf(names ...string) *Keys {
 	keys := &Keys{names: names}
 	for i, name := range names {
 		p := keyPattern{quoted: `"` + name + `"`}
 		for _, c := range []byte(p.quoted) {
-			p.word, p.mask = p.word>>8|uint64(c)<<56, p.mask>>8|0xff<<56
+			p.before, p.beforeMask = p.before>>8|p.last<<56, p.beforeMask>>8|p.lastMask<<56
+			p.last, p.lastMask = p.last>>8|uint64(c)<<56, p.lastMask>>8|0xff<<56
 		}
-		p.next, keys.byEnding[keyEnding(p.word)] = keys.byEnding[keyEnding(p.word)], uint8(i+1)
+		p.next, keys.byEnding[keyEnding(p.last)] = keys.byEnding[keyEnding(p.last)], uint8(i+1)
 		keys.patterns = append(keys.patterns, p)
 	}
 	return keys
@@ -38,7 +40,7 @@ func KeysOf(names ...string) *Keys {
 func keyEnding(word uint64) byte { return byte(word>>40)*37 + byte(word>>48) }
 
 // Pick sets values[i] to the first member of an object that has the ith key. values starts out zero. It is a
-// loop over Fields, but tells most keys apart by their last eight bytes without finding their start.
+// loop over Fields, but tells most keys apart by their last bytes without finding their start.
 func (v Value) Pick(keys *Keys, values []Value) {
 	if !v.IsObject() {
 		return
@@ -54,18 +56,33 @@ func (v Value) Pick(keys *Keys, values []Value) {
 			}
 			continue
 		}
-		var word uint64
-		if at > 8 {
-			word = binary.LittleEndian.Uint64(text[at-8:])
-		}
-		candidate := keys.byEnding[keyEnding(word)]
-		// Space may follow a key, and either of its last two letters may be written as \uXXXX.
-		if candidate == 0 && byte(word>>56) == '"' && byte(word>>8) != '\\' && byte(word) != '\\' {
-			continue
-		}
-		i := int(candidate) - 1
-		if i < 0 || !keys.patterns[i].isShortAt(text, at, word) {
-			i = keys.index(text, at, word, candidate)
+		i := -1
+		if at <= 16 {
+			i = keys.indexPlainly(text, at)
+		} else {
+			ending := (*[16]byte)(text[at-16:])
+			last := binary.LittleEndian.Uint64(ending[8:])
+			candidate := keys.byEnding[keyEnding(last)]
+			// Space may follow a key, and either of its last two letters may be written as \uXXXX.
+			if candidate == 0 && byte(last>>56) == '"' && byte(last>>8) != '\\' && byte(last) != '\\' {
+				continue
+			}
+			before, isNear := binary.LittleEndian.Uint64(ending[:]), false
+			for candidate != 0 {
+				p := &keys.patterns[candidate-1]
+				if last&p.lastMask == p.last {
+					if before&p.beforeMask == p.before && p.isAt(text, at) {
+						i = int(candidate) - 1
+						break
+					}
+					isNear = true
+				}
+				candidate = p.next
+			}
+			// An escape that spoils the last eight bytes begins within the last 16.
+			if i < 0 && (isNear || byte(last>>56) != '"' || hasBackslash(last) || hasBackslash(before)) {
+				i = keys.indexPlainly(text, at)
+			}
 		}
 		if i >= 0 && values[i].record == nil {
 			missing--
@@ -78,24 +95,20 @@ func (v Value) Pick(keys *Keys, values []Value) {
 	}
 }
 
-// isShortAt reports whether word, before a colon, is the whole of the pattern's key.
-func (p *keyPattern) isShortAt(text []byte, colon int, word uint64) bool {
-	return word&p.mask == p.word && len(p.quoted) <= 8 && text[colon-len(p.quoted)-1] != '\\'
+// isAt reports whether a key whose last 16 bytes are the pattern's is the pattern.
+func (p *keyPattern) isAt(text []byte, colon int) bool {
+	start := colon - len(p.quoted)
+	return start > 0 && text[start-1] != '\\' && (len(p.quoted) <= 16 || string(text[start:colon]) == p.quoted)
 }
 
-// index returns the number of the key that ends in word before a colon, or -1.
-func (k *Keys) index(text []byte, colon int, word uint64, candidate uint8) int {
-	for candidate != 0 {
-		p := &k.patterns[candidate-1]
-		if start := colon - len(p.quoted); word&p.mask == p.word && start > 0 && text[start-1] != '\\' &&
-			(len(p.quoted) <= 8 || string(text[start:colon]) == p.quoted) {
-			return int(candidate) - 1
-		}
-		candidate = p.next
-	}
-	key, start := keyBefore(text, colon)
-	if colon > 8 && colon-start == len(key)+2 {
-		return -1 // it is written plainly, so a pattern would have matched
-	}
-	return slices.Index(k.names, borrow(key))
+func hasBackslash(word uint64) bool {
+	const ones = 0x0101010101010101
+	word ^= '\\' * ones
+	return (word-ones)&^word&(0x80*ones) != 0
+}
+
+// indexPlainly returns the number of the key before a colon, or -1.
+func (k *Keys) indexPlainly(text []byte, colon int) int {
+	key, _ := keyBefore(text, colon)
+	return slices.Index(k.names, Borrow(key))
 }

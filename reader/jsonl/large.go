@@ -32,7 +32,7 @@ func parseInParts(raw string, size int) gjson.Result {
 			to += unitLength(raw[to:])
 		}
 		part = append(append(append(part[:0], '"'), raw[from:to]...), '"')
-		text.WriteString(gjson.Parse(borrow(part)).Str)
+		text.WriteString(gjson.Parse(Borrow(part)).Str)
 		if to == len(raw) || raw[to] == '"' {
 			return gjson.Result{Type: gjson.String, Raw: raw[:min(to+1, len(raw))], Str: text.String()}
 		}

@@ -7,8 +7,8 @@ import (
 	"io"
 	"io/fs"
 	"math"
-	"sync"
 
+	"clew/reader/parallel"
 	"clew/thread"
 )
 
@@ -29,8 +29,8 @@ const (
 )
 
 var (
-	buffers     = sync.Pool{New: func() any { return new([bufferSize]byte) }}
-	wideBuffers = sync.Pool{New: func() any { return new([wideSize]byte) }}
+	buffers     parallel.Spares[[bufferSize]byte]
+	wideBuffers parallel.Spares[[wideSize]byte]
 )
 
 // A lineReader hands out the lines that start within a range of a file, many at a time.
@@ -52,7 +52,7 @@ type lineReader struct {
 }
 
 func newLineReader(f *File, from, to int64, firstRead, maxRead int) *lineReader {
-	pooled := buffers.Get().(*[bufferSize]byte)
+	pooled := buffers.Get()
 	return &lineReader{
 		file: f, next: from, end: to,
 		readSize: min(firstRead, maxRead), maxRead: maxRead, buffer: pooled[:maxRead], pooled: pooled,
@@ -134,7 +134,7 @@ func lastNewline(text []byte) int {
 // measures the line first, so that it allocates once, and nothing for a line past the limit.
 func (r *lineReader) growForLine(ctx context.Context) error {
 	if r.wide == nil {
-		r.wide = wideBuffers.Get().(*[wideSize]byte)
+		r.wide = wideBuffers.Get()
 		r.buffer, r.held = r.wide[:], r.wide[:copy(r.wide[:], r.buffer)]
 		return nil
 	}
@@ -156,7 +156,7 @@ func (r *lineReader) growForLine(ctx context.Context) error {
 // lineEnd returns the offset after the first newline at or after from, or the end of the file.
 // It gives up once it is past limit.
 func (r *lineReader) lineEnd(ctx context.Context, from, limit int64) (int64, error) {
-	scratch := buffers.Get().(*[bufferSize]byte)
+	scratch := buffers.Get()
 	defer buffers.Put(scratch)
 	for size := peekSize; from < limit && ctx.Err() == nil; size = min(2*size, bufferSize) {
 		n, atEnd, err := r.readAt(scratch[:size], from)

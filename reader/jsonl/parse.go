@@ -101,7 +101,7 @@ func (v Value) Elements(yield func(Value) bool) {
 // record of its own, since a Value ends at the next mark.
 func yieldScalars(text []byte, yield func(Value) bool) bool {
 	for text = bytes.TrimLeft(text, ", "); len(text) > 0; text = bytes.TrimLeft(text, ", ") {
-		raw := gjson.Parse(borrow(text)).Raw
+		raw := gjson.Parse(Borrow(text)).Raw
 		if raw == "" {
 			break
 		}

@@ -49,7 +49,7 @@ func (f *File) FetchPiece(piece Piece) (gjson.Result, error) {
 	if n < len(raw) || !enclosed(raw) {
 		return gjson.Result{}, &fs.PathError{Op: "read", Path: f.Path, Err: ErrChanged}
 	}
-	return parse(borrow(raw)), nil
+	return parse(Borrow(raw)), nil
 }
 
 // enclosed reports whether text begins and ends as a string, an object or an array does.

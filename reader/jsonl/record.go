@@ -30,8 +30,8 @@ func (r *Record) Root() Value { return Value{record: r, at: int(r.marks[0])} }
 // Get returns the value at a path of keys.
 func (r *Record) Get(path ...string) Value { return r.Root().Get(path...) }
 
-// borrow returns raw as a string without copying it.
-func borrow(raw []byte) string { return unsafe.String(unsafe.SliceData(raw), len(raw)) }
+// Borrow returns raw as a string without copying it. The string lasts as long as raw is left alone.
+func Borrow(raw []byte) string { return unsafe.String(unsafe.SliceData(raw), len(raw)) }
 
 // nesting says how each byte at a mark changes the depth.
 var nesting = [256]int8{'{': 1, '[': 1, '}': -1, ']': -1}

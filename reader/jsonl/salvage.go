@@ -126,7 +126,7 @@ func standsAlone(before, object []byte) bool {
 }
 
 func firstKey(object []byte) (key string) {
-	gjson.Parse(borrow(object)).ForEach(func(name, _ gjson.Result) bool {
+	gjson.Parse(Borrow(object)).ForEach(func(name, _ gjson.Result) bool {
 		key = name.Str
 		return false
 	})
@@ -135,7 +135,7 @@ func firstKey(object []byte) (key string) {
 
 // hasEnvelope reports whether an object has the type and the time that mark a record in most formats.
 func hasEnvelope(object []byte) bool {
-	parsed := gjson.Parse(borrow(object))
+	parsed := gjson.Parse(Borrow(object))
 	return parsed.Get("type").Exists() && parsed.Get("timestamp").Exists()
 }
 

@@ -71,7 +71,7 @@ func (f *File) Backward(ctx context.Context, visit func(*Record) bool) error {
 	if f.Packed() {
 		end = f.packed.length()
 	}
-	pooled := buffers.Get().(*[bufferSize]byte)
+	pooled := buffers.Get()
 	defer buffers.Put(pooled)
 	var onLine []Record // a damaged line may hold several
 	s := newSplitter(Options{}, func(r *Record) bool {

@@ -3,6 +3,7 @@ package jsonl
 import (
 	"cmp"
 	"context"
+	"reflect"
 	"slices"
 	"sync"
 
@@ -25,6 +26,8 @@ type Item[T any] struct {
 
 // Items collects the items of one part of a file.
 type Items[T any] struct {
+	// Notes is for the visitor to append to. Stream passes it on with the items.
+	Notes  []byte
 	items  []Item[T]
 	record *Record
 }
@@ -38,7 +41,7 @@ func Skeleton[T any](
 	ctx context.Context, f *File, options Options, visit func(*Record, *Items[T]),
 ) ([]Item[T], Report, error) {
 	var all []Item[T]
-	report, err := Stream(ctx, f, options, visit, func(items []Item[T], expected int) {
+	report, err := Stream(ctx, f, options, visit, func(items []Item[T], _ []byte, expected int) {
 		if len(all)+len(items) > cap(all) {
 			all = slices.Grow(all, expected-len(all))
 		}
@@ -52,11 +55,11 @@ func Skeleton[T any](
 // with a guess at how many there will be in all.
 func Stream[T any](
 	ctx context.Context, f *File, options Options,
-	visit func(*Record, *Items[T]), take func(items []Item[T], expected int),
+	visit func(*Record, *Items[T]), take func(items []Item[T], notes []byte, expected int),
 ) (Report, error) {
 	workers, count := cmp.Or(options.Tuning.Workers, parallel.Workers()), 1
 	length := min(cmp.Or(options.To, endOfFile), f.Size) - options.From
-	s := &stream[T]{file: f, options: options, visit: visit, take: take}
+	s := &stream[T]{file: f, options: options, visit: visit, take: take, spares: sparePartsOf[T]()}
 	s.size = int64(options.Tuning.PartSize)
 	if s.size == 0 {
 		s.size = min(max(length/int64(turnsForAWorker*workers), leastPart), largestPart)
@@ -73,15 +76,15 @@ type stream[T any] struct {
 	file    *File
 	options Options
 	visit   func(*Record, *Items[T])
-	take    func([]Item[T], int)
+	take    func([]Item[T], []byte, int)
 	size    int64
+	spares  *parallel.Spares[part[T]]
 	// Of the parts taken. Only the worker who is taking touches them.
 	report Report
 	items  int
 
 	mutex         sync.Mutex
 	parts         []*part[T] // those that are scanned and not yet taken
-	spare         []*part[T]
 	started, next int
 	taking        bool
 	err           error
@@ -90,6 +93,16 @@ type stream[T any] struct {
 type part[T any] struct {
 	Items[T]
 	report Report
+}
+
+// mostSpareItems keeps a part that held a whole packed file from being kept.
+const mostSpareItems = 16 << 10
+
+var spareParts sync.Map // by the type of their items
+
+func sparePartsOf[T any]() *parallel.Spares[part[T]] {
+	spares, _ := spareParts.LoadOrStore(reflect.TypeFor[T](), new(parallel.Spares[part[T]]))
+	return spares.(*parallel.Spares[part[T]])
 }
 
 func (s *stream[T]) work(ctx context.Context) {
@@ -111,7 +124,7 @@ func (s *stream[T]) work(ctx context.Context) {
 			}
 			s.report.Append(p.report)
 			s.items += len(p.items)
-			s.take(p.items, s.expected())
+			s.take(p.items, p.Notes, s.expected())
 		}
 	}
 }
@@ -134,11 +147,8 @@ func (s *stream[T]) start() (int, *part[T]) {
 	if s.started == len(s.parts) || s.err != nil {
 		return 0, nil
 	}
-	p := new(part[T])
-	if last := len(s.spare) - 1; last >= 0 {
-		p, s.spare = s.spare[last], s.spare[:last]
-	}
-	p.items = p.items[:0]
+	p := s.spares.Get()
+	p.items, p.Notes = p.items[:0], p.Notes[:0]
 	s.started++
 	return s.started - 1, p
 }
@@ -158,7 +168,11 @@ func (s *stream[T]) finish(i int, p *part[T], err error) *part[T] {
 func (s *stream[T]) taken(p *part[T]) *part[T] {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	s.spare, s.parts[s.next] = append(s.spare, p), nil
+	if cap(p.items) <= mostSpareItems && cap(p.Notes) <= largestPart {
+		p.record = nil
+		s.spares.Put(p)
+	}
+	s.parts[s.next] = nil
 	s.next++
 	return s.due()
 }

@@ -129,7 +129,7 @@ func (k *skipper) endsWithKey() bool {
 	const reach = 128 // more than any key, so that a line of colons costs no more than another
 	tail := k.kept[max(len(k.kept)-reach, 0):]
 	key, _ := keyBefore(tail, len(tail)-1)
-	return slices.Contains(k.keys, borrow(key))
+	return slices.Contains(k.keys, Borrow(key))
 }
 
 func (k *skipper) drop(n int) {

@@ -19,7 +19,7 @@ func (v Value) UnixMilli() int64 {
 }
 
 func anyTime(text []byte) int64 {
-	if t := ParseTime(borrow(text)); !t.IsZero() {
+	if t := ParseTime(Borrow(text)); !t.IsZero() {
 		return t.UnixMilli()
 	}
 	return 0

@@ -70,6 +70,17 @@ func (v Value) Int() int64 {
 	if c := v.first(); c != '-' && (c < '0' || c > '9') {
 		return 0
 	}
+	const mostDigits = 15 // so that it is exact as a float too
+	var n int64
+	for i, c := range v.record.text[v.at : v.record.marks[v.mark]+1] {
+		if i > 0 && (c == ',' || c == '}') {
+			return n
+		}
+		if c < '0' || c > '9' || i == mostDigits {
+			break
+		}
+		n = 10*n + int64(c-'0')
+	}
 	return v.Peek().Int()
 }
 
@@ -82,7 +93,7 @@ func (v Value) Peek() gjson.Result {
 	if v.IsObject() || v.IsArray() {
 		end = v.record.marks[v.record.closer(v.mark)] + 1
 	}
-	return parse(borrow(v.record.text[v.at:end]))
+	return parse(Borrow(v.record.text[v.at:end]))
 }
 
 // IsBlank reports whether the value is no string, or one of only white space. It decodes only a

@@ -59,7 +59,7 @@ func (l *lineReader) scan(ctx context.Context, options reader.Options) ([]Item, 
 		outs.Put(out)
 	}
 	items := l.items
-	take := func(found []jsonl.Item[Item], expected int) {
+	take := func(found []jsonl.Item[Item], _ []byte, expected int) {
 		if len(items)+len(found) > cap(items) {
 			items = slices.Grow(items, max(len(l.items)+expected-len(items), len(found)))
 		}

@@ -87,7 +87,7 @@ func (l *loader) load(entry *thread.Entry, at step, detail thread.Detail) (threa
 	}
 	l.fill(&event, own.out, at.index, detail)
 	for _, part := range at.joined {
-		if part.part == IsResult && detail&thread.CallOnly != 0 && isWholeCall(event.Tool) {
+		if part.part == IsResult && detail&thread.TextOnly != 0 && isWholeCall(event.Tool) {
 			continue
 		}
 		other, err := l.decode(part, &l.other)
@@ -111,9 +111,9 @@ func (l *loader) load(entry *thread.Entry, at step, detail thread.Detail) (threa
 	return event, nil
 }
 
-// isWholeCall is false for a shell call whose command only its result may tell.
+// isWholeCall is false for a shell call whose command or id only its result may tell.
 func isWholeCall(tool *thread.Tool) bool {
-	return tool != nil && (tool.Action != thread.Shell || tool.Command != "")
+	return tool != nil && (tool.Action != thread.Shell || tool.Command != "" && tool.CallID != "")
 }
 
 // fill runs the fill of one item.

@@ -99,6 +99,9 @@ func conformThread(t *testing.T, found *catalog.Session, agent *thread.Subagent)
 		}
 	}
 
+	conformTexts(t, conversation.Thread, events)
+	conformTexts(t, open(reader.Options{DefaultFieldsOnly: true}).Thread, events)
+
 	for _, event := range events {
 		all, byDefault := sampleWords(&event)
 		for _, word := range all {
@@ -109,11 +112,32 @@ func conformThread(t *testing.T, found *catalog.Session, agent *thread.Subagent)
 			}
 		}
 		for _, word := range byDefault {
+			if open(reader.Options{Filter: wordFilter(word), DefaultFieldsOnly: true}).Entry(event.Ref).CannotMatch {
+				t.Errorf("#%d holds %q in a default field, but is screened", event.Ref, word)
+			}
 			conformPrefilter(t, found.Handle, word, reader.Scope{Subagents: agent != nil, DefaultFieldsOnly: true})
 		}
 	}
 	if cacheable, ok := found.Handle.(reader.Cacheable); ok && agent == nil {
 		conformSnapshot(t, cacheable, events)
+	}
+}
+
+// conformTexts checks that thread.TextOnly gives the searched texts that a whole Load does.
+func conformTexts(t *testing.T, th *thread.Thread, events []thread.Event) {
+	searched := func(e *thread.Event) []any {
+		parts := []any{e.Kind, e.Role, e.Name, e.UUID, e.Birth, e.Time.UnixMilli(), e.Text}
+		if e.Tool != nil {
+			parts = append(parts, e.Tool.Action, e.Tool.CallID, e.Tool.Command)
+		}
+		return parts
+	}
+	for i := range events {
+		event, err := th.Load(i+1, thread.TextOnly)
+		Must(t, err)
+		if diff := cmp.Diff(searched(&events[i]), searched(&event)); diff != "" {
+			t.Errorf("#%d differs when only its text is loaded:\n%s", i+1, diff)
+		}
 	}
 }
 

@@ -124,6 +124,12 @@ func (r *Reader) Bytes() []byte { return r.take(r.Count()) }
 // Text reads what Writer.Text wrote.
 func (r *Reader) Text() string { return string(r.Bytes()) }
 
+// AtEnd reports whether all has been read.
+func (r *Reader) AtEnd() bool { return r.at == len(r.data) }
+
+// Rest returns all that has not been read, without copying it.
+func (r *Reader) Rest() []byte { return r.take(len(r.data) - r.at) }
+
 func (r *Reader) take(n int) []byte {
 	if n > len(r.data)-r.at {
 		r.Fail()

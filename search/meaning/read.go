@@ -59,13 +59,15 @@ func (r *run) readThread(
 	ctx context.Context, m *matcher, s *session, c *search.Candidate, t *thread.Thread, ownTurn int,
 ) error {
 	newTurn := true
+	var event thread.Event
+	var err error
 	for ref := 1; ref <= t.Len() && ctx.Err() == nil; ref++ {
 		entry := t.Entry(ref)
 		newTurn = newTurn || entry.IsPrompt()
 		if !r.scan.Covers(entry) {
 			continue
 		}
-		event, err := t.Load(ref, r.scan.DetailToCount(entry))
+		event, err = t.Load(ref, r.scan.DetailToCount(entry))
 		if err != nil {
 			return err
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"clew/reader"
 	"clew/reader/jsonl"
 	"clew/thread"
 )
@@ -35,15 +36,15 @@ type assembler struct {
 	unknown  thread.Counts
 	warnings []thread.Warning
 
-	searchesSpilled bool
-	chain           *thread.Chain
-	nodes           []int32 // for each event, its record in the chain or the last one before it
-	paths           []string
-	fileEnds        []int // the length of the chain after each file
-	names           []string
-	actions         []thread.Action
-	file            int32
-	taken, room     int // items of the current file: so far, and that there is room for
+	options     reader.Options
+	chain       *thread.Chain
+	nodes       []int32 // for each event, its record in the chain or the last one before it
+	paths       []string
+	fileEnds    []int // the length of the chain after each file
+	names       []string
+	actions     []thread.Action
+	file        int32
+	taken, room int // items of the current file: so far, and that there is room for
 
 	// These hold indexes of events.
 	unanswered map[uint64]int32
@@ -61,13 +62,11 @@ type earlyResult struct {
 	blockSpan blockSpan
 }
 
-// newAssembler returns an empty assembler. If searchesSpilled, a call whose result was moved to a
-// file is never ruled out.
-func newAssembler(searchesSpilled bool) *assembler {
+func newAssembler(options reader.Options) *assembler {
 	return &assembler{
-		searchesSpilled: searchesSpilled, chain: thread.NewChain(0), compaction: -1,
+		options: options, chain: thread.NewChain(0), compaction: -1,
 		unanswered: map[uint64]int32{}, starters: map[uint32]int32{},
-		unclaimed: map[uint64]earlyResult{}, meter: meter{byID: map[[2]string]int{}},
+		unclaimed: map[uint64]earlyResult{},
 	}
 }
 
@@ -93,7 +92,7 @@ func (a *assembler) add(s *skeleton, expected int) {
 	for i := range s.items {
 		a.chain.Warm(s.items[i].Value.id)
 	}
-	isNew := false
+	isNew, notes := false, s.notes
 	for i := range s.items {
 		it, at := &s.items[i].Value, blockSpan{s.items[i].Span, s.items[i].Value.block, a.file}
 		if it.kind == unknownRecord {
@@ -111,9 +110,10 @@ func (a *assembler) add(s *skeleton, expected int) {
 				Kind: it.link, Type: uint8(it.kind), Unlinked: it.flags&unlinked != 0,
 				IsReply: it.kind == assistantRecord,
 			})
-			if isNew && s.usage != nil {
-				reply, hasUsage := s.usage[at.span.Offset]
-				a.meter.add(it, reply, hasUsage)
+			if isNew && a.options.Usage {
+				var usage []byte
+				usage, notes = usageAt(notes, at.span.Offset)
+				a.meter.add(it, usage)
 			}
 		}
 		if isNew {
@@ -133,6 +133,9 @@ func (a *assembler) grow(items int) {
 	a.places = slices.Grow(a.places, events)
 	a.nodes = slices.Grow(a.nodes, events)
 	a.chain.Grow(items)
+	if a.options.Usage {
+		a.meter.grow(items)
+	}
 }
 
 func (it *item) isLink() bool {
@@ -213,7 +216,10 @@ func (a *assembler) attach(event int32, it *item, at blockSpan) {
 	entry := &a.entries[event]
 	a.places[event].result = at
 	entry.MayFail = it.flags&mayFail != 0
-	entry.CannotMatch = entry.CannotMatch && it.flags&cannotMatch != 0 && (!a.searchesSpilled || it.flags&spilled == 0)
+	if !a.options.DefaultFieldsOnly || entry.MaySpeak() {
+		isElsewhere := a.options.Spilled && it.flags&spilled != 0
+		entry.CannotMatch = entry.CannotMatch && it.flags&cannotMatch != 0 && !isElsewhere
+	}
 	if it.task != 0 && (entry.Name == "Workflow" || entry.Name == "TaskCreate") {
 		a.starters[it.task] = event
 	}

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"clew/reader/jsonl"
+	"clew/reader/kit"
 )
 
 // A recordKind is a record's type. Those from userRecord to progressRecord are links of the chain.
@@ -52,6 +53,7 @@ type envelope struct {
 	recordType                     []byte
 	uuid, parent, timestamp        jsonl.Value
 	message, origin, toolUseResult jsonl.Value
+	request                        jsonl.Value
 	kind                           recordKind
 	linked                         bool // it has a parentUuid, if only a null one
 	sidechain, meta, summary       bool
@@ -59,13 +61,13 @@ type envelope struct {
 }
 
 var envelopeFields = jsonl.KeysOf("type", "uuid", "parentUuid", "timestamp", "message", "origin", "toolUseResult",
-	"isSidechain", "isMeta", "isCompactSummary", "isApiErrorMessage")
+	"isSidechain", "isMeta", "isCompactSummary", "isApiErrorMessage", "requestId")
 
 func (e *envelope) read(r *jsonl.Record) {
-	var v [11]jsonl.Value
+	var v [12]jsonl.Value
 	r.Root().Pick(envelopeFields, v[:])
 	e.recordType, e.uuid, e.parent, e.timestamp = v[0].Bytes(), v[1], v[2], v[3]
-	e.message, e.origin, e.toolUseResult = v[4], v[5], v[6]
+	e.message, e.origin, e.toolUseResult, e.request = v[4], v[5], v[6], v[11]
 	e.sidechain, e.meta, e.summary, e.apiError = v[7].IsTrue(), v[8].IsTrue(), v[9].IsTrue(), v[10].IsTrue()
 	e.kind, e.linked = kindOf(e.recordType), e.parent != jsonl.Value{}
 }
@@ -76,6 +78,14 @@ func (e *envelope) isMessage() bool {
 		return !e.meta || string(e.origin.Get("kind").Bytes()) == "channel"
 	}
 	return e.kind == assistantRecord
+}
+
+// timeOf is parseTime for a value, and quicker on the usual form, which has no more than milliseconds.
+func timeOf(v jsonl.Value) time.Time {
+	if len(v.Escaped()) == len("2026-01-02T03:04:05.678Z") {
+		return kit.FromMillis(v.UnixMilli())
+	}
+	return parseTime(v.Bytes())
 }
 
 // parseTime returns the zero time for what is not a time.

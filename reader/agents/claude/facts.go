@@ -69,24 +69,19 @@ func (f *facts) see(r *jsonl.Record) bool {
 	return true
 }
 
+var settingFields = jsonl.KeysOf("cwd", "gitBranch", "version", "permissionMode")
+
 func (f *facts) seeMessage(r *jsonl.Record, e *envelope) {
 	f.hasMessage, f.successor = true, ""
-	f.lastActivity = kit.Later(f.lastActivity, parseTime(e.timestamp.Bytes()))
-	field := r.Root().Fields()
-	for field.Next() {
-		switch string(field.Key) {
-		case "cwd":
-			if cwd := field.Value().Bytes(); len(cwd) > 0 && string(cwd) != f.cwd() {
-				f.cwds = append(f.cwds, string(cwd))
-			}
-		case "gitBranch":
-			setText(&f.branch, field.Value())
-		case "version":
-			setText(&f.version, field.Value())
-		case "permissionMode":
-			setText(&f.mode, field.Value())
-		}
+	f.lastActivity = kit.Later(f.lastActivity, timeOf(e.timestamp))
+	var v [4]jsonl.Value
+	r.Root().Pick(settingFields, v[:])
+	if cwd := v[0].Bytes(); len(cwd) > 0 && string(cwd) != f.cwd() {
+		f.cwds = append(f.cwds, string(cwd))
 	}
+	setText(&f.branch, v[1])
+	setText(&f.version, v[2])
+	setText(&f.mode, v[3])
 	if e.kind == assistantRecord && (!e.sidechain || r.Get("agentId").Exists()) {
 		if model := e.message.Get("model"); !opensWith(model, syntheticModel) {
 			setText(&f.model, model)

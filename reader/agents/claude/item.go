@@ -48,7 +48,7 @@ type items = []jsonl.Item[item]
 type skeleton struct {
 	items  items
 	names  []string
-	usage  map[int64]replyUsage // by the offset of the record; only if asked for
+	notes  []byte
 	report jsonl.Report
 }
 

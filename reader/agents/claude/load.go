@@ -22,6 +22,7 @@ type loader struct {
 	folders []string
 	// agents returns the subagents that events may link to. It is called only when one might.
 	agents func() *agentIndex
+	texts  *keptTexts // nil until one is kept or wanted
 	recent [2]*record // calls that share a record share that of their results too
 
 	// If transient, an event lasts only until the next Load, so that the buffers of records are
@@ -75,7 +76,7 @@ func (r *record) read(fetched *jsonl.Record) {
 		case "uuid":
 			r.uuid = f.Value().String()
 		case "timestamp":
-			r.time = parseTime(f.Value().Bytes())
+			r.time = timeOf(f.Value())
 		case "message":
 			message = f.Value()
 		case "content":
@@ -132,6 +133,14 @@ func (l *loader) Load(ref int, detail thread.Detail) (thread.Event, error) {
 	if err != nil {
 		return thread.Event{}, err
 	}
+	var skimmed thread.Event
+	if detail&thread.TextOnly != 0 && l.skim(&skimmed, p) {
+		return skimmed, nil
+	}
+	return l.load(p, detail)
+}
+
+func (l *loader) load(p place, detail thread.Detail) (thread.Event, error) {
 	r, err := l.fetch(p.own)
 	if err != nil {
 		return thread.Event{}, err
@@ -173,6 +182,10 @@ func (l *loader) origin(at blockSpan) thread.Origin {
 }
 
 func (l *loader) Close() (err error) {
+	if l.texts != nil {
+		l.texts.release()
+		l.texts = nil
+	}
 	for _, f := range l.files {
 		err = errors.Join(err, f.Close())
 	}

@@ -27,7 +27,7 @@ type takeFunc func(part *skeleton, expected int)
 
 func scanning(ctx context.Context, options reader.Options) scanFunc {
 	return func(_ int, f *jsonl.File, take takeFunc) (jsonl.Report, error) {
-		return streamFile(ctx, f, options, take)
+		return newScanner(nil, options).stream(ctx, f, 0, take)
 	}
 }
 
@@ -103,7 +103,7 @@ func (s *session) openThread(
 	scan scanFunc, choose func(file int, all items) items,
 ) (*thread.Thread, *assembler, error) {
 	l, t := s.newLoader(ctx, agent), &thread.Thread{}
-	a := newAssembler(options.Spilled)
+	a := newAssembler(options)
 	for i, path := range paths {
 		f, err := jsonl.Open(path)
 		var report jsonl.Report
@@ -116,6 +116,9 @@ func (s *session) openThread(
 				anyKnown = anyKnown || slices.ContainsFunc(part.items, isKnown)
 				part.items = choose(i, part.items)
 				a.add(part, expected)
+				if options.DefaultFieldsOnly {
+					l.keptTexts().keep(i, part.notes)
+				}
 			})
 		}
 		if err != nil {

@@ -1,17 +1,18 @@
 package claude
 
 import (
+	"clew/reader"
 	"clew/reader/jsonl"
-
 	"clew/thread"
 )
 
 // A recordScan is the work on one record.
 type recordScan struct {
 	envelope
-	record *jsonl.Record
-	out    *jsonl.Items[item]
-	base   item // what the record's items have in common
+	record  *jsonl.Record
+	out     *jsonl.Items[item]
+	options *reader.Options
+	base    item // what the record's items have in common
 }
 
 func (r *recordScan) add(it item) {
@@ -25,8 +26,15 @@ func (r *recordScan) addForm(f form) {
 	r.add(it)
 }
 
+// screen rules out an item by its record, where the scan has left that to be done for those that are searched.
+func (r *recordScan) screen(it *item) {
+	if r.options.DefaultFieldsOnly && r.options.Filter != nil {
+		it.flags |= flagIf(r.options.Filter.Index(r.record.Raw()) < 0, cannotMatch)
+	}
+}
+
 func (s *scanner) visit(record *jsonl.Record, out *jsonl.Items[item]) {
-	r := recordScan{record: record, out: out}
+	r := recordScan{record: record, out: out, options: &s.options}
 	r.read(record)
 	if r.kind == sideRecord {
 		return
@@ -60,12 +68,14 @@ func (s *scanner) visit(record *jsonl.Record, out *jsonl.Items[item]) {
 
 var (
 	messageFields = jsonl.KeysOf("content", "model")
+	paidFields    = jsonl.KeysOf("content", "model", "id", "usage")
+	contentField  = jsonl.KeysOf("content")
 	outcomeFields = jsonl.KeysOf("taskId", "task", "error")
 )
 
 func (r *recordScan) user() {
-	var v [2]jsonl.Value
-	r.message.Pick(messageFields, v[:])
+	var v [1]jsonl.Value
+	r.message.Pick(contentField, v[:])
 	content := v[0]
 	var s userText
 	if content.IsString() {
@@ -101,12 +111,15 @@ func (r *recordScan) user() {
 	case opensWith(s.text, "Caveat:") || opensWith(s.text, "<local-command-caveat>"):
 		r.base.link = thread.Decoy // version 1.0 hangs every later command on the first caveat
 	}
-	r.addUserText(s)
+	if it := r.addUserText(s); it.form == prompt && r.options.DefaultFieldsOnly {
+		r.noteText(&it, skimmed{text: skimPrompt(content)})
+	}
 }
 
-func (r *recordScan) addUserText(s userText) {
+func (r *recordScan) addUserText(s userText) item {
 	it := r.base
 	it.form = s.form
+	r.screen(&it)
 	if s.form != injected || !r.meta {
 		it.key = hash(s.text.Escaped())
 	}
@@ -114,6 +127,7 @@ func (r *recordScan) addUserText(s userText) {
 		it.task = uint32(hash([]byte(inTag(s.text.Peek().Str, "task-id"))))
 	}
 	r.add(it)
+	return it
 }
 
 func (r *recordScan) result(b *block, index int32) {
@@ -133,12 +147,19 @@ func (r *recordScan) result(b *block, index int32) {
 		it.task = uint32(hash(v[1].Get("id").Bytes()))
 	}
 	it.flags |= flagIf(v[2].Exists(), mayFail)
+	if it.flags&mayFail != 0 {
+		r.screen(&it)
+	}
 	r.add(it)
 }
 
 func (s *scanner) assistant(r *recordScan) {
-	var v [2]jsonl.Value
-	r.message.Pick(messageFields, v[:])
+	var v [4]jsonl.Value
+	if r.options.Usage {
+		r.message.Pick(paidFields, v[:])
+	} else {
+		r.message.Pick(messageFields, v[:])
+	}
 	content, model := v[0], v[1]
 	r.base.link = thread.Step
 	text := reply
@@ -146,8 +167,8 @@ func (s *scanner) assistant(r *recordScan) {
 		text = apiError
 	} else if opensWith(model, syntheticModel) {
 		text = injected // such as "No response requested."
-	} else if s.usage != nil {
-		s.noteUsage(r, model)
+	} else if v[3].IsObject() {
+		r.noteUsage(model, v[2], v[3])
 	}
 	if content.IsString() && !content.IsBlank() {
 		r.addForm(text)
@@ -176,6 +197,9 @@ func (s *scanner) assistant(r *recordScan) {
 				r.result(&b, index)
 				continue
 			}
+		}
+		if r.options.DefaultFieldsOnly && (it.form == reply || it.form == call) {
+			r.skimBlock(&it, &b)
 		}
 		r.add(it)
 	}

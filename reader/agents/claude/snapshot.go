@@ -32,8 +32,9 @@ func (s *session) LoadLinks(memo []byte) {
 func (s *session) Keep(ctx context.Context) (*thread.Thread, reader.Skeleton, error) {
 	var state wire.Writer
 	extensible := false
-	t, a, err := s.openMain(ctx, reader.Options{}, inOnePart(func(_ int, f *jsonl.File) (*skeleton, error) {
-		scanned, err := scanFile(ctx, f, reader.Options{Usage: true})
+	options := reader.Options{Usage: true}
+	t, a, err := s.openMain(ctx, options, inOnePart(func(_ int, f *jsonl.File) (*skeleton, error) {
+		scanned, err := scanFile(ctx, f, options)
 		if err == nil {
 			scanned.write(&state, f.Size)
 			extensible = f.EndsLineAt(f.Size) && scanned.report.Stopped == nil
@@ -119,6 +120,7 @@ func (s *skeleton) extend(ctx context.Context, f *jsonl.File, from int64, option
 		more.items[i].Span.Line += int32(s.report.Lines)
 	}
 	s.items, s.names = append(s.items, more.items...), more.names
+	s.notes = more.notes
 	s.report.Append(more.report)
 	return nil
 }

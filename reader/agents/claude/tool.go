@@ -37,7 +37,7 @@ func (l *loader) loadCall(e *thread.Event, p *place, block fetchedBlock, detail 
 	}
 	// outcome is the client's own account of the call: an object, a string on failure, or absent.
 	var outcome gjson.Result
-	if p.result.exists() && detail&thread.CallOnly == 0 {
+	if p.result.exists() && detail&thread.TextOnly == 0 {
 		r, err := l.fetch(p.result)
 		if err != nil {
 			return err

@@ -1,118 +1,134 @@
 package claude
 
 import (
+	"bytes"
 	"fmt"
-	"strings"
+	"slices"
 
 	"clew/reader/jsonl"
 	"clew/reader/kit"
+	"clew/reader/wire"
 	"clew/thread"
 )
 
-// A replyUsage is what one record says of the reply that it is part of. Each record repeats it, and
-// the last has the full count.
-type replyUsage struct {
-	thread.Usage
-	message, request string
-	advisors         []thread.Usage // consultations, which the reply's own counts leave out
-}
-
-func (s *scanner) noteUsage(r *recordScan, model jsonl.Value) {
-	counts := r.message.Get("usage")
-	if !counts.IsObject() {
-		return
-	}
-	reply := replyUsage{
-		Usage: readCounts(counts), message: r.message.Get("id").String(), request: r.record.Get("requestId").String(),
-	}
-	reply.Model, reply.Time = model.String(), kit.FromMillis(r.base.unixMilli)
-	for iterations := counts.Get("iterations").Objects(); iterations.Next(); {
+// noteUsage keeps what a record says of the reply that it is part of. Each record repeats it, and the last
+// has the full count. Consultations follow the reply, whose own counts leave them out.
+func (r *recordScan) noteUsage(model, id, counts jsonl.Value) {
+	notes, start := beginNote(r.out.Notes, noteKey{r.record.Span.Offset, usageBlock})
+	w := wire.Writer(notes)
+	w.Bytes(id.Bytes())
+	w.Bytes(r.request.Bytes())
+	iterations := writeCounts(&w, model, counts).Objects()
+	for iterations.Next() {
 		if iteration := iterations.Value(); string(iteration.Get("type").Bytes()) == "advisor_message" {
-			advisor := readCounts(iteration)
-			advisor.Model, advisor.Time = iteration.Get("model").String(), reply.Time
-			reply.advisors = append(reply.advisors, advisor)
+			writeCounts(&w, iteration.Get("model"), iteration)
 		}
 	}
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	s.usage[r.record.Span.Offset] = reply
+	r.out.Notes = endNote(w, start)
 }
 
-func readCounts(counts jsonl.Value) (usage thread.Usage) {
-	for f := counts.Fields(); f.Next(); {
-		switch string(f.Key) {
-		case "input_tokens":
-			usage.Input = f.Value().Int()
-		case "output_tokens":
-			usage.Output = f.Value().Int()
-		case "cache_read_input_tokens":
-			usage.CacheRead = f.Value().Int()
-		case "cache_creation_input_tokens":
-			usage.CacheWrite = f.Value().Int()
-		}
+var countFields = jsonl.KeysOf(
+	"input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens", "iterations")
+
+func writeCounts(w *wire.Writer, model, counts jsonl.Value) (iterations jsonl.Value) {
+	var v [5]jsonl.Value
+	counts.Pick(countFields, v[:])
+	w.Bytes(model.Bytes())
+	for _, count := range v[:4] {
+		w.Int64(count.Int())
 	}
-	return usage
+	return v[4]
 }
 
 // A meter counts each request of a thread once. The API gives every reply an id of its own, and a
 // request id. A gateway may give all replies one id and no request id, and then their places in the
 // thread tell them apart.
 type meter struct {
-	replies []replyUsage
-	byID    map[[2]string]int // the latest reply with a message id and a request id
+	replies  []thread.Usage
+	advisors map[int][]thread.Usage // by the index of their reply
+	byID     map[[2]uint64]int      // the latest reply with a message id and a request id
+	model    string                 // the latest, which most replies share
 	// The number of replies before the latest prompt, and before the latest record in the user's role.
 	beforePrompt, beforeUser int
 }
 
-// add takes the next record that is no copy.
-func (m *meter) add(it *item, reply replyUsage, hasUsage bool) {
+// grow makes room for the replies among that many more items.
+func (m *meter) grow(items int) {
+	const itemsPerReply = 4
+	m.replies = slices.Grow(m.replies, items/itemsPerReply)
+	if m.byID == nil {
+		m.byID, m.advisors = make(map[[2]uint64]int, items/itemsPerReply), map[int][]thread.Usage{}
+	}
+}
+
+// add takes the next record that is no copy, with the note on its usage if it has one.
+func (m *meter) add(it *item, note []byte) {
 	if it.kind == userRecord {
 		m.beforeUser = len(m.replies)
 	}
 	if it.link == thread.Prompt {
 		m.beforePrompt = len(m.replies)
 	}
-	if !hasUsage {
+	if note == nil {
 		return
 	}
-	id := [2]string{reply.message, reply.request}
-	if index, seen := m.byID[id]; seen && reply.message != "" && m.continues(index, &reply) {
+	r := wire.Read(note)
+	message, request := r.Bytes(), r.Bytes()
+	reply, id := m.readCounts(&r, it), [2]uint64{hash(message), hash(request)}
+	index, seen := m.byID[id]
+	if seen && len(message) > 0 && (len(request) > 0 || m.continues(index, &reply)) {
 		reply.Key = m.replies[index].Key
 		m.replies[index] = reply
-		return
+		delete(m.advisors, index)
+	} else {
+		index, reply.Key = len(m.replies), keyOf(message, request, it.id)
+		m.byID[id], m.replies = index, append(m.replies, reply)
 	}
-	reply.Key = keyOf(&reply, it.id)
-	m.byID[id] = len(m.replies)
-	m.replies = append(m.replies, reply)
+	for !r.AtEnd() {
+		m.advisors[index] = append(m.advisors[index], m.readCounts(&r, it))
+	}
 }
 
-// continues reports whether a record is part of an earlier reply with the same ids. The result of a
-// reply's first call can be written before its second call.
-func (m *meter) continues(index int, reply *replyUsage) bool {
+func (m *meter) readCounts(r *wire.Reader, it *item) thread.Usage {
+	if model := r.Bytes(); string(model) != m.model {
+		m.model = string(model)
+	}
+	return thread.Usage{
+		Model: m.model, Time: kit.FromMillis(it.unixMilli),
+		Input: r.Int64(), Output: r.Int64(), CacheRead: r.Int64(), CacheWrite: r.Int64(),
+	}
+}
+
+// continues reports whether a record without a request id is part of an earlier reply with its message
+// id. The result of a reply's first call can be written before its second call.
+func (m *meter) continues(index int, reply *thread.Usage) bool {
 	earlier := &m.replies[index]
 	sameInput := earlier.Input == reply.Input && earlier.CacheRead == reply.CacheRead &&
 		earlier.CacheWrite == reply.CacheWrite
-	return reply.request != "" || index >= m.beforeUser || index >= m.beforePrompt && sameInput
+	return index >= m.beforeUser || index >= m.beforePrompt && sameInput
 }
 
 // keyOf returns what every copy of a reply shares. A fork keeps the uuid of its first record, and a
 // side question replays it under a new request id.
-func keyOf(reply *replyUsage, uuid uint64) string {
+func keyOf(message, request []byte, uuid uint64) string {
 	switch {
-	case reply.request != "" && strings.HasPrefix(reply.message, "msg_"):
-		return reply.message
-	case reply.request != "":
-		return reply.message + "/" + reply.request
+	case len(request) > 0 && bytes.HasPrefix(message, []byte("msg_")):
+		return string(message)
+	case len(request) > 0:
+		return string(message) + "/" + string(request)
 	case uuid != 0:
-		return fmt.Sprintf("%s/%x", reply.message, uuid)
+		return fmt.Sprintf("%s/%x", message, uuid)
 	}
 	return ""
 }
 
 func (m *meter) usage() (all []thread.Usage) {
-	for _, reply := range m.replies {
-		all = append(all, reply.Usage)
-		for i, advisor := range reply.advisors {
+	if len(m.advisors) == 0 {
+		return m.replies
+	}
+	for index, reply := range m.replies {
+		all = append(all, reply)
+		for i, advisor := range m.advisors[index] {
 			if reply.Key != "" {
 				advisor.Key = fmt.Sprint(reply.Key, "/advisor/", i)
 			}

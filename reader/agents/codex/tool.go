@@ -39,7 +39,7 @@ func (l *loader) loadCall(s *step, event *thread.Event, detail thread.Detail) {
 		tool.Followup = &thread.Followup{Task: s.link, Acts: gjson.GetBytes(tool.Input, "chars").Str != ""}
 	}
 	output := s.call.output
-	if output == nil || detail&thread.CallOnly != 0 {
+	if output == nil || detail&thread.TextOnly != 0 {
 		return
 	}
 	o := parseOutput(l.text(*output))
