@@ -23,6 +23,9 @@ type Client struct {
 	// only when nothing else matches.
 	Alias func(Handle) string
 
+	// FindOne, if set, is Source.Find for the session with a native id, at a cost that does not grow with the
+	// number of sessions. It is not sure where it takes the other sessions to tell.
+	FindOne func(ctx context.Context, root, id string) (handles []Handle, sure bool)
 	// Merge, if set, is given what was found below all roots, and returns one handle for each session.
 	Merge func([]Handle) []Handle
 	// SharedFiles are the plain names of the files in which it keeps something of every session.

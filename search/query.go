@@ -33,7 +33,7 @@ func Compile(text string, how Syntax) (*Query, error) {
 	}
 	q := &Query{Text: text, Syntax: how}
 	if !how.Regex {
-		q.find, q.phrases = prefilter.NewLiteral(text, how.CaseSensitive).Find, prefilter.FoldedForms(text)
+		q.find, q.phrases = prefilter.NewLiteral(text, how.CaseSensitive).Find, prefilter.Phrases(text)
 		return q, nil
 	}
 	flags, prefix := syntax.Perl&^syntax.OneLine, "(?m)"

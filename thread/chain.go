@@ -38,7 +38,6 @@ type Chain struct {
 	queued  map[uint64]int32 // text of a waiting prompt -> the number of nodes when it was typed
 	typedAt map[int32]int32  // the same number, for each prompt that had waited
 
-	warmed   uint32 // keeps the compiler from dropping the loads of Warm
 	rewrites rewrites
 	lastCopy int32 // the original of the record just added, if that repeated this file's history
 	ownNodes bool  // the current file has had a record that is no copy
@@ -77,10 +76,6 @@ func (c *Chain) Grow(n int) {
 	c.nodes = append(make([]node, 0, len(c.nodes)+n), c.nodes...)
 	c.ids = idTableOf(c.nodes, cap(c.nodes))
 }
-
-// Warm says that a record will soon be added. Called for many in a row, it lets the processor fetch
-// their places in memory together, where Add would wait for each.
-func (c *Chain) Warm(id uint64) { c.warmed += c.ids[uint32(id)&uint32(len(c.ids)-1)] }
 
 // Len returns the number of records that were no copies.
 func (c *Chain) Len() int { return len(c.nodes) }

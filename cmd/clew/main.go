@@ -19,7 +19,7 @@ const cleanUpTime = 2 * time.Second
 
 func main() {
 	paceCollector()
-	parallel.Settle(mostWorkers())
+	parallel.Limit(mostWorkers())
 	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, func() {
 		time.Sleep(cleanUpTime)

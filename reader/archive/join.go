@@ -54,6 +54,12 @@ func (a *Archive) Join(ctx context.Context, c *catalog.Catalog, originals []*cat
 	return all
 }
 
+// Mentions implements catalog.Archive. Trouble with the index is left for Join to report.
+func (a *Archive) Mentions(ctx context.Context, id string) bool {
+	records, err := a.listed(ctx)
+	return err != nil || slices.ContainsFunc(records, func(r *record) bool { return r.ID == id || r.ContinuedIn == id })
+}
+
 // isFor reports whether the session was archived from a store that the catalog stands for.
 func (r *record) isFor(c *catalog.Catalog) bool {
 	holds := func(root string) bool { return thread.Within(r.Transcript, root) }

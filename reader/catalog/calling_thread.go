@@ -128,6 +128,9 @@ const recentParents = 20
 // Identified returns the thread with a client's own ids, or nil. An empty source stands for any.
 // If a subagent was named and is not in the store, only its session is returned.
 func (c *Catalog) Identified(ctx context.Context, source string, id reader.Identity) (*Session, *thread.Subagent) {
+	if session := c.findOne(ctx, source, id.Session); session != nil {
+		return session, session.SubagentWithID(ctx, id.Subagent)
+	}
 	all := matching(c.All(ctx), func(s *Session) bool { return source == "" || s.Source.Name() == source })
 	for _, session := range matching(all, func(s *Session) bool { return s.Location.ID == id.Session || s.HexID() == id.Session }) {
 		if _, err := session.Describe(ctx); errors.Is(err, reader.ErrNoSession) {

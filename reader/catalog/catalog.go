@@ -36,6 +36,10 @@ type Catalog struct {
 	once        sync.Once
 	found       []*Session
 	projectKeys sync.Map // by directory
+
+	finding sync.Mutex
+	single  *Session // the one that was found before All was asked for
+	listed  bool
 }
 
 // Labels is what the user has added to sessions in clew's own files.
@@ -48,6 +52,8 @@ type Labels interface {
 type Archive interface {
 	// Join returns each session once: an original, read with its copies if they hold more, or those alone.
 	Join(ctx context.Context, c *Catalog, originals []*Session) []*Session
+	// Mentions reports whether it has a copy of the session with a native id, or of one that it continues.
+	Mentions(ctx context.Context, id string) bool
 }
 
 // A Place is a root in which one source looks.
@@ -60,24 +66,31 @@ type Place struct {
 func (c *Catalog) Places() []Place {
 	var places []Place
 	for _, source := range c.Sources {
-		var roots []string
-		if len(c.Roots) == 0 {
-			roots = source.Roots(c.Env)
-		}
-		for _, root := range slices.Concat(c.Roots, c.ExtraRoots) {
-			// A copied home may come from any system.
-			for _, system := range []string{"linux", "darwin", "windows"} {
-				roots = append(roots, source.Roots(reader.Env{Home: root, OS: system})...)
-			}
-			roots = append(roots, root)
-		}
-		for i, root := range roots {
-			if filepath.IsAbs(root) && !slices.Contains(roots[:i], root) {
-				places = append(places, Place{source, root})
-			}
+		for _, root := range c.rootsOf(source) {
+			places = append(places, Place{source, root})
 		}
 	}
 	return places
+}
+
+func (c *Catalog) rootsOf(source reader.Source) (distinct []string) {
+	var roots []string
+	if len(c.Roots) == 0 {
+		roots = source.Roots(c.Env)
+	}
+	for _, root := range slices.Concat(c.Roots, c.ExtraRoots) {
+		// A copied home may come from any system.
+		for _, system := range []string{"linux", "darwin", "windows"} {
+			roots = append(roots, source.Roots(reader.Env{Home: root, OS: system})...)
+		}
+		roots = append(roots, root)
+	}
+	for _, root := range roots {
+		if filepath.IsAbs(root) && !slices.Contains(distinct, root) {
+			distinct = append(distinct, root)
+		}
+	}
+	return distinct
 }
 
 // All returns every session found, the most recently modified first. None has been read yet, so
@@ -85,18 +98,12 @@ func (c *Catalog) Places() []Place {
 func (c *Catalog) All(ctx context.Context) []*Session {
 	c.once.Do(func() {
 		var found []*Session
-		places := c.Places()
 		for _, source := range c.Sources {
-			var roots []string
-			for _, place := range places {
-				if place.Source.Name() == source.Name() {
-					roots = append(roots, place.Root)
-				}
-			}
-			found = append(found, c.FindIn(ctx, source, roots)...)
+			found = append(found, c.FindIn(ctx, source, c.rootsOf(source))...)
 		}
 		sortByModified(found)
-		if c.found = withoutCopies(ctx, found); c.Archive != nil {
+		c.found = withoutCopies(ctx, found)
+		if c.Archive != nil {
 			c.found = c.Archive.Join(ctx, c, c.found)
 		}
 		if c.Deleted {
@@ -105,6 +112,7 @@ func (c *Catalog) All(ctx context.Context) []*Session {
 		if !slices.IsSortedFunc(c.found, byModified) {
 			sortByModified(c.found)
 		}
+		c.keepSingle(c.found)
 	})
 	return c.found
 }
@@ -115,6 +123,10 @@ func (c *Catalog) FindIn(ctx context.Context, source reader.Source, roots []stri
 	for _, root := range roots {
 		handles = append(handles, c.find(ctx, Place{source, root})...)
 	}
+	return c.adoptMerged(source, handles)
+}
+
+func (c *Catalog) adoptMerged(source reader.Source, handles []reader.Handle) []*Session {
 	if merge := source.Client().Merge; merge != nil {
 		handles = merge(handles)
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"clew/reader"
+	"clew/reader/jsonl"
 	"clew/thread"
 )
 
@@ -103,6 +104,9 @@ func (c *Catalog) Emptiness() string {
 
 func (c *Catalog) selectPath(ctx context.Context, path string) (*Session, error) {
 	// A transcript in a store is read with all that the store knows of it.
+	if found := c.findOne(ctx, "", jsonl.Stem(path)); found != nil && found.Location.Path == filepath.Clean(path) {
+		return found, nil
+	}
 	var sessions []*Session
 	if slices.ContainsFunc(c.Places(), func(place Place) bool { return thread.Within(path, place.Root) }) {
 		sessions = matching(c.All(ctx), func(f *Session) bool {
@@ -139,6 +143,9 @@ func (c *Catalog) selectPath(ctx context.Context, path string) (*Session, error)
 }
 
 func (c *Catalog) selectNamed(ctx context.Context, name, project string) (*Session, error) {
+	if found := c.findOne(ctx, "", name); found != nil {
+		return found, nil
+	}
 	all := c.All(ctx)
 	if len(all) == 0 {
 		return nil, NotFound("%s", c.Emptiness())

@@ -2,6 +2,7 @@ package prefilter
 
 import (
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
@@ -24,6 +25,23 @@ func FoldedForms(text string) []string {
 	forms := Forms(text)
 	for i, form := range forms {
 		forms[i] = FoldString(form)
+	}
+	return forms
+}
+
+// Phrases returns folded phrases of which a text holds one if it holds text in any of its Forms. Each costs a
+// Filter a pass, so forms that share enough become one, with a Gap wherever they may differ.
+func Phrases(text string) []string {
+	const enough = 8 // letters and digits
+	forms := FoldedForms(text)
+	shared := strings.Map(func(r rune) rune {
+		if r >= utf8.RuneSelf {
+			return Gap
+		}
+		return Fold(r)
+	}, norm.NFC.String(text))
+	if len(forms) == 2 && !strings.Contains(text, "\n") && len(strings.Join(Words(shared), "")) >= enough {
+		return []string{shared}
 	}
 	return forms
 }

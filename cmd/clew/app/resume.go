@@ -30,7 +30,7 @@ func (r Resume) Run(ctx context.Context, a *App) error {
 		return err
 	}
 	a.noteSuccessor(session)
-	if len(a.Roots) > 0 && len(command.Env) == 0 || !a.inStore(ctx, named.owner) {
+	if len(a.Roots) > 0 && len(command.Env) == 0 || !a.Catalog.InStore(ctx, named.owner) {
 		a.Note("%s finds the session only if it is in its own store.", command.Args[0])
 	}
 	return a.launch(session, command, r.Exec)

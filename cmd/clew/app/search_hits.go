@@ -40,7 +40,7 @@ func (r *searchRun) printable(ctx context.Context, hit *search.Hit, previous *fo
 		return out
 	}
 	out.Session = r.app.printable(ctx, hit.Owner, hit.Session)
-	if r.scope.Session != nil && !r.app.inStore(ctx, hit.Owner) {
+	if r.scope.Session != nil && !r.app.Catalog.InStore(ctx, hit.Owner) {
 		out.Name = hit.Owner.Location.Path
 	}
 	return out

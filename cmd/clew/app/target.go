@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 
 	"clew/cmd/clew/launch"
 	"clew/reader"
@@ -112,11 +111,6 @@ func (a *App) describe(ctx context.Context, owner *catalog.Session) (*thread.Ses
 	return new(*a.printable(ctx, owner, session)), nil
 }
 
-// inStore reports whether a session was found in a store, and not only by its path.
-func (a *App) inStore(ctx context.Context, session *catalog.Session) bool {
-	return slices.Contains(a.Catalog.All(ctx), session)
-}
-
 // addressOf returns the name by which a later request reaches a thread: by its session's Hex ID, or
 // by the path of a transcript that is in no store.
 func (a *App) addressOf(ctx context.Context, t *catalog.Thread) string {
@@ -127,7 +121,7 @@ func (a *App) addressOf(ctx context.Context, t *catalog.Thread) string {
 
 // nameOf returns the name by which a later request reaches a session.
 func (a *App) nameOf(ctx context.Context, owner *catalog.Session) string {
-	if a.inStore(ctx, owner) {
+	if a.Catalog.InStore(ctx, owner) {
 		return owner.HexID()
 	}
 	return owner.Location.Path

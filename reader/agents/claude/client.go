@@ -18,7 +18,8 @@ var profile = reader.Profile{Var: "CLAUDE_CONFIG_DIR", Default: ".claude", Store
 
 func client() reader.Client {
 	return reader.Client{
-		Merge: mergeRoots,
+		Merge:   mergeRoots,
+		FindOne: findOne,
 		Launches: []reader.Launch{{
 			Program:        "claude",
 			Resume:         []string{"claude", "--resume", "{id}"},

@@ -47,7 +47,11 @@ func (s *session) Describe(ctx context.Context) (thread.Session, error) {
 	}
 
 	moved := !s.isSubagent && !s.project.isFor(h.cwd)
-	tail, from, err := readTail(ctx, f, func(t *facts) bool {
+	var enough int64
+	if f.Size == s.stamp.Size {
+		enough = s.shortestTail.Load()
+	}
+	tail, from, err := readTail(ctx, f, enough, func(t *facts) bool {
 		return t.model == "" || t.customTitle+t.aiTitle == "" || moved && t.relocated == ""
 	})
 	if err != nil {

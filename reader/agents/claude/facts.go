@@ -3,6 +3,7 @@ package claude
 import (
 	"cmp"
 	"context"
+	"reflect"
 	"time"
 
 	"clew/reader/jsonl"
@@ -110,8 +111,11 @@ func (f *facts) fillFrom(earlier *facts) {
 }
 
 // readTail reads ever larger windows from the end of a file back to its last message, and up to
-// farthestLook while lacking says so. It returns the offset that it came to.
-func readTail(ctx context.Context, file *jsonl.File, lacking func(*facts) bool) (tail facts, from int64, err error) {
+// farthestLook while lacking says so. It returns the offset that it came to. enough, unless 0, is an
+// end of the file that is known to say all that the first window does.
+func readTail(
+	ctx context.Context, file *jsonl.File, enough int64, lacking func(*facts) bool,
+) (tail facts, from int64, err error) {
 	if file.Packed() {
 		_, err = file.Each(ctx, jsonl.Options{}, tail.see)
 		return tail, 0, err
@@ -119,13 +123,42 @@ func readTail(ctx context.Context, file *jsonl.File, lacking func(*facts) bool) 
 	from = file.Size
 	window := int64(tailWindow)
 	for from > 0 && (!tail.hasMessage || file.Size-from < farthestLook && lacking(&tail)) {
-		var earlier facts
-		if _, err := file.Each(ctx, jsonl.Options{From: max(from-window, 0), To: from}, earlier.see); err != nil {
+		earlier, err := factsBefore(ctx, file, from, cmp.Or(enough, window))
+		if err != nil {
 			return tail, from, err
 		}
+		enough = 0
 		tail.fillFrom(&earlier)
 		from = max(from-window, 0)
 		window = min(4*window, farthestLook/2)
 	}
 	return tail, from, nil
+}
+
+// factsBefore reads the lines that start within a length before an offset.
+func factsBefore(ctx context.Context, file *jsonl.File, end, length int64) (f facts, err error) {
+	_, err = file.Each(ctx, jsonl.Options{From: max(end-length, 0), To: end}, f.see)
+	return f, err
+}
+
+// shortestTail returns the length of a short end of a file that says all that its tailWindow does, or 0.
+// The cache keeps it, since it cannot keep a title.
+func shortestTail(ctx context.Context, path string) int64 {
+	file, err := jsonl.Open(path)
+	if err != nil {
+		return 0
+	}
+	defer file.Close()
+	if file.Packed() {
+		return 0
+	}
+	all, err := factsBefore(ctx, file, file.Size, tailWindow)
+	for length := int64(tailWindow / 32); length < tailWindow && err == nil; length *= 2 {
+		var some facts
+		some, err = factsBefore(ctx, file, file.Size, length)
+		if err == nil && reflect.DeepEqual(some, all) {
+			return length
+		}
+	}
+	return 0
 }

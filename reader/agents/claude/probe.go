@@ -84,7 +84,7 @@ func probeFile(ctx context.Context, path string, withHead, withEnd bool) (p prob
 			return p
 		}
 	}
-	if tail, _, err := readTail(ctx, f, func(*facts) bool { return false }); err == nil {
+	if tail, _, err := readTail(ctx, f, 0, func(*facts) bool { return false }); err == nil {
 		p.successor = tail.successor
 	}
 	return p

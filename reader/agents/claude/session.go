@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"clew/reader"
@@ -26,6 +27,7 @@ type session struct {
 	headOnce, endOnce sync.Once // for the two parts of probed
 	probed            probe
 	lineage           lineage
+	shortestTail      atomic.Int64 // as the cache knows it for the file that stamp describes, or 0
 }
 
 func (s *session) Location() reader.Location {
