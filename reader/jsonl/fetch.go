@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"io/fs"
+	"slices"
 
 	"github.com/tidwall/gjson"
 
@@ -95,7 +96,8 @@ func (v Value) Decode() gjson.Result {
 
 // AppendText appends the content of a string, unescaped.
 func (v Value) AppendText(dst []byte) []byte {
-	if text, ok := appendUnescaped(dst, v.Escaped()); ok {
+	escaped := v.Escaped()
+	if text, ok := appendUnescaped(slices.Grow(dst, len(escaped)), escaped); ok {
 		return text
 	}
 	return append(dst, v.Peek().Str...)

@@ -22,7 +22,7 @@ type keyPattern struct {
 	next               uint8
 }
 
-// KeysOf prepares keys of two or more ASCII letters and underscores.
+// KeysOf prepares keys of ASCII letters and underscores.
 func KeysOf(names ...string) *Keys {
 	keys := &Keys{names: names}
 	for i, name := range names {

@@ -9,7 +9,7 @@ import (
 )
 
 func TestPickAgreesWithFields(t *testing.T) {
-	names := []string{"type", "id", "uuid", "parentUuid", "isCompactSummary"}
+	names := []string{"type", "id", "uuid", "parentUuid", "isCompactSummary", "k"}
 	others := []string{"userType", "subtype", "sessionId", "d", "", `a\"type`, `\"id`, "wasCompactSummary", "xparentUuid"}
 	keys, random := KeysOf(names...), rand.New(rand.NewPCG(9, 10))
 	for range 3000 {

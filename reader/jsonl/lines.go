@@ -23,8 +23,8 @@ const (
 	bufferSize = 256 << 10
 	// peekSize is the first read of a caller who probably wants only a few records.
 	peekSize = 8 << 10
-	// wideSize holds nearly every line that has an image in it.
-	wideSize  = 1 << 20
+	// wideSize holds nearly every line that has an image in it, and most documents that are one line.
+	wideSize  = 2 << 20
 	endOfFile = math.MaxInt64
 )
 

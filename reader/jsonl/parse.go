@@ -56,7 +56,11 @@ func markValue(text []byte) (record *Record, open []byte) {
 	for from := start; from < len(text); from += stretch {
 		to, held := min(from+stretch, len(text)), len(marks)
 		found := stretchMarks.Get().(*[stretch + blockSize]uint32)
-		marks = append(marks, found[:findMarks(text[from:to], uint32(from), &state, found[:])]...)
+		n := findMarks(text[from:to], uint32(from), &state, found[:])
+		if held > 0 && held+n > cap(marks) { // the rest is likely as dense as what has been seen
+			marks = slices.Grow(marks, n+min(held*(len(text)-to)/(from-start), 8*held))
+		}
+		marks = append(marks, found[:n]...)
 		stretchMarks.Put(found)
 		for i := held; i < len(marks); i++ {
 			switch c := text[marks[i]]; {
@@ -100,6 +104,9 @@ func (v Value) Elements(yield func(Value) bool) {
 // yieldScalars yields the strings, numbers and literals between two marks of an array. Each gets a
 // record of its own, since a Value ends at the next mark.
 func yieldScalars(text []byte, yield func(Value) bool) bool {
+	if len(text) == 0 || string(text) == "," {
+		return true
+	}
 	for text = bytes.TrimLeft(text, ", "); len(text) > 0; text = bytes.TrimLeft(text, ", ") {
 		raw := gjson.Parse(Borrow(text)).Raw
 		if raw == "" {

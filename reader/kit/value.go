@@ -95,6 +95,9 @@ func (v Value) Str() string {
 	return strings.Clone(text)
 }
 
+// AppendStr appends what Str returns.
+func (v Value) AppendStr(dst []byte) []byte { return v.value.AppendText(dst) }
+
 // Text returns the content of a string, "" for null, and other values as they are written.
 func (v Value) Text() string {
 	if v.IsString() || !v.Exists() {

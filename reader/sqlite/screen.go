@@ -1,6 +1,7 @@
 package sqlite
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -18,7 +19,9 @@ import (
 // should not pay for the rest, so the pass is made only once many sessions have been asked about.
 type Screen struct {
 	DB       *DB
-	Tables   []string // each has rowids and a column session_id
+	Tables   []string // each has rowids
+	Session  string   // the expression for a row's session; by default the column session_id
+	Where    string   // if set, the condition for the rows that count
 	Column   string   // that holds the text
 	Sessions int      // how many there are
 
@@ -60,8 +63,8 @@ func (s *Screen) pass(ctx context.Context, filter reader.Prefilter) map[string]b
 			return nil
 		}
 		first, size := ends[0].Int(0), (ends[0].Int(1)-ends[0].Int(0))/int64(parts)+1
-		query := "SELECT DISTINCT session_id FROM " + table + " NOT INDEXED" +
-			" WHERE rowid >= ?1 AND rowid < ?1 + ?2 AND may_match(" + s.Column + ")"
+		sessionsWhere := "SELECT DISTINCT " + cmp.Or(s.Session, "session_id") + " FROM " + table + " NOT INDEXED WHERE " + cmp.Or(s.Where, "1")
+		query := sessionsWhere + " AND rowid >= ?1 AND rowid < ?1 + ?2 AND may_match(" + s.Column + ")"
 		found, failures := make([][]Row, parts), make([]error, parts)
 		parallel.Each(parts, func(i int) {
 			found[i], failures[i] = Read(ctx, s.DB, func(tx *Tx) ([]Row, error) {
@@ -71,7 +74,7 @@ func (s *Screen) pass(ctx context.Context, filter reader.Prefilter) map[string]b
 		})
 		// A client that rewrites a session's rows moves them to the end, maybe from a part not yet read.
 		late, err := Read(ctx, s.DB, func(tx *Tx) ([]Row, error) {
-			return tx.Rows("SELECT DISTINCT session_id FROM "+table+" NOT INDEXED WHERE rowid > ?", ends[0].Int(1))
+			return tx.Rows(sessionsWhere+" AND rowid > ?", ends[0].Int(1))
 		})
 		if errors.Join(append(failures, err)...) != nil {
 			return nil

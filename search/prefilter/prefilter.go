@@ -80,7 +80,7 @@ type pass struct {
 	raw      []byte
 	layers   int // of escapes that have been decoded to get raw
 	ruledOut int // the end of the last line that lacks one of the words
-	decoded  int // the end of the last line that was tried decoded
+	decoded  int // the end of the last text that was tried decoded
 }
 
 // index returns the first offset in [from, to) on a line that may hold the needle, or else to.
@@ -113,10 +113,27 @@ func (s *pass) hasWords(line []byte) bool {
 	return !slices.ContainsFunc(s.words, func(word *needle) bool { return !word.in(line, s.layers) })
 }
 
+// inDecodedLine judges the line of a tangled escape. No escape holds a space, so the line is decoded only if
+// what lies between the nearest two hides one of the words.
 func (s *pass) inDecodedLine(at int) bool {
-	start, end := lineAround(s.raw, at)
+	if s.layers == maxLayers {
+		return true
+	}
+	start, end := bytes.LastIndexAny(s.raw[:at], " \n")+1, len(s.raw)
+	if i := bytes.IndexAny(s.raw[at:], " \n"); i >= 0 {
+		end = at + i
+	}
 	s.decoded = end
-	return s.layers == maxLayers || s.in(unescaped(s.raw[start:end]), s.layers+1)
+	near := unescaped(s.raw[start:end])
+	isNear := func(word *needle) bool { return word.in(near, s.layers+1) }
+	if len(s.words) == 0 {
+		return isNear(s.needle)
+	}
+	if !slices.ContainsFunc(s.words, isNear) {
+		return false
+	}
+	start, s.decoded = lineAround(s.raw, at)
+	return s.in(unescaped(s.raw[start:s.decoded]), s.layers+1)
 }
 
 func (n *needle) in(line []byte, layers int) bool {

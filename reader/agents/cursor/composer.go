@@ -167,7 +167,19 @@ func (c *composer) describe(ctx context.Context, _ *kit.Session, d *kit.Descript
 	return err
 }
 
+// screenOf returns the screen for the rows that ownRows picks, of the composers whose ids have no colon.
+func screenOf(db *sqlite.DB, composers int) *sqlite.Screen {
+	return &sqlite.Screen{
+		DB: db, Tables: []string{"cursorDiskKV"}, Column: "value", Sessions: composers,
+		Where:   "(key > 'bubbleId:' AND key < 'bubbleId;' OR key > 'composerData:' AND key < 'composerData;')",
+		Session: "iif(key < 'c', substr(key, 10, instr(substr(key, 10), ':') - 1), substr(key, 14))",
+	}
+}
+
 func (c *composer) mayMatch(ctx context.Context, _ *kit.Session, filter reader.Prefilter) (bool, error) {
+	if !strings.Contains(c.id, ":") && c.editor.screen.RulesOut(ctx, filter, c.id) {
+		return false, nil
+	}
 	return sqlite.Read(ctx, c.editor.db, func(tx *sqlite.Tx) (bool, error) {
 		tx.SetFilter(filter)
 		rows, err := tx.Rows("SELECT 1 FROM cursorDiskKV WHERE "+ownRows+" AND may_match(value) LIMIT 1", c.id)

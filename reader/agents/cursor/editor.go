@@ -20,6 +20,7 @@ import (
 // An editor is the editor's global database, and the workspaces beside it.
 type editor struct {
 	db       *sqlite.DB
+	screen   *sqlite.Screen
 	warn     reader.Warn
 	modified time.Time
 
@@ -39,7 +40,7 @@ func findComposers(ctx context.Context, path string, warn reader.Warn) (found []
 	})
 	var file chat
 	file.touch(sqlite.Files(path)...)
-	e.modified = file.modified
+	e.modified, e.screen = file.modified, screenOf(e.db, len(keys))
 	for _, key := range keys {
 		c := &chat{id: strings.TrimPrefix(key.Text(0), "composerData:")}
 		c.forms[editorForm] = (&composer{editor: e, id: c.id}).form()

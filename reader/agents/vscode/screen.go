@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/tidwall/gjson"
+
 	"clew/reader"
 	"clew/reader/jsonl"
 	"clew/reader/kit"
@@ -20,6 +22,7 @@ type screen struct {
 	replies     []*reply // of every request that was ever in the list
 	standing    []*reply
 	results     []byte
+	path        []gjson.Result // of the latest operation, kept for its room
 }
 
 // A reply is the texts of its parts, one after another, with where each ends.
@@ -75,12 +78,26 @@ func (sc *screen) readDocument(_ context.Context, path string, filter reader.Pre
 	return root.Exists(), nil
 }
 
+var (
+	operationKeys = jsonl.KeysOf("kind", "k", "v", "i")
+	partKeys      = jsonl.KeysOf("kind", "value")
+)
+
 // follow applies an operation, and reports false for one that the client is not known to write.
 func (sc *screen) follow(op jsonl.Value) bool {
-	kind, value, path := op.Get("kind").Int(), kit.Borrow(op.Get("v")), op.Get("k").Peek().Array()
+	var members [4]jsonl.Value
+	op.Pick(operationKeys, members[:])
+	kind, path, value, cut := members[0].Int(), sc.path[:0], kit.Borrow(members[2]), members[3]
+	if members[1].Exists() {
+		members[1].Peek().ForEach(func(_, key gjson.Result) bool {
+			path = append(path, key)
+			return true
+		})
+	}
+	sc.path = path
 	// kept returns how many of a list's n elements the operation leaves.
 	kept := func(n int) int {
-		if cut := op.Get("i"); kind == opPush && cut.Exists() && cut.Int() >= 0 {
+		if kind == opPush && cut.Exists() && cut.Int() >= 0 {
 			return int(min(cut.Int(), int64(n)))
 		} else if kind == opPush {
 			return n
@@ -142,8 +159,16 @@ func (r *reply) cut(parts int) {
 
 func (r *reply) add(parts kit.Value) {
 	for part := range parts.Elements() {
-		_, text := classify(part)
-		r.text = append(r.text, text...)
+		var kind, value kit.Value
+		part.Pick(partKeys, &kind, &value)
+		switch { // the usual two need no copy of their own
+		case kind.Is("toolInvocationSerialized"):
+		case !kind.Exists() && value.IsString():
+			r.text = value.AppendStr(r.text)
+		default:
+			_, text := classify(part)
+			r.text = append(r.text, text...)
+		}
 		r.ends = append(r.ends, len(r.text))
 	}
 }
