@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"strconv"
@@ -17,11 +18,16 @@ func benchCodex(b *bench) error {
 	if _, err := b.checkEvents("codex", s.home, rollout.Summary); err != nil {
 		return err
 	}
-	return b.race(race{
+	outline := race{
 		name: "codex outline", ours: b.outline(s.home, rollout.Summary),
 		peer: "wc", peers: []command{b.peer("wc", "-l", filepath.Join(s.home, rollout.Path))},
 		target: 2.5, memory: usualMemory + 2*float64(rollout.LongestLine)/corpus.MB,
-	})
+	}
+	if err := cmp.Or(b.race(outline), b.buildCache(s.home)); err != nil {
+		return err
+	}
+	outline.target = 0.1
+	return cmp.Or(b.raceCached(outline), b.cacheSize("codex cache size", s.home, rollout.Bytes))
 }
 
 func benchOpencode(b *bench) error {

@@ -45,7 +45,8 @@ func TestEveryPartGetsRightAnswers(t *testing.T) {
 	}
 	for _, figure := range []string{
 		"outline long", "search regex", "cached after append", "rank", "blame", "recap", "hook", "commits hash", "fix rare", "fix common", "stats", "absent sources",
-		"codex outline", "opencode search", "line bytes: export",
+		"cached sentence", "cached recap", "cached codex outline", "meaning by stems", "outline among many",
+		"codex outline", "opencode search", "vscode no hit", "goose limit", "line bytes: export",
 	} {
 		if !strings.Contains(output, " "+figure+" ") {
 			t.Errorf("there is no figure for %s:\n%s", figure, output)

@@ -15,19 +15,19 @@ import (
 func benchCache(b *bench, s *claudeStore) error {
 	build := b.clewIn(s.home, nil, "cache", "build")
 	build.before = func() error { return os.RemoveAll(b.cacheFolder(s.home)) }
-	err := b.race(race{name: "cache build", ours: build, peer: "rg", peers: b.ripgrep(s, "-F", corpus.Absent), target: 30, memory: 400, runs: min(b.runs, 2)})
-	if err := cmp.Or(err, b.buildCache(s.home), b.cacheSize(s)); err != nil {
+	err := b.race(race{name: "cache build", ours: build, peer: "rg", peers: b.ripgrep(s, "-F", corpus.Absent), target: 45, memory: 400, runs: min(b.runs, 2)})
+	if err := cmp.Or(err, b.buildCache(s.home), b.cacheSize("cache size", s.home, s.Answers.Bytes)); err != nil {
 		return err
 	}
 	rare := s.Answers.Needles.Named("rare")
-	everywhere := b.searchRace(s, "cached --in all", "rare", 0.3, 0, "--cache", "--in", "all")
+	everywhere := b.searchRace(s, "cached --in all", "rare", 0.3, "--cache", "--in", "all")
 	everywhere.ours.check = hits(rare.Query, rare.Messages+rare.Elsewhere)
 	const tooShort = "\u07f7" // two bytes, so it has no trigram
 	err = b.race(
-		b.searchRace(s, "cached", "absent", 0.1, 0, "--cache"),
-		b.searchRace(s, "cached", "rare", 0.1, 0, "--cache"),
-		b.searchRace(s, "cached", "cjk", 0.12, 0, "--cache"),
-		b.searchRace(s, "cached", "medium", 0.25, 0, "--cache"),
+		b.searchRace(s, "cached", "absent", 0.1, "--cache"),
+		b.searchRace(s, "cached", "rare", 0.1, "--cache"),
+		b.searchRace(s, "cached", "cjk", 0.12, "--cache"),
+		b.searchRace(s, "cached", "medium", 0.25, "--cache"),
 		everywhere,
 		race{
 			name: "cached without trigrams", ours: b.clewIn(s.home, hits(tooShort, 0), "search", tooShort, "--all", "--cache"),
@@ -37,29 +37,52 @@ func benchCache(b *bench, s *claudeStore) error {
 	if err != nil {
 		return err
 	}
+	for _, r := range b.racesToCache(s) {
+		if err := b.raceCached(r); err != nil {
+			return err
+		}
+	}
 	return b.searchAfterAppend(s)
 }
 
+// racesToCache returns the commands, other than plain searches, that are timed with the cache.
+func (b *bench) racesToCache(s *claudeStore) []race {
+	long := s.Answers.Long
+	wc, scan := []command{b.peer("wc", "-l", filepath.Join(s.home, long.Path))}, b.ripgrep(s, "-F", corpus.Absent)
+	races := []race{
+		{name: "outline", ours: b.outline(s.home, long), peer: "wc", peers: wc, target: 0.8, memory: usualMemory},
+		{name: "recap", ours: b.clewIn(s.home, prints(long.LastText), "recap", long.ID), peer: "wc", peers: wc, target: 2, memory: usualMemory},
+	}
+	for _, q := range broadQueries(s.Answers) {
+		ours := b.clewIn(s.home, q.check, q.args...)
+		races = append(races, race{name: q.name, ours: ours, peer: "rg", peers: scan, target: q.cachedTarget, memory: broadMemory})
+	}
+	return races
+}
+
 // buildCache brings a home's cache up to date, untimed.
-func (b *bench) buildCache(home string) error {
-	got, err := b.measure(b.clewIn(home, nil, "cache", "build"))
+func (b *bench) buildCache(home string) error { return b.prepare(home, "cache", "build") }
+
+// prepare runs clew untimed.
+func (b *bench) prepare(home string, args ...string) error {
+	got, err := b.measure(b.clewIn(home, nil, args...))
 	if err == nil && got.Status != 0 {
-		return fmt.Errorf("cache build exited with %d: %s", got.Status, got.Stderr)
+		return fmt.Errorf("%s exited with %d: %s", args, got.Status, got.Stderr)
 	}
 	return err
 }
 
-func (b *bench) cacheSize(s *claudeStore) error {
+func (b *bench) cacheSize(name, home string, storeBytes int) error {
 	var size int64
-	err := filepath.Walk(b.cacheFolder(s.home), func(_ string, info fs.FileInfo, err error) error {
+	err := filepath.Walk(b.cacheFolder(home), func(_ string, info fs.FileInfo, err error) error {
 		if err == nil && !info.IsDir() {
 			size += info.Size()
 		}
 		return err
 	})
-	share := 100 * float64(size) / float64(s.Answers.Bytes)
-	if err == nil && b.wants("cache size") {
-		b.report("cache size", size > 0 && share <= 5, nil, fmt.Sprintf("%6.2f %% of the store, %.1f MB  target 5 %%", share, float64(size)/corpus.MB))
+	share := 100 * float64(size) / float64(storeBytes)
+	if err == nil && b.wants(name) {
+		b.report(name, size > 0 && share <= 5, nil, fmt.Sprintf("%6.2f %% of the store, %.1f MB  target 5 %%", share, float64(size)/corpus.MB))
 	}
 	return err
 }

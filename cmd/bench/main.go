@@ -28,23 +28,26 @@ type part struct {
 var parts = []part{
 	{"read", "outline, read and sessions on a 2 GB Claude Code store", []string{"wc", "jq", "find"}, onClaude(benchRead)},
 	{"search", "literals and a regular expression on that store", []string{"rg"}, onClaude(benchSearch)},
-	{"cache", "building the cache, its size, and searches with it", []string{"rg"}, onClaude(benchCache)},
+	{"cache", "building the cache, its size, and commands with it", []string{"rg", "wc"}, onClaude(benchCache)},
 	{"rank", "a ranked search for three uncommon words", []string{"rg"}, onClaude(benchRank)},
 	{"blame", "the sessions that touched a rarely touched file", []string{"rg"}, onClaude(benchBlame)},
 	{"hook", "the recap of a 200 MB session, asked for and as a hook", []string{"wc"}, onClaude(benchRecap)},
 	{"outcomes", "the session that made a commit, and the fixes of a rare and a common error", []string{"rg"}, onClaude(benchOutcomes)},
-	{"stats", "statistics of the whole store", []string{"rg"}, onClaude(benchStats)},
+	{"broad", "statistics, and the searches that need every thread", []string{"rg"}, onClaude(benchBroad)},
+	{"cold", "a search with none of the store in the page cache", []string{"sh", "find"}, onClaude(benchCold)},
+	{"many", "one session by its id among 50,000, and among 500", nil, benchMany},
 	{"pick", "the picker's first rows", nil, onClaude(benchPick)},
 	{"startup", "--version, and the cost of agents that are not installed", nil, benchStartup},
-	{"codex", "the outline of a 4 GB Codex rollout with lines of 79 MB", []string{"wc"}, benchCodex},
+	{"codex", "the outline of a 4 GB Codex rollout with lines of 79 MB, also cached", []string{"wc"}, benchCodex},
 	{"opencode", "search and outline in a 500 MB opencode database", []string{"sqlite3"}, benchOpencode},
+	{"sources", "for each other agent, a search with no hit in 200 MB, and --limit 1", []string{"rg", "sqlite3"}, benchSources},
 	{"growth", "commands on a store, and on one with ten times as much of one thing", nil, benchGrowth},
 }
 
 const usage = `Usage: go run ./cmd/bench [flags] [PART...]
 
 Each figure is clew's least wall time over its peer's, from alternating runs with a warm page cache.
-The stores are generated once and kept: about 8 GB for all parts, which is the default.
+The stores are generated once and kept: about 12 GB for all parts, which is the default.
 Exit status: 0 every target met, 1 a target missed, 2 a wrong answer or an error.
 `
 
@@ -55,6 +58,7 @@ type bench struct {
 	scale     float64
 	runs      int
 	only      string
+	model     string
 
 	out, log      io.Writer
 	scratch       string // deleted at the end
@@ -99,6 +103,7 @@ func (b *bench) parse(args []string) ([]part, error) {
 	flags.Float64Var(&b.scale, "scale", 1, "the size of the stores; the targets are set for 1")
 	flags.IntVar(&b.runs, "runs", 5, "how often each command runs")
 	flags.StringVar(&b.only, "only", "", "measure only the figures whose names hold this `text`")
+	flags.StringVar(&b.model, "model", "", "the absolute path of a `folder` for clew model install (default: search by stems)")
 	flags.Usage = func() {
 		fmt.Fprint(b.log, usage, "\nParts:\n")
 		for _, p := range parts {

@@ -22,7 +22,6 @@ type race struct {
 	peer   string // what the peers are called
 	peers  []command
 	target float64 // the greatest ratio of wall times
-	goal   float64 // a lower ratio that tuning aims for, if any
 	memory float64 // the bound in MB, if any
 	// memoryRatio bounds memory by a multiple of the peer's, where there is no bound in MB.
 	memoryRatio float64
@@ -49,9 +48,6 @@ func (b *bench) race(races ...race) error {
 		}
 		ratio := float64(o.ours.Wall) / float64(o.theirs.Wall)
 		target := fmt.Sprintf("%g x", r.target)
-		if r.goal > 0 {
-			target += fmt.Sprintf(" (goal %g)", r.goal)
-		}
 		r.memory = cmp.Or(r.memory, r.memoryRatio*o.theirs.MemoryMB)
 		if r.memory > 0 {
 			target += fmt.Sprintf(", %.0f MB", r.memory)

@@ -12,14 +12,14 @@ import (
 func benchRead(b *bench, s *claudeStore) error {
 	wc, jq := []string{"wc", "-l"}, []string{"jq", "-c", ".type"}
 	for _, c := range []struct {
-		name         string
-		session      corpus.Summary
-		peer         []string
-		target, goal float64
+		name    string
+		session corpus.Summary
+		peer    []string
+		target  float64
 	}{
-		{"long", s.Answers.Long, wc, 2.5, 1.5},
-		{"usual", s.Answers.Usual, jq, 0.2, 0},
-		{"old", s.Answers.Old, jq, 0.45, 0},
+		{"long", s.Answers.Long, wc, 2},
+		{"usual", s.Answers.Usual, jq, 0.2},
+		{"old", s.Answers.Old, jq, 0.35},
 	} {
 		last, err := b.checkEvents(c.name, s.home, c.session)
 		if err != nil {
@@ -28,10 +28,10 @@ func benchRead(b *bench, s *claudeStore) error {
 		outline := race{
 			name: "outline " + c.name, ours: b.outline(s.home, c.session),
 			peer: c.peer[0], peers: []command{b.peer(append(c.peer, filepath.Join(s.home, c.session.Path))...)},
-			target: c.target, goal: c.goal, memory: usualMemory,
+			target: c.target, memory: usualMemory,
 		}
 		entry := outline
-		entry.name, entry.goal = "entry "+c.name, 0
+		entry.name = "entry " + c.name
 		entry.ours = b.clewIn(s.home, prints(c.session.LastText), "read", c.session.ID, "--entry", last, "--tokens", "4000")
 		if err := b.race(outline, entry); err != nil {
 			return err
@@ -61,12 +61,16 @@ func (b *bench) checkEvents(name, home string, s corpus.Summary) (string, error)
 	return gjson.Get(got.stdout, "events.@reverse.0.ref").String(), nil
 }
 
-func benchStats(b *bench, s *claudeStore) error {
-	want := s.Answers
-	totals := all(counts("total.sessions", want.Sessions), counts("total.messages", want.Messages),
-		counts("total.toolCalls", want.Tools), counts("total.compactions", want.Compactions))
-	return b.race(race{
-		name: "stats", ours: b.clewIn(s.home, totals, "stats", "--all", "--format", "json"),
-		peer: "rg", peers: b.ripgrep(s, "-F", corpus.Absent), target: 6,
-	})
+// benchMany shows that a session's native id leads to it without a listing of its store.
+func benchMany(b *bench) error {
+	var outlines [2]command
+	for i, sessions := range []int{500, 50_000} {
+		sessions = max(4+i, int(float64(sessions)*b.scale))
+		s, err := b.shapedStore(fmt.Sprint("many-", sessions), corpus.Shape{Sessions: sessions})
+		if err != nil {
+			return err
+		}
+		outlines[i] = b.outline(s.home, *s.Answers)
+	}
+	return b.race(race{name: "outline among many", ours: outlines[1], peer: "few", peers: outlines[:1], target: 1 + noise, runs: 4 * b.runs})
 }

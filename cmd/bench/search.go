@@ -14,12 +14,12 @@ func (b *bench) ripgrep(s *claudeStore, args ...string) []command {
 }
 
 // searchRace is a search for one of the store's needles.
-func (b *bench) searchRace(s *claudeStore, label, name string, target, goal float64, flags ...string) race {
+func (b *bench) searchRace(s *claudeStore, label, name string, target float64, flags ...string) race {
 	needle := s.Answers.Needles.Named(name)
 	return race{
 		name: label + " " + name,
 		ours: b.clewIn(s.home, hits(needle.Query, needle.Messages), append([]string{"search", needle.Query, "--all"}, flags...)...),
-		peer: "rg", peers: b.ripgrep(s, "-F", needle.Query), target: target, goal: goal, memory: usualMemory,
+		peer: "rg", peers: b.ripgrep(s, "-F", needle.Query), target: target, memory: usualMemory,
 	}
 }
 
@@ -27,15 +27,15 @@ func benchSearch(b *bench, s *claudeStore) error {
 	const pattern = `quok+a\s+lantern|zeppelin walrus`
 	rare := s.Answers.Needles.Named("rare")
 	return b.race(
-		b.searchRace(s, "search", "absent", 0.9, 0),
-		b.searchRace(s, "search", "rare", 1.3, 0.9),
-		b.searchRace(s, "search", "accents", 1.3, 0),
-		b.searchRace(s, "search", "escaped", 1.5, 0),
-		b.searchRace(s, "search", "cjk", 1.6, 0),
-		b.searchRace(s, "search", "medium", 2.5, 1.5),
+		b.searchRace(s, "search", "absent", 0.9),
+		b.searchRace(s, "search", "rare", 1),
+		b.searchRace(s, "search", "accents", 1),
+		b.searchRace(s, "search", "escaped", 0.5),
+		b.searchRace(s, "search", "cjk", 1.6),
+		b.searchRace(s, "search", "medium", 1.7),
 		race{
 			name: "search regex", ours: b.clewIn(s.home, hits(rare.Query, rare.Messages), "search", "--all", "--regex", pattern),
-			peer: "rg", peers: b.ripgrep(s, pattern), target: 1.5, memory: usualMemory,
+			peer: "rg", peers: b.ripgrep(s, pattern), target: 1.1, memory: usualMemory,
 		})
 }
 
