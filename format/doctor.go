@@ -21,6 +21,7 @@ type reportJSON struct {
 	Source       string        `json:"source"`
 	Manifest     string        `json:"manifest,omitempty"`
 	Roots        []rootJSON    `json:"roots"`
+	Unread       []unreadJSON  `json:"unread,omitempty"`
 	Sessions     int           `json:"sessions"`
 	Hidden       int           `json:"hidden"`
 	Empty        int           `json:"empty"`
@@ -34,6 +35,11 @@ type reportJSON struct {
 type rootJSON struct {
 	Path   string `json:"path"`
 	Exists bool   `json:"exists"`
+}
+
+type unreadJSON struct {
+	Program string `json:"program"`
+	Path    string `json:"path"`
 }
 
 type contentsJSON struct {
@@ -73,6 +79,9 @@ func (all Reports) Print(p *Printer) {
 		for _, place := range r.Places {
 			item.Roots = append(item.Roots, rootJSON(place))
 		}
+		for _, relative := range r.Unread {
+			item.Unread = append(item.Unread, unreadJSON(relative))
+		}
 		for _, w := range r.Problems {
 			item.Problems = append(item.Problems, warningJSON(w))
 		}
@@ -105,6 +114,9 @@ func (p *Printer) report(r *doctor.Report) {
 		} else {
 			p.fact("absent", p.fromHome(place.Path))
 		}
+	}
+	for _, relative := range r.Unread {
+		p.fact("not read", p.fromHome(relative.Path)+": clew has no reader for "+relative.Program)
 	}
 	p.fact("versions", versionList(r.Versions))
 	if c := r.Contents; c != nil && r.Sessions > 0 {

@@ -19,6 +19,9 @@ type Client struct {
 	Hook  func(input []byte) (HookEvent, bool)
 	Setup Setup
 
+	// Relatives returns the folders of programs with a format like its own, which clew does not read.
+	Relatives func(Env) []Relative
+
 	// Alias returns a second id by which it knows a session, or "". It may be expensive, and is asked
 	// only when nothing else matches.
 	Alias func(Handle) string
@@ -68,3 +71,6 @@ type Profile struct {
 
 // Dir returns the profile that env chooses.
 func (p Profile) Dir(env Env) string { return env.Dir(p.Var, p.Default) }
+
+// A Relative is where another program would keep its sessions.
+type Relative struct{ Program, Path string }

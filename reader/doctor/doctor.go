@@ -8,6 +8,7 @@ import (
 	"errors"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -24,6 +25,7 @@ type Report struct {
 	Source   string
 	Manifest string // the file that describes the source, unless it is built in
 	Places   []Place
+	Unread   []reader.Relative // those that exist
 	// Sessions are those that a listing shows. Hidden ones and Empty ones, which hold no
 	// conversation of their own, are not among them.
 	Sessions, Hidden, Empty int
@@ -89,6 +91,7 @@ func (e *exam) run(ctx context.Context, options Options) Report {
 		absent := kit.IsMissing(err)
 		e.report.Places = append(e.report.Places, Place{place.Root, !absent})
 	}
+	e.report.Unread = unread(e.catalog)
 	if options.Deep {
 		e.report.Contents = &Contents{Unknown: map[string]int{}}
 	}
@@ -99,7 +102,8 @@ func (e *exam) run(ctx context.Context, options Options) Report {
 		}
 		e.mutex.Lock()
 		defer e.mutex.Unlock()
-		if done++; options.Progress != nil {
+		done++
+		if options.Progress != nil {
 			options.Progress(done, int64(len(all)))
 		}
 	})
@@ -116,11 +120,28 @@ func (e *exam) run(ctx context.Context, options Options) Report {
 	return e.report
 }
 
+// unread returns the folders of other programs that lie in the home, or in those that are read in its place.
+func unread(c *catalog.Catalog) (present []reader.Relative) {
+	relatives := c.Sources[0].Client().Relatives
+	if relatives == nil {
+		return nil
+	}
+	var all []reader.Relative
+	if len(c.Roots) == 0 {
+		all = relatives(c.Env)
+	}
+	for _, root := range slices.Concat(c.Roots, c.ExtraRoots) {
+		all = append(all, relatives(reader.Env{Home: root, OS: c.Env.OS})...)
+	}
+	return slices.DeleteFunc(all, func(r reader.Relative) bool { return !filepath.IsAbs(r.Path) || len(kit.Existing(r.Path)) == 0 })
+}
+
 // describe counts a session, and reports whether it is listed.
 func (e *exam) describe(ctx context.Context, found *catalog.Session) (listed bool) {
 	session, err := found.Describe(ctx)
 	var files []string
-	if listed = err == nil && session.ContinuedIn == ""; listed {
+	listed = err == nil && session.ContinuedIn == ""
+	if listed {
 		files = found.Handle.Files(ctx, reader.Scope{Subagents: true, Spilled: true, Sidecars: true})
 	}
 	e.mutex.Lock()

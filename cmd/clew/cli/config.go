@@ -10,7 +10,7 @@ func configCommand() command {
 
   roots            stores or copied homes to read beside the default ones
   disabledSources  agents not to read unless --source names them
-  cache            true: every search uses the cache
+  cache            true: every command uses the cache
   redact           true: every command masks credentials
   path             the file's own path (read only)`,
 		examples: []string{"clew config cache true", "clew config roots /mnt/laptop/home/dev", "clew config roots --unset"},

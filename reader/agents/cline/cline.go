@@ -34,10 +34,22 @@ func roots(env reader.Env) []string {
 	if env.Var("CLINE_SESSION_DATA_DIR") != "" {
 		roots = append(roots, env.Dir("CLINE_SESSION_DATA_DIR"))
 	}
+	return append(roots, foldersOf(extension, env)...)
+}
+
+// foldersOf returns where the editors keep the files of an extension.
+func foldersOf(extension string, env reader.Env) (dirs []string) {
 	for _, editor := range []string{"Code", "Code - Insiders", "VSCodium", "Cursor", "Windsurf"} {
-		roots = append(roots, filepath.Join(env.ConfigHome(), editor, "User", "globalStorage", extension))
+		dirs = append(dirs, filepath.Join(env.ConfigHome(), editor, "User", "globalStorage", extension))
 	}
-	return append(roots, env.InHome(".vscode-server", "data", "User", "globalStorage", extension))
+	return append(dirs, env.InHome(".vscode-server", "data", "User", "globalStorage", extension))
+}
+
+func relatives(env reader.Env) (all []reader.Relative) {
+	for _, dir := range foldersOf("rooveterinaryinc.roo-cline", env) {
+		all = append(all, reader.Relative{Program: "Roo Code", Path: dir})
+	}
+	return all
 }
 
 func isOwn(root string) bool {
@@ -51,6 +63,7 @@ func client() reader.Client {
 			Resume:  []string{"cline", "-i", "--id", "{id}"}, ResumeVerified: true,
 			Start: []string{"cline", "-i", "{prompt}"},
 		}},
+		Relatives: relatives,
 		Resumable: func(handle reader.Handle) bool { return jsonl.PlainBase(handle.Location().Path) != historyName },
 		Setup: reader.Setup{
 			Instructions: "~/Documents/Cline/Rules/clew.md", MCP: reader.MCPServers("~/.cline/data/settings/cline_mcp_settings.json"),

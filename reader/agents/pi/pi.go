@@ -47,6 +47,13 @@ func isOwn(root string) bool {
 
 func client() reader.Client {
 	return reader.Client{
+		Relatives: func(env reader.Env) []reader.Relative {
+			return []reader.Relative{
+				{Program: "oh-my-pi", Path: env.InHome(".omp")},
+				{Program: "oh-my-pi", Path: filepath.Join(env.Dir("XDG_DATA_HOME", ".local", "share"), "omp")},
+				{Program: "OpenClaw", Path: env.Dir("OPENCLAW_STATE_DIR", ".openclaw")},
+			}
+		},
 		Launches: []reader.Launch{{
 			Program: "pi",
 			Resume:  []string{"pi", "--session", "{id}"},
