@@ -103,7 +103,8 @@ type ThreadJSON struct {
 func (p *Printer) ThreadJSON(s *thread.Session, agent *thread.Subagent) ThreadJSON {
 	owner := ThreadJSON{Session: p.SessionJSON(s)}
 	if agent != nil {
-		if owner.Subagent = (&SubagentJSON{ID: agent.ID}); p.Room != Bare {
+		owner.Subagent = (&SubagentJSON{ID: agent.ID})
+		if p.Room != Bare {
 			owner.Subagent.SubagentFacts = &SubagentFacts{
 				AgentType: Nullable(agent.AgentType), Description: Nullable(p.shortened(agent.Description)),
 				ToolUseID: Nullable(agent.ToolUseID),
@@ -145,7 +146,8 @@ func (p *Printer) ThreadFields(s *thread.Session, agent *thread.Subagent) []Fiel
 	if agent == nil {
 		return fields
 	}
-	if fields = append(fields, Field{"subagent", agent.ID}); p.Room == Bare {
+	fields = append(fields, Field{"subagent", agent.ID})
+	if p.Room == Bare {
 		return fields
 	}
 	fields = append(fields, Field{"agentType", Nullable(agent.AgentType)}, Field{"description", Nullable(p.shortened(agent.Description))})

@@ -53,7 +53,8 @@ func ContextLines(t *thread.Thread, page Page) ([]ContextLine, error) {
 		if err != nil {
 			return nil, err
 		}
-		if b.Text = event.Text; event.Tool != nil {
+		b.Text = event.Text
+		if event.Tool != nil {
 			row := RowOf(&event, Dirs{})
 			b.Text = row.Preview + " " + row.Mark
 		}

@@ -41,7 +41,8 @@ func ParseSpans(text string) (spans Spans, ok bool) {
 func (spans Spans) String() string {
 	parts := make([]string, len(spans))
 	for i, span := range spans {
-		if parts[i] = strconv.Itoa(span.From); span.To != toTheEnd {
+		parts[i] = strconv.Itoa(span.From)
+		if span.To != toTheEnd {
 			parts[i] += "-" + strconv.Itoa(span.To)
 		}
 	}
@@ -62,7 +63,8 @@ type Body struct {
 func BodyOf(e *thread.Event) *Body {
 	b := &Body{text: e.Text}
 	if e.Tool != nil {
-		if b.input = thread.InputText(e.Tool.Input); e.Tool.Result != nil {
+		b.input = thread.InputText(e.Tool.Input)
+		if e.Tool.Result != nil {
 			b.text = e.Tool.Result.Text
 		}
 	}
@@ -125,7 +127,8 @@ func (b *Body) Take(spans Spans, n int) *Excerpt {
 	for _, span := range spans {
 		end := min(span.To, b.Len)
 		taken := max(min(end-span.From, n), 0)
-		if n -= taken; taken > 0 {
+		n -= taken
+		if taken > 0 {
 			shown = append(shown, Span{span.From, span.From + taken})
 		}
 		if span.From+taken < end {

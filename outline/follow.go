@@ -54,7 +54,8 @@ func (f *Follower) Advance(t *thread.Thread) ([]Row, error) {
 			waiting = append(waiting, ref)
 		}
 		if f.Selection.Admits(&event) && (!running || ref > f.Seen) {
-			if rows = append(rows, RowOf(&event, f.Dirs)); running {
+			rows = append(rows, RowOf(&event, f.Dirs))
+			if running {
 				rows[len(rows)-1].Mark = "[running]"
 			}
 		}

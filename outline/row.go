@@ -150,7 +150,8 @@ func (row *Row) setEnding(tool *thread.Tool) {
 	case tool.Denied:
 		row.Mark = "[denied]"
 	case result.Error:
-		if row.Mark, row.Outcome = "[error]", Cause(tool); result.ExitCode != 0 {
+		row.Mark, row.Outcome = "[error]", Cause(tool)
+		if result.ExitCode != 0 {
 			row.Mark += fmt.Sprintf(" exit %d", result.ExitCode)
 		}
 	case tool.Action == thread.Plan:

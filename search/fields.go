@@ -91,14 +91,16 @@ func (f Fields) Of(e *thread.Entry) Fields {
 	case thread.Extra:
 		has = Extras
 	case thread.Notice:
-		if has = Notices; e.Name == thread.NoticeShell {
+		has = Notices
+		if e.Name == thread.NoticeShell {
 			has |= Commands
 		}
 		if e.IsPrompt() {
 			has |= Messages
 		}
 	case thread.ToolCall:
-		if has = Tools; e.Action == thread.Shell {
+		has = Tools
+		if e.Action == thread.Shell {
 			has |= Commands
 		}
 		if e.MaySpeak() {

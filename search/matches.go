@@ -170,7 +170,8 @@ func (t *threadHits) hold(hit *Hit) {
 	e.Text, e.UUID = strings.Clone(e.Text), strings.Clone(e.UUID)
 	size := int64(1<<10 + len(e.Text))
 	if e.Tool != nil {
-		if size += int64(3<<10 + 3*len(e.Tool.Input)); e.Tool.Result != nil {
+		size += int64(3<<10 + 3*len(e.Tool.Input))
+		if e.Tool.Result != nil {
 			size += int64(3 * len(e.Tool.Result.Text))
 		}
 	}
@@ -188,11 +189,13 @@ func (t *threadHits) hit(ctx context.Context, ref int, match bool) *Hit {
 	if !t.search.options.RefsOnly {
 		loaded := t.held[ref]
 		if loaded == nil || match && loaded.Snippet == (Snippet{}) {
-			if loaded = t.load(ctx, ref, match); loaded == nil {
+			loaded = t.load(ctx, ref, match)
+			if loaded == nil {
 				return nil
 			}
 		}
-		if hit.Event, hit.Snippet = loaded.Event, loaded.Snippet; !match {
+		hit.Event, hit.Snippet = loaded.Event, loaded.Snippet
+		if !match {
 			hit.Snippet = snippetOf(&hit.Event)
 		}
 	}

@@ -88,7 +88,8 @@ func TestNoMatchOfARegexpIsRuledOut(t *testing.T) {
 				t.Fatalf("%q matches %q, which lacks %q", pattern, text, query.Required())
 			}
 			if raw, _ := json.Marshal(text); filter != nil {
-				if filtered++; filter.Index(raw) < 0 || filter.Index([]byte(text)) < 0 {
+				filtered++
+				if filter.Index(raw) < 0 || filter.Index([]byte(text)) < 0 {
 					t.Fatalf("%q matches %q, which the filter for %q rules out", pattern, text, query.phrases)
 				}
 			}

@@ -87,7 +87,8 @@ func (s *Search) Hits(ctx context.Context) iter.Seq[*Hit] {
 				break
 			}
 		}
-		if s.Err = ctx.Err(); s.Err == nil && s.skipping {
+		s.Err = ctx.Err()
+		if s.Err == nil && s.skipping {
 			s.Err = CannotContinue(s.options.After)
 		}
 	}
@@ -105,7 +106,8 @@ func (s *Search) yieldSession(ctx context.Context, threads []*threadHits, yield 
 	inSession := 0
 	for _, t := range threads {
 		more := s.yieldThread(ctx, t, &inSession, yield)
-		if t.release(); !more {
+		t.release()
+		if !more {
 			return false
 		}
 	}
@@ -129,7 +131,8 @@ func (s *Search) yieldThread(ctx context.Context, t *threadHits, inSession *int,
 		if _, shown := s.shown[m.identity]; shown && !s.options.Copies {
 			continue
 		}
-		if *inSession++; m.identity != 0 {
+		*inSession++
+		if m.identity != 0 {
 			identities = append(identities, m.identity)
 		}
 		if !s.skipping && !w.addMatch(ctx, m.ref) {
@@ -179,7 +182,8 @@ func (w *window) addTrail(ctx context.Context, end int) bool {
 
 func (w *window) add(ctx context.Context, ref int, match bool) bool {
 	previous := w.last
-	if w.last = ref; ref <= w.skipThrough {
+	w.last = ref
+	if ref <= w.skipThrough {
 		return true
 	}
 	hit := w.thread.hit(ctx, ref, match)

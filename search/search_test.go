@@ -205,7 +205,8 @@ func TestTuningNeverChangesAnAnswer(t *testing.T) {
 		options.Tuning = jsonl.Tuning{Workers: random.IntN(4), BufferSize: 16 << random.IntN(10), PartSize: 64 << random.IntN(10)}
 		want, _ := store.run(text, how, plain)
 		got, _ := store.run(text, how, options)
-		if found += len(want); fmt.Sprint(describe(got)) != fmt.Sprint(describe(want)) {
+		found += len(want)
+		if fmt.Sprint(describe(got)) != fmt.Sprint(describe(want)) {
 			t.Fatalf("%q with %+v:\n got %q\nwant %q", text, options, describe(got), describe(want))
 		}
 		if len(want) > 0 && options.Limit == 0 {

@@ -79,7 +79,8 @@ func (s Snippet) Masked(mask func(string) string, mark string) Snippet {
 	match, at := s.whole[s.start:s.end], min(len(mask(s.whole[:s.start])), len(masked))
 	if !strings.HasPrefix(masked[at:], match) {
 		match = mark
-		if at = strings.LastIndex(masked[:min(at+len(mark), len(masked))], mark); at < 0 {
+		at = strings.LastIndex(masked[:min(at+len(mark), len(masked))], mark)
+		if at < 0 {
 			at = strings.Index(masked, mark)
 		}
 	}

@@ -70,7 +70,8 @@ func (s *testStore) add(name string, steps ...string) *testStore {
 	for _, step := range steps {
 		kind, text, _ := strings.Cut(step, ": ")
 		input, output, _ := strings.Cut(text, " => ")
-		switch parent = session.tips[len(session.tips)-1]; kind {
+		parent = session.tips[len(session.tips)-1]
+		switch kind {
 		case "user":
 			chain(message(kind, text))
 		case "picture":
@@ -144,7 +145,8 @@ func (s *testStore) run(text string, how Syntax, options Options) (hits []*Hit, 
 func (s *testStore) brief(hits []*Hit) string {
 	words := make([]string, len(hits))
 	for i, hit := range hits {
-		if words[i] = fmt.Sprintf("%s#%d", s.names[hit.Session.ID], hit.Event.Ref); !hit.Match {
+		words[i] = fmt.Sprintf("%s#%d", s.names[hit.Session.ID], hit.Event.Ref)
+		if !hit.Match {
 			words[i] = "(" + words[i] + ")"
 		}
 	}

@@ -128,7 +128,8 @@ func TestChainOfAnyLinks(t *testing.T) {
 			if isNew == seen[link.ID] {
 				t.Fatalf("id %d: new is %v", link.ID, isNew)
 			}
-			if seen[link.ID] = link.ID != 0; isNew && link.Kind >= Step {
+			seen[link.ID] = link.ID != 0
+			if isNew && link.Kind >= Step {
 				last = chain.Len() - 1
 			}
 		}

@@ -36,7 +36,8 @@ func (t idTable) put(slot int, id uint64, index int) {
 
 // set enters the last of nodes at the slot that find gave for it.
 func (t *idTable) set(slot int, nodes []node) {
-	if t.put(slot, nodes[len(nodes)-1].id, len(nodes)-1); 4*len(nodes) >= 3*len(*t) {
+	t.put(slot, nodes[len(nodes)-1].id, len(nodes)-1)
+	if 4*len(nodes) >= 3*len(*t) {
 		*t = idTableOf(nodes, 2*len(nodes))
 	}
 }
@@ -73,7 +74,8 @@ func (r *rewrites) original(link Link, nodes []node) int32 {
 		r.stamps[stamp{nodes[r.stamped].unixMilli, nodes[r.stamped].typ}] = int32(r.stamped)
 	}
 	index, repeats := r.stamps[own]
-	if r.copying = repeats && link.UnixMilli != 0; !r.copying {
+	r.copying = repeats && link.UnixMilli != 0
+	if !r.copying {
 		return none
 	}
 	r.aliases[link.ID] = index

@@ -118,7 +118,8 @@ func (e *Event) FileOps(dir string) (ops []FileOp) {
 		if op.Path == "" || e.Failed() && !op.Applied {
 			continue
 		}
-		if op.Path = Resolve(op.Path, dir); op.MovedTo != "" {
+		op.Path = Resolve(op.Path, dir)
+		if op.MovedTo != "" {
 			op.MovedTo = Resolve(op.MovedTo, dir)
 		}
 		ops = append(ops, op)

@@ -44,7 +44,8 @@ func RewriteMembers(input json.RawMessage, rewrite func(key, text string) string
 		case '}', ']':
 			depth--
 		}
-		if out.WriteByte(input[at]); depth > deepestIndented {
+		out.WriteByte(input[at])
+		if depth > deepestIndented {
 			out.Reset()
 			_ = encoder.Encode(rewrite("", string(input)))
 			return bytes.TrimSpace(out.Bytes())

@@ -22,7 +22,8 @@ func OneLine(text string, limit int) string {
 		if spaced {
 			line, spaced = append(line, ' '), false
 		}
-		if line = append(line, r); len(line) > limit {
+		line = append(line, r)
+		if len(line) > limit {
 			return strings.TrimRight(string(line[:max(limit-1, 0)]), " ") + "…"
 		}
 	}

@@ -108,7 +108,8 @@ func meter(args []string) error {
 	var r result
 	var err error
 	if word := os.Getenv(untilVariable); word != "" {
-		if r.Wall, err = runUntil(child, word); err == nil && child.ProcessState.Exited() {
+		r.Wall, err = runUntil(child, word)
+		if err == nil && child.ProcessState.Exited() {
 			r.Status = child.ProcessState.ExitCode()
 		}
 	} else {

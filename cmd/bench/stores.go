@@ -24,7 +24,8 @@ func (b *bench) makeFolders() (err error) {
 			b.dir += fmt.Sprint("-x", b.scale)
 		}
 	}
-	if b.dir, err = filepath.Abs(b.dir); err != nil {
+	b.dir, err = filepath.Abs(b.dir)
+	if err != nil {
 		return err
 	}
 	if err := os.MkdirAll(b.dir, 0o755); err != nil {
@@ -50,7 +51,8 @@ func openStore[Answers any](b *bench, name string, generate func(g *corpus.Gener
 	if err != nil {
 		return nil, err
 	}
-	if s.Answers, err = generate(corpus.New(text, b.seed, b.scale), s.home); err != nil {
+	s.Answers, err = generate(corpus.New(text, b.seed, b.scale), s.home)
+	if err != nil {
 		return nil, err
 	}
 	saved, err := json.MarshalIndent(s, "", "  ")

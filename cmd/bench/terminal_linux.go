@@ -42,7 +42,8 @@ func runUntil(child *exec.Cmd, word string) (time.Duration, error) {
 }
 
 func openTerminal() (screen, terminal *os.File, err error) {
-	if screen, err = os.OpenFile("/dev/ptmx", os.O_RDWR|unix.O_NOCTTY, 0); err != nil {
+	screen, err = os.OpenFile("/dev/ptmx", os.O_RDWR|unix.O_NOCTTY, 0)
+	if err != nil {
 		return nil, nil, err
 	}
 	fd := int(screen.Fd())

@@ -32,7 +32,8 @@ func TestScreeningLosesNoOperation(t *testing.T) {
 		for _, file := range history.PathsOf(timeline(history.Query{Paths: []string{"/", "C:/"}, Below: true})) {
 			for _, q := range []history.Query{{Paths: []string{file}}, {Paths: []string{path.Dir(file)}, Below: true}} {
 				want := timeline(q)
-				if q.Screen = search.Screen; !reflect.DeepEqual(timeline(q), want) {
+				q.Screen = search.Screen
+				if !reflect.DeepEqual(timeline(q), want) {
 					t.Errorf("%s: screening changes the operations on %s", home, q.Paths[0])
 				}
 				compared += len(want)

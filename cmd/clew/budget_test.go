@@ -18,7 +18,8 @@ import (
 func numberedText(next *rune, n int) string {
 	var text strings.Builder
 	for i := range n {
-		if text.WriteRune(*next); i%60 == 59 {
+		text.WriteRune(*next)
+		if i%60 == 59 {
 			text.WriteString(" and so on\n")
 		}
 		*next++
@@ -138,7 +139,8 @@ func TestOutlinePagesHoldEachRowOnce(t *testing.T) {
 				ref, _ := strconv.Atoi(match[1] + match[2])
 				refs = append(refs, ref)
 			}
-			if slices.Sort(refs); len(refs) != 25 || len(slices.Compact(refs)) != 25 || refs[0] != 6 {
+			slices.Sort(refs)
+			if len(refs) != 25 || len(slices.Compact(refs)) != 25 || refs[0] != 6 {
 				t.Errorf("%s in pages of %d: rows %v", form, tokens, refs)
 			}
 		}

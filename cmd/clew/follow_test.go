@@ -37,7 +37,8 @@ func TestFollowPrintsEventsAsTheyArrive(t *testing.T) {
 	expect("#2 Bash make test [error] exit 2: no rule for test")
 	s.reply("There is no such rule.")
 	expect("#3 assistant There is no such rule.")
-	if interrupt(); <-status != exitInterrupted {
+	interrupt()
+	if <-status != exitInterrupted {
 		t.Error("an interruption must exit 130")
 	}
 }

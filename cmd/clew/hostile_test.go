@@ -142,7 +142,8 @@ func TestTextStaysTextOverMCP(t *testing.T) {
 		`search {"query":"--evil","all":true}`, `list_sessions {"all":true}`, `list_files {"session":"ID"}`, `resume_command {"session":"ID"}`,
 	} {
 		text, _ := callTool(t, session, strings.Replace(call, "ID", s.hexID(), 1))
-		if assertInert(t, call, text, strings.HasPrefix(call, "read")); !strings.Contains(text, "evil") {
+		assertInert(t, call, text, strings.HasPrefix(call, "read"))
+		if !strings.Contains(text, "evil") {
 			t.Errorf("%s shows none of the text: %s", call, text)
 		}
 	}

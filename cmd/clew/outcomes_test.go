@@ -95,7 +95,8 @@ func TestFixReadsStandardInput(t *testing.T) {
 		var output strings.Builder
 		proc := processIn(home, "fix", "-")
 		proc.Stdin, proc.Stdout, proc.Stderr = strings.NewReader(input), &output, &output
-		if run(t.Context(), proc); !strings.Contains(output.String(), want) {
+		run(t.Context(), proc)
+		if !strings.Contains(output.String(), want) {
 			t.Errorf("%.40q gives %s, want %s", input, &output, want)
 		}
 	}
@@ -124,11 +125,13 @@ func TestPagesOfOutcomesHoldEachItemOnce(t *testing.T) {
 				for _, item := range gjson.Get(page, query).Array() {
 					items = append(items, item.String())
 				}
-				if args = nil; gjson.Get(page, "next").Exists() {
+				args = nil
+				if gjson.Get(page, "next").Exists() {
 					args = strings.Fields(strings.ReplaceAll(gjson.Get(page, "next").Str, "'", ""))[1:]
 				}
 			}
-			if slices.Sort(items); len(items) != rounds || len(slices.Compact(items)) != rounds {
+			slices.Sort(items)
+			if len(items) != rounds || len(slices.Compact(items)) != rounds {
 				t.Errorf("%s within %d tokens yields %v", line, tokens, items)
 			}
 			clewWithin(t, home, tokens, append(strings.Fields(line), "--tokens", fmt.Sprint(tokens)))

@@ -77,7 +77,8 @@ func (p *pane) await(text string, args ...string) {
 // sees waits for a text on the screen, and then presses keys.
 func (p *pane) sees(text string, keys ...string) {
 	p.t.Helper()
-	if p.await(text, "capture-pane", "-p"); len(keys) > 0 {
+	p.await(text, "capture-pane", "-p")
+	if len(keys) > 0 {
 		p.run(append([]string{"send-keys"}, keys...)...)
 	}
 }
@@ -125,7 +126,8 @@ func TestPickerHandsOffOnlyWhenConfirmed(t *testing.T) {
 	p.sees("▌ Bravo work", "C-x", "2")
 	p.sees("Start codex in", "Enter")
 	p.sees("enter read", "C-x", "2")
-	if p.sees("Start codex in"); p.ran("codex") != "" {
+	p.sees("Start codex in")
+	if p.ran("codex") != "" {
 		t.Error("codex started unconfirmed")
 	}
 	p.sees("Yes", "y")
@@ -154,7 +156,8 @@ func TestPickerColours(t *testing.T) {
 	for script, want := range map[string]bool{"clew": true, "NO_COLOR=1 clew": false} {
 		t.Run(script, func(t *testing.T) {
 			p := newPane(t, script)
-			if p.sees("Request  Alpha"); colour.MatchString(p.run("capture-pane", "-p", "-e")) != want {
+			p.sees("Request  Alpha")
+			if colour.MatchString(p.run("capture-pane", "-p", "-e")) != want {
 				t.Errorf("colour is %t", !want)
 			}
 		})

@@ -83,11 +83,13 @@ func TestOutputThatCannotBeWritten(t *testing.T) {
 	session := busyPath(home, 0)
 	for _, args := range [][]string{surveys[0], surveys[everyEvent], {"read", session}, {"outline", session, "-f", "json"}, {"export", session}, {"--help"}} {
 		cmd, stderr := spawned(t, home, "", args...)
-		if cmd.Stdout = full; cmd.Run() == nil || cmd.ProcessState.ExitCode() != exitError || !strings.Contains(stderr.String(), "no space left") {
+		cmd.Stdout = full
+		if cmd.Run() == nil || cmd.ProcessState.ExitCode() != exitError || !strings.Contains(stderr.String(), "no space left") {
 			t.Errorf("%q on a full disk: %v\n%s", args, cmd.ProcessState, stderr)
 		}
 		cmd, stderr = spawned(t, home, "", args...)
-		if cmd.Stdout = closed; cmd.Run() != nil || strings.Contains(stderr.String(), "Error") {
+		cmd.Stdout = closed
+		if cmd.Run() != nil || strings.Contains(stderr.String(), "Error") {
 			t.Errorf("%q on a closed pipe: %v\n%s", args, cmd.ProcessState, stderr)
 		}
 	}
@@ -101,7 +103,8 @@ func TestInterruptWhileOutputIsBlocked(t *testing.T) {
 	_, err = bufio.NewReader(stdout).ReadString('\n')
 	succeed(t, err)
 	succeed(t, cmd.Process.Signal(syscall.SIGINT))
-	if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != exitInterrupted {
+	_ = cmd.Wait()
+	if cmd.ProcessState.ExitCode() != exitInterrupted {
 		t.Errorf("%v\n%s", cmd.ProcessState, stderr)
 	}
 }
@@ -123,7 +126,8 @@ func TestInterruptAtAnyMoment(t *testing.T) {
 			proc.Stderr = &stderr
 			status = run(ctx, proc)
 			timer.Stop()
-			if cancel(); status != exitInterrupted && status != exitDone || strings.Contains(stderr.String(), "Warning") {
+			cancel()
+			if status != exitInterrupted && status != exitDone || strings.Contains(stderr.String(), "Warning") {
 				t.Errorf("%q after %v: status %d\n%s", args, delay, status, &stderr)
 			}
 			for _, path := range pathsIn(t, home) {

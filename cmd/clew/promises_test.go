@@ -45,7 +45,8 @@ func eachRelease(t *testing.T, name, current string, check func(released string)
 func shapeOf(t *testing.T, text string) (shape []string) {
 	var walk func(path string, value any)
 	walk = func(path string, value any) {
-		if shape = append(shape, path); value != nil {
+		shape = append(shape, path)
+		if value != nil {
 			shape = append(shape, fmt.Sprintf("%s: %s", path, reflect.TypeOf(value).Kind()))
 		}
 		switch value := value.(type) {
@@ -107,7 +108,8 @@ func TestReleasedJSONIsKept(t *testing.T) {
 			t.Fatal(err)
 		}
 		for i, now := range runAll(slices.Clone(released)) {
-			if assertKept(t, fmt.Sprint(now.Args), shapeOf(t, string(released[i].Output)), shapeOf(t, string(now.Output))); now.Status != released[i].Status {
+			assertKept(t, fmt.Sprint(now.Args), shapeOf(t, string(released[i].Output)), shapeOf(t, string(now.Output)))
+			if now.Status != released[i].Status {
 				t.Errorf("%s exits %d, and used to exit %d", now.Args, now.Status, released[i].Status)
 			}
 		}
@@ -131,7 +133,8 @@ func TestReleasedFlagsAreKept(t *testing.T) {
 			if f.ValueName != "" {
 				spelled += "="
 			}
-			if current = append(current, spelled); f.Short != "" {
+			current = append(current, spelled)
+			if f.Short != "" {
 				current = append(current, spelled+" is -"+f.Short)
 			}
 			for _, choice := range f.Choices {

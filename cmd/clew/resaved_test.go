@@ -70,7 +70,8 @@ func (s style) write(value gjson.Result) string {
 	})
 	brackets := "[]"
 	if value.IsObject() {
-		if brackets = "{}"; s.reversed {
+		brackets = "{}"
+		if s.reversed {
 			slices.Reverse(parts)
 		}
 	}
@@ -123,7 +124,8 @@ func withoutLayout(value any) any {
 	switch value := value.(type) {
 	case map[string]any:
 		for key, member := range value {
-			if value[key] = withoutLayout(member); key == "size" || key == "sizeBytes" {
+			value[key] = withoutLayout(member)
+			if key == "size" || key == "sizeBytes" {
 				delete(value, key)
 			}
 		}

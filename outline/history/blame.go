@@ -40,7 +40,8 @@ func Blame(ctx context.Context, catalog *catalog.Catalog, filter catalog.Filter,
 	touches = touches[:min(len(touches), cmp.Or(limit, len(touches)))]
 	parallel.Each(len(touches), func(i int) {
 		var err error
-		if touches[i].Prompt, err = promptOf(ctx, touches[i].Owner, &touches[i].Latest); err != nil {
+		touches[i].Prompt, err = promptOf(ctx, touches[i].Owner, &touches[i].Latest)
+		if err != nil {
 			touches[i].Owner.Warn(err)
 		}
 	})

@@ -177,7 +177,8 @@ func (t *trackedFile) take(s *step) {
 func (t *trackedFile) begin(s *step) {
 	creates := s.Op == thread.OpWrite || len(s.Replacements) > 0 && s.Replacements[0].Old == ""
 	t.base, t.commanded = t.now, false
-	if t.Created = creates && (t.now.gone != "" || !t.existed && t.now.text == ""); t.Created {
+	t.Created = creates && (t.now.gone != "" || !t.existed && t.now.text == "")
+	if t.Created {
 		t.base.wrote("")
 	}
 }

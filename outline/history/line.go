@@ -117,7 +117,8 @@ func (o *lineOrigins) become(text string, by *step) {
 func latestToAdd(steps []step, text string) *step {
 	const leastTelling = 6
 	squeezed := func(line string) string { return strings.Join(strings.Fields(line), "") }
-	if text = squeezed(text); len(text) < leastTelling {
+	text = squeezed(text)
+	if len(text) < leastTelling {
 		return nil
 	}
 	adds := func(line string) bool { return strings.HasPrefix(line, "+") && squeezed(line[1:]) == text }

@@ -82,7 +82,8 @@ func eachCall(ctx context.Context, c *catalog.Thread, detail thread.Detail, want
 			continue
 		}
 		event, err := c.Load(ref, detail)
-		if failure = cmp.Or(failure, err); err == nil {
+		failure = cmp.Or(failure, err)
+		if err == nil {
 			visit(&event, clock.of(&event))
 		}
 	}

@@ -59,7 +59,8 @@ func newScan(q Query) *scan {
 		}
 		s.byName = q.Screen(phrases)
 	}
-	if s.filter = s.byName; s.filter != nil && !q.Below {
+	s.filter = s.byName
+	if s.filter != nil && !q.Below {
 		s.filter = withoutSameNames(s.byName, q.Paths)
 	}
 	return s

@@ -56,7 +56,8 @@ func (f *exactFile) mayName(line []byte) bool {
 // escapesASCII reports whether a line writes a printable ASCII character as \u00XX.
 func escapesASCII(line []byte) bool {
 	for found := true; found; {
-		if _, line, found = bytes.Cut(line, []byte(`\u00`)); len(line) > 0 && '2' <= line[0] && line[0] <= '7' {
+		_, line, found = bytes.Cut(line, []byte(`\u00`))
+		if len(line) > 0 && '2' <= line[0] && line[0] <= '7' {
 			return true
 		}
 	}

@@ -41,7 +41,8 @@ func parseScript(text string) *script {
 	for i := range s.commands {
 		c := &s.commands[i]
 		c.Args, c.Writes, c.Input = expandAll(c.Args), expandAll(c.Writes), strings.ToLower(c.Input)
-		if c.Dir = strings.ToLower(c.Dir); !thread.IsAbs(c.Dir) || !isPlainPath(c.Dir) {
+		c.Dir = strings.ToLower(c.Dir)
+		if !thread.IsAbs(c.Dir) || !isPlainPath(c.Dir) {
 			c.Dir = ""
 		}
 	}

@@ -118,12 +118,14 @@ func (f *state) edit(s *step) {
 	}
 	var trouble string
 	for _, r := range s.Replacements {
-		if f.text, trouble = patch.Replace(f.text, r); trouble != "" {
+		f.text, trouble = patch.Replace(f.text, r)
+		if trouble != "" {
 			f.doubt(s, "the edit %s", trouble)
 		}
 	}
 	if s.Hunks != "" {
-		if f.text, trouble = patch.Apply(f.text, s.Hunks); trouble != "" {
+		f.text, trouble = patch.Apply(f.text, s.Hunks)
+		if trouble != "" {
 			f.doubt(s, "the edit %s", trouble)
 		}
 	}

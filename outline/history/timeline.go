@@ -31,7 +31,8 @@ func Timeline(ctx context.Context, stores *catalog.Catalog, filter catalog.Filte
 			}
 		}
 	}
-	if inOrder(all); limit > 0 {
+	inOrder(all)
+	if limit > 0 {
 		omitted = max(len(all)-limit, 0)
 	}
 	places := map[*thread.Session]int{}

@@ -47,7 +47,8 @@ func explain(lines []line) (message, test string) {
 	if len(lines) == 0 {
 		return "", ""
 	}
-	if message, test = explainTest(lines); message != "" {
+	message, test = explainTest(lines)
+	if message != "" {
 		return message, test
 	}
 	at := mostTelling(lines)
@@ -70,7 +71,8 @@ func explainTest(lines []line) (message, test string) {
 			if l.sign != title {
 				continue
 			}
-			if message = reportOfTest(lines, at, least); message != "" {
+			message = reportOfTest(lines, at, least)
+			if message != "" {
 				return message, testName(l.text)
 			}
 		}

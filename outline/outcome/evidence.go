@@ -160,7 +160,8 @@ func (t *trial) showsFailure(i int, e *evidence) bool {
 		if kinds == nil || mixed && !hasColumn(l.text) && l.sign != finding {
 			continue
 		}
-		if explained = true; t.isLikeliestOf(i, kinds) {
+		explained = true
+		if t.isLikeliestOf(i, kinds) {
 			return true
 		}
 	}

@@ -73,7 +73,8 @@ func (f *Failure) Masked(mask func(string) string) (*Failure, error) {
 
 // firstWords returns as many whole words of a line as a length holds.
 func firstWords(text string, length int) string {
-	if text = strings.Join(strings.Fields(text), " "); len(text) <= length {
+	text = strings.Join(strings.Fields(text), " ")
+	if len(text) <= length {
 		return text
 	}
 	end := strings.LastIndexByte(text[:length], ' ')

@@ -100,7 +100,8 @@ func (o Options) firstRef(t *thread.Thread) int {
 			if t.Entry(ref).Action != thread.Shell {
 				continue
 			}
-			if calls++; calls == o.Last {
+			calls++
+			if calls == o.Last {
 				return ref
 			}
 		}

@@ -57,7 +57,8 @@ func (f *follower) start(e *thread.Event, steps []step) {
 }
 
 func (j *job) add(output string) {
-	if j.output += "\n" + output; len(j.output) > 2*maxJobOutput {
+	j.output += "\n" + output
+	if len(j.output) > 2*maxJobOutput {
 		j.output = j.output[:maxJobOutput] + "\n" + j.output[len(j.output)-maxJobOutput/2:]
 	}
 }

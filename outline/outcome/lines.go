@@ -40,7 +40,8 @@ func readLines(output string) []line {
 	lines := make([]line, 0, strings.Count(output, "\n")+1)
 	for text := range strings.Lines(output) {
 		for part := range strings.SplitSeq(text, "\r") {
-			if part = tidy(part); part != "" {
+			part = tidy(part)
+			if part != "" {
 				lines = append(lines, line{part, classify(part)})
 			}
 		}

@@ -197,7 +197,8 @@ func (s *step) readScript() {
 		return
 	}
 	kind, checks := kindOfName(strings.Join(words, " "))
-	if s.indirect = checks; kind != "" {
+	s.indirect = checks
+	if kind != "" {
 		s.kinds = []Kind{kind}
 	}
 }

@@ -168,7 +168,8 @@ func nameWords(name string) (words []string) {
 			if start < i {
 				words = append(words, strings.ToLower(name[start:i]))
 			}
-			if start = i; !inWord {
+			start = i
+			if !inWord {
 				start += len(string(r))
 			}
 		}

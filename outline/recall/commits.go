@@ -106,7 +106,8 @@ func commitsIn(t *catalog.Thread, query CommitQuery) (commits []Commit, err erro
 			if commit.identity != "" {
 				commit.identity += made.Hash + made.Subject
 			}
-			if commit.RequestRef, commit.Request, err = requestBehind(t.Thread, call.Ref); err != nil {
+			commit.RequestRef, commit.Request, err = requestBehind(t.Thread, call.Ref)
+			if err != nil {
 				return nil, err
 			}
 			commits = append(commits, commit)
@@ -142,7 +143,8 @@ func requestBehind(t *thread.Thread, call int) (ref int, text string, err error)
 		if utf8.RuneCountInString(words) >= short {
 			return at, words, nil
 		}
-		if prompts++; ref == 0 {
+		prompts++
+		if ref == 0 {
 			ref, text = at, words
 		}
 	}

@@ -63,11 +63,13 @@ func Fixes(ctx context.Context, s Scope, failure *outcome.Failure, limit int) (e
 			if !known.isNew(&episode.Place) {
 				continue
 			}
-			if episodes = append(episodes, episode); episode.Verdict == Fixed {
+			episodes = append(episodes, episode)
+			if episode.Verdict == Fixed {
 				fixed++
 			}
 		}
-		if more = fixed > limit || len(episodes)/mostPerWanted >= limit; more {
+		more = fixed > limit || len(episodes)/mostPerWanted >= limit
+		if more {
 			break
 		}
 	}
@@ -136,7 +138,8 @@ func (t *tracer) occurrences() (met []Episode, err error) {
 		}
 		if !reported {
 			var call *outcome.Call
-			if call, event, err = commandOf(t.Thread.Thread, event); err != nil {
+			call, event, err = commandOf(t.Thread.Thread, event)
+			if err != nil {
 				return nil, err
 			}
 			if call == nil || call.Status != outcome.Failed || call.Harmless {

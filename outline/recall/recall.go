@@ -93,7 +93,8 @@ func eachSession[T any](
 				continue
 			}
 			found, err := find(t)
-			if err = cmp.Or(err, t.Close()); err != nil {
+			err = cmp.Or(err, t.Close())
+			if err != nil {
 				session.Warn(err)
 			}
 			for _, w := range t.Warnings {

@@ -41,7 +41,8 @@ func (t *tracer) addSteps(e *Episode) error {
 			refs = append(refs, ref)
 		}
 	}
-	if e.Omitted = max(len(refs)-FirstSteps-lastSteps, 0); e.Omitted > 0 {
+	e.Omitted = max(len(refs)-FirstSteps-lastSteps, 0)
+	if e.Omitted > 0 {
 		refs = slices.Delete(refs, FirstSteps, FirstSteps+e.Omitted)
 	}
 	for _, ref := range refs {

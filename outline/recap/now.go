@@ -159,10 +159,12 @@ func Standing(t *thread.Thread, options Options) (Now, *outcome.Report, error) {
 
 // examine goes over the thread's requests and calls, and sets Now from them.
 func (r *Recap) examine() (said *requests, calls *survey, err error) {
-	if calls, err = surveyCalls(r.thread, r.options); err != nil {
+	calls, err = surveyCalls(r.thread, r.options)
+	if err != nil {
 		return nil, nil, err
 	}
-	if said, err = r.findRequests(); err != nil {
+	said, err = r.findRequests()
+	if err != nil {
 		return nil, nil, err
 	}
 	return said, calls, r.findNow(said, calls)

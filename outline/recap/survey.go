@@ -48,7 +48,8 @@ func surveyCalls(t *thread.Thread, options Options) (s *survey, err error) {
 	s = &survey{dirs: options.Dirs, changed: map[string]*changedFile{}, tried: map[string]bool{}}
 	judged, plain := *t, plainCalls{t.Loader, map[int]bool{}}
 	judged.Loader = plain
-	if s.report, err = outcome.Of(&judged, outcome.Options{Last: options.Reach}); err != nil {
+	s.report, err = outcome.Of(&judged, outcome.Options{Last: options.Reach})
+	if err != nil {
 		return nil, err
 	}
 	var followed [leads]int

@@ -126,7 +126,8 @@ func (r *Recap) taskTexts(said *requests) (found []*candidate, err error) {
 		if text != nil || i >= mostRequests && i < len(said.typed)-1 {
 			continue
 		}
-		if text, others, err = r.textPointedToBy(c.Ref); err != nil {
+		text, others, err = r.textPointedToBy(c.Ref)
+		if err != nil {
 			return nil, err
 		}
 		if text == nil {
@@ -140,7 +141,8 @@ func (r *Recap) taskTexts(said *requests) (found []*candidate, err error) {
 		found = append(found, kept)
 	}
 	if text == nil {
-		if others, err = r.firstResults(mostRefs); err != nil {
+		others, err = r.firstResults(mostRefs)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -35,7 +35,8 @@ func (s *summer) add(r *reading) {
 	s.projectNames[project] = r.session.Project
 	counted := map[*Tally]bool{}
 	addTo := func(group, part *Tally) {
-		if group.add(part); !counted[group] {
+		group.add(part)
+		if !counted[group] {
 			counted[group] = true
 			group.Sessions++
 		}

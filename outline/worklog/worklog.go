@@ -180,7 +180,8 @@ func (e *Entry) readMessages(t *catalog.Thread) error {
 		e.Requests = append(e.Requests, *first)
 	}
 	if last == nil && len(prompts) > 0 {
-		if last, err = lineAt(t, prompts[len(prompts)-1]); err != nil {
+		last, err = lineAt(t, prompts[len(prompts)-1])
+		if err != nil {
 			return err
 		}
 	}

@@ -105,7 +105,8 @@ func (w *world) contents() map[string]string {
 				agent = &c.Subagents[i-1]
 			}
 			conversation, err := found.Open(w.Context(), agent, reader.Options{Usage: true})
-			if readertest.Must(w, err); agent == nil {
+			readertest.Must(w, err)
+			if agent == nil {
 				c.Runs, err = conversation.Runs(w.Context())
 				readertest.Must(w, err)
 			}
@@ -184,7 +185,8 @@ func roundTrip(t *testing.T, fill func(home string)) {
 
 func TestCopiesReadAsTheirOriginals(t *testing.T) {
 	homes, err := filepath.Glob("../agents/*/testdata/home")
-	if readertest.Must(t, err); len(homes) == 0 {
+	readertest.Must(t, err)
+	if len(homes) == 0 {
 		t.Fatal("no reader has a sample home")
 	}
 	for _, fixture := range append(homes, "../../testdata/demo") {
@@ -196,7 +198,8 @@ func TestCopiesReadAsTheirOriginals(t *testing.T) {
 
 func TestCopiesOfRowsReadAsTheirOriginals(t *testing.T) {
 	scripts, err := filepath.Glob("../../testdata/databases/*.sql")
-	if readertest.Must(t, err); len(scripts) == 0 {
+	readertest.Must(t, err)
+	if len(scripts) == 0 {
 		t.Fatal("there is no sample database")
 	}
 	for _, path := range scripts {

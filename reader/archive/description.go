@@ -56,7 +56,8 @@ func (r *record) describe(s thread.Session) {
 
 // storable drops a time that RFC 3339 cannot spell.
 func storable(t time.Time) time.Time {
-	if t = t.UTC(); t.Year() < 1 || t.Year() > 9999 {
+	t = t.UTC()
+	if t.Year() < 1 || t.Year() > 9999 {
 		return time.Time{}
 	}
 	return t

@@ -171,7 +171,8 @@ func mergeAll(ctx context.Context, threads []*thread.Thread, damaged bool) (_ *t
 			err = cmp.Or(err, failure)
 		}
 	}
-	if err = cmp.Or(ctx.Err(), err); err != nil {
+	err = cmp.Or(ctx.Err(), err)
+	if err != nil {
 		_ = m.Close() // nothing was written
 		return nil, last, err
 	}

@@ -45,7 +45,8 @@ func (m *merger) add(ctx context.Context, version *thread.Thread) (difference, e
 	d := difference{lost: len(m.events)}
 	for i := range own {
 		event, err := version.Load(i+1, thread.Spilled)
-		if err = errors.Join(err, ctx.Err()); err != nil {
+		err = errors.Join(err, ctx.Err())
+		if err != nil {
 			return difference{}, err
 		}
 		own[i], ownPrints[i] = mergedEvent{place: place{version, i + 1}, entry: version.Entries[i]}, fingerprintOf(&event)

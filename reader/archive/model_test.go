@@ -127,7 +127,8 @@ func (m *model) killedRun() {
 	step := func() {
 		mutex.Lock()
 		defer mutex.Unlock()
-		if moment--; moment == -1 && os.CopyFS(image, os.DirFS(m.dir)) != nil {
+		moment--
+		if moment == -1 && os.CopyFS(image, os.DirFS(m.dir)) != nil {
 			readertest.Must(m, os.RemoveAll(image)) // there is no archive yet
 		}
 	}

@@ -76,7 +76,8 @@ func (o *original) pack(ctx context.Context, dir string, accept func(temp string
 
 // seal gives a finished copy its original's time, and notes its size and checksum.
 func (f *file) seal(path string) (err error) {
-	if f.Stored, f.Sum, err = sumOfFile(path); err != nil {
+	f.Stored, f.Sum, err = sumOfFile(path)
+	if err != nil {
 		return err
 	}
 	return os.Chtimes(path, time.Time{}, time.Unix(0, f.Modified))
@@ -85,7 +86,8 @@ func (f *file) seal(path string) (err error) {
 // extract writes a session's rows of a database into a folder, as a database of their own.
 func extract(ctx context.Context, f file, rows ownedRows, dir string) (_ file, err error) {
 	// The stamp comes first, so that a write in between is noticed next time.
-	if f.stamp, err = f.present(); err != nil {
+	f.stamp, err = f.present()
+	if err != nil {
 		return f, originalError{err}
 	}
 	err = ownfile.Replace(f.in(dir), func(out *os.File) (err error) {

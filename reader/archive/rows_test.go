@@ -82,7 +82,8 @@ func TestADamagedCopyOfRowsIsReportedAndMended(t *testing.T) {
 	if w.leavesUnread() {
 		t.Error("a sound copy is reported")
 	}
-	if spoil(t, copied); !w.leavesUnread() {
+	spoil(t, copied)
+	if !w.leavesUnread() {
 		t.Error("a damaged copy is not reported")
 	}
 }

@@ -131,7 +131,8 @@ func TestAChangedOriginal(t *testing.T) {
 			readertest.Must(t, os.RemoveAll(w.home))
 			w.expect("without the original", c.end)
 			_, err := w.archive().Remove(t.Context(), thread.HexID(first))
-			if readertest.Must(t, err); len(w.below("files"))+len(w.below("sessions")) > 0 {
+			readertest.Must(t, err)
+			if len(w.below("files"))+len(w.below("sessions")) > 0 {
 				t.Errorf("left after its removal: %q", w.below("."))
 			}
 		})
@@ -168,7 +169,8 @@ func TestAContinuedSessionKeepsItsEarlierFile(t *testing.T) {
 	w.write(first+".jsonl", said("", "a", "b")+goesOn)
 	w.expect("with only the earlier file", "*abcd")
 	_, err := w.archive().Remove(t.Context(), thread.HexID(second))
-	if readertest.Must(t, err); len(w.below("files")) > 0 {
+	readertest.Must(t, err)
+	if len(w.below("files")) > 0 {
 		t.Errorf("left: %q", w.below("files"))
 	}
 }
@@ -270,7 +272,8 @@ func TestADamagedCopyIsReportedAndMended(t *testing.T) {
 			harm(t, copied)
 			w.save()
 			readertest.Must(t, os.RemoveAll(w.home))
-			if w.expect("mended", "*abc"); w.leavesUnread() {
+			w.expect("mended", "*abc")
+			if w.leavesUnread() {
 				t.Error("a sound copy is reported")
 			}
 			harm(t, copied)
@@ -281,7 +284,8 @@ func TestADamagedCopyIsReportedAndMended(t *testing.T) {
 				t.Errorf("alone: %+v", verdict)
 			}
 			w.write(first+".jsonl", said("c", "d"))
-			if w.save(); !w.leavesUnread() {
+			w.save()
+			if !w.leavesUnread() {
 				t.Error("a recreated original has hidden the loss")
 			}
 		})
@@ -296,12 +300,14 @@ func TestALostIndexIsMadeAgain(t *testing.T) {
 		w.save()
 		readertest.Must(t, errors.Join(os.RemoveAll(w.home), os.WriteFile(filepath.Join(w.dir, "index.json"), []byte(index), 0o600)))
 		w.warnings = nil
-		if w.expect(index, "*abc"); len(w.warnings) != 1 || !strings.Contains(w.warnings[0], "index is damaged") {
+		w.expect(index, "*abc")
+		if len(w.warnings) != 1 || !strings.Contains(w.warnings[0], "index is damaged") {
 			t.Errorf("%s: warnings %q", index, w.warnings)
 		}
 		w.save()
 		w.warnings = nil
-		if w.expect(index, "*abc"); len(w.warnings) > 0 {
+		w.expect(index, "*abc")
+		if len(w.warnings) > 0 {
 			t.Errorf("%s: after a run, warnings %q", index, w.warnings)
 		}
 	}
@@ -328,7 +334,8 @@ func TestARecreatedLogUnpacksAsOneFile(t *testing.T) {
 		t.Errorf("put back: %q", got)
 	}
 	w.expect("put back", "abc")
-	if w.save(); len(w.below("sessions")) > 0 {
+	w.save()
+	if len(w.below("sessions")) > 0 {
 		t.Errorf("the earlier version stays: %q", w.below("sessions"))
 	}
 }
@@ -374,7 +381,8 @@ func TestUnpackingGivesTheOriginalBytes(t *testing.T) {
 	readertest.Must(t, os.RemoveAll(w.home))
 	w.expect("packed", "*a@@")
 	copies, err := w.archive().Copies(t.Context(), thread.HexID(first))
-	if readertest.Must(t, err); len(copies) != len(files) {
+	readertest.Must(t, err)
+	if len(copies) != len(files) {
 		t.Fatalf("%d copies", len(copies))
 	}
 	for _, c := range copies {
@@ -421,7 +429,8 @@ func TestTheReleasedLayoutStillOpens(t *testing.T) {
 	readertest.Must(t, err)
 	w.expect("version 1", "*abc@")
 	found, err := w.catalog().Select(t.Context(), "Released", "")
-	if readertest.Must(t, err); found.HexID() != thread.HexID(second) || len(w.warnings) > 0 {
+	readertest.Must(t, err)
+	if found.HexID() != thread.HexID(second) || len(w.warnings) > 0 {
 		t.Errorf("found %s, with warnings %q", found.HexID(), w.warnings)
 	}
 	if copies, err := (&archive.Archive{Dir: w.dir}).Copies(t.Context(), found.HexID()); len(copies) != 3 {
@@ -441,7 +450,8 @@ func TestWhatReleaseOneSetAsideIsRead(t *testing.T) {
 		}
 	}
 	_, err := w.archive().Remove(t.Context(), thread.HexID(first))
-	if readertest.Must(t, err); len(w.below("files"))+len(w.below("aside")) > 0 {
+	readertest.Must(t, err)
+	if len(w.below("files"))+len(w.below("aside")) > 0 {
 		t.Errorf("left after its removal: %q", w.below("."))
 	}
 }

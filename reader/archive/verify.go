@@ -61,7 +61,8 @@ func (a *Archive) Verify(ctx context.Context, originals *catalog.Catalog, select
 	if changed := originalsOf(ctx, originals, verdict.Damaged); len(changed) > 0 {
 		// These have gone on, or are in a database, so they take all the care of a run.
 		_, err := a.Save(ctx, originals, changed, func(int64, int64) {})
-		if err = cmp.Or(err, a.edit(ctx, reader.Ignore, check)); err != nil {
+		err = cmp.Or(err, a.edit(ctx, reader.Ignore, check))
+		if err != nil {
 			return verdict, err
 		}
 	}

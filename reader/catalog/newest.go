@@ -41,7 +41,8 @@ func Newest[T any](ctx context.Context, found []*Session, work func(context.Cont
 					done := &outcome[T]{found: m.found[i]}
 					err := guard(func() error {
 						var keep bool
-						if done.result, keep = work(ctx, done.found); keep {
+						done.result, keep = work(ctx, done.found)
+						if keep {
 							done.session, _ = done.found.Describe(ctx)
 						}
 						return nil
@@ -187,7 +188,8 @@ func (m *merger[T]) next(ctx context.Context) *outcome[T] {
 		return nil
 	}
 	first := m.ready[0]
-	if m.ready[0], m.ready = nil, m.ready[1:]; len(m.ready) == backlog {
+	m.ready[0], m.ready = nil, m.ready[1:]
+	if len(m.ready) == backlog {
 		m.room.Broadcast()
 	}
 	return first

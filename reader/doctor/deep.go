@@ -41,7 +41,8 @@ func (e *exam) readThread(ctx context.Context, found *catalog.Session, agent *th
 	}
 	defer conversation.Close()
 	for ref := 1; ref <= conversation.Len() && err == nil && ctx.Err() == nil; ref++ {
-		if _, err = conversation.Load(ref, thread.Plain); err != nil {
+		_, err = conversation.Load(ref, thread.Plain)
+		if err != nil {
 			e.warn(reader.Unreadable(path, err))
 		}
 	}
@@ -51,7 +52,8 @@ func (e *exam) readThread(ctx context.Context, found *catalog.Session, agent *th
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
 	contents := e.report.Contents
-	if contents.Events += conversation.Len(); agent != nil {
+	contents.Events += conversation.Len()
+	if agent != nil {
 		contents.Subagents++
 	}
 	for name, count := range conversation.Unknown {

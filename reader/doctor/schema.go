@@ -51,7 +51,8 @@ func (e *exam) schema(ctx context.Context, options Options) Schema {
 		if isVersion(session.Version) {
 			e.versions[session.Version] = true
 		}
-		if schema.Sessions++; schema.Sessions == sampledSessions && !options.Deep {
+		schema.Sessions++
+		if schema.Sessions == sampledSessions && !options.Deep {
 			break
 		}
 	}
@@ -78,7 +79,8 @@ func (e *exam) addFile(ctx context.Context, s *survey, path string, options Opti
 		_, err = sqlite.Read(ctx, sqlite.At(path), func(tx *sqlite.Tx) (struct{}, error) { return struct{}{}, s.addTables(tx, options) })
 	case extension == ".json":
 		var document gjson.Result
-		if document, warnings, err = jsonl.ReadValue(path); document.Exists() {
+		document, warnings, err = jsonl.ReadValue(path)
+		if document.Exists() {
 			s.add("document"+kindOf(document, false), document, false)
 		}
 	case extension != ".txt" && !strings.HasSuffix(path, "-wal"):

@@ -57,7 +57,8 @@ func isFormatName(name string) bool {
 		if unicode.IsUpper(r) && unicode.IsLower(previous) || !unicode.IsLetter(r) {
 			spaced.WriteByte(' ')
 		}
-		if previous = r; unicode.IsLetter(r) {
+		previous = r
+		if unicode.IsLetter(r) {
 			spaced.WriteRune(unicode.ToLower(r))
 		}
 	}

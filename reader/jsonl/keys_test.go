@@ -30,7 +30,8 @@ func TestPickAgreesWithFields(t *testing.T) {
 					want[i] = f.Value()
 				}
 			}
-			if r.Root().Pick(keys, got); !slices.Equal(got, want) {
+			r.Root().Pick(keys, got)
+			if !slices.Equal(got, want) {
 				t.Fatalf("%s:\n got %v\nwant %v", r.Raw(), got, want)
 			}
 			return true

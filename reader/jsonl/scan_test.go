@@ -50,7 +50,8 @@ func scanned(t testing.TB, f *File, tuning Tuning) string {
 		backward = append(backward, string(r.Raw()))
 		return true
 	})
-	if slices.Reverse(backward); err != nil || !slices.EqualFunc(items, backward, func(a Item[string], b string) bool { return a.Value == b }) {
+	slices.Reverse(backward)
+	if err != nil || !slices.EqualFunc(items, backward, func(a Item[string], b string) bool { return a.Value == b }) {
 		t.Fatalf("backward %q (%v), forward %q", backward, err, parts)
 	}
 	for _, warning := range report.Warnings("") {

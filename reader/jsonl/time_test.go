@@ -15,7 +15,8 @@ func TestUsualTimesReadAsPackageTimeReadsThem(t *testing.T) {
 			text[random.IntN(len(text))] = "0123456789:-TZ/\"\xb1"[random.IntN(17)]
 		}
 		if got, ok := usualTime(&text); ok {
-			if usual++; text[0] != '"' || text[25] != '"' || got != anyTime(text[1:25]) {
+			usual++
+			if text[0] != '"' || text[25] != '"' || got != anyTime(text[1:25]) {
 				t.Fatalf("%s is %d, want %d", text, got, anyTime(text[1:25]))
 			}
 		}

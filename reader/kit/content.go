@@ -26,7 +26,8 @@ func Words(content Value) string {
 
 // Said adds the message of a role, unless its text is blank.
 func (out *Out) Said(role thread.Role, text string) {
-	if text = strings.TrimSpace(text); text != "" {
+	text = strings.TrimSpace(text)
+	if text != "" {
 		out.Message(role, Literal(text))
 	}
 }

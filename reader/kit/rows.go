@@ -219,7 +219,8 @@ func (r *rowReader) scan(ctx context.Context, options reader.Options) ([]Item, [
 		return c.items, err
 	})
 	rejected, _ := damagedIn(items)
-	if damaged += rejected; damaged == 0 {
+	damaged += rejected
+	if damaged == 0 {
 		return items, nil, err
 	}
 	message := fmt.Sprintf("skipped rows of session %s that are damaged: %d", r.session.ID, damaged)

@@ -67,7 +67,8 @@ func (d *databases) find(ctx context.Context, root string, warn reader.Warn) (ha
 	}
 	if found {
 		var err error
-		switch handles, err = d.list(ctx, path, warn); {
+		handles, err = d.list(ctx, path, warn)
+		switch {
 		case err == nil || ctx.Err() != nil:
 		case errors.Is(err, sqlite.ErrBusy) || sqlite.IsCorrupt(err) || !sqlite.Is(path):
 			warn(sqlite.Warning(path, errors.Unwrap(err)))

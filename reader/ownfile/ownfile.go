@@ -29,10 +29,12 @@ func Replace(path string, write func(*os.File) error) error {
 	if err != nil {
 		return err
 	}
-	if err = write(temp); err == nil {
+	err = write(temp)
+	if err == nil {
 		err = temp.Sync()
 	}
-	if err = errors.Join(err, temp.Close()); err == nil {
+	err = errors.Join(err, temp.Close())
+	if err == nil {
 		err = os.Rename(temp.Name(), path)
 	}
 	if err != nil {
@@ -60,7 +62,8 @@ func Create(path string, content []byte) error {
 		return err
 	}
 	_, err = file.Write(content)
-	if err = errors.Join(err, file.Close()); err != nil {
+	err = errors.Join(err, file.Close())
+	if err != nil {
 		_ = os.Remove(path)
 	}
 	return err

@@ -36,7 +36,8 @@ func newConn(uri string, how access, found files) (*conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	if c.raw, err = opener.Open(uri); err != nil {
+	c.raw, err = opener.Open(uri)
+	if err != nil {
 		return nil, err
 	}
 	c.handle = handleOf(c.raw)

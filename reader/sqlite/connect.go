@@ -61,7 +61,8 @@ func connectLive(ctx context.Context, found files) (*conn, error) {
 		return nil, err
 	}
 	defer unpin()
-	if found, err = statFiles(found.path); err != nil || !found.shared() {
+	found, err = statFiles(found.path)
+	if err != nil || !found.shared() {
 		return nil, errChanged
 	}
 	return started(ctx, uri(found.path, "mode=ro&readonly_shm=1"), live, found)
@@ -132,7 +133,8 @@ func copyFile(ctx context.Context, to, from string) error {
 		return err
 	}
 	for err == nil {
-		if err = ctx.Err(); err == nil {
+		err = ctx.Err()
+		if err == nil {
 			_, err = io.CopyN(out, in, 16<<20)
 		}
 	}

@@ -238,7 +238,8 @@ func TestReadOfAClosedDatabaseIsRepeatedIfAClientWrote(t *testing.T) {
 	sqlitetest.Build(t, db.Path(), inWAL+oldRow)
 	rows, err := Read(t.Context(), db, func(tx *Tx) ([]Row, error) {
 		rows, err := tx.Rows("SELECT text FROM note")
-		if calls++; calls == 1 {
+		calls++
+		if calls == 1 {
 			sqlitetest.Build(t, db.Path(), newRow+"CREATE TABLE more(x)")
 		}
 		return rows, err

@@ -119,7 +119,8 @@ func (db *DB) Extract(ctx context.Context, owned reader.Rows, path string) (chec
 	defer discard()
 	checksum, err = Read(ctx, db, func(tx *Tx) (_ uint32, err error) {
 		discard() // an attempt that a writer got in the way of
-		if writing, err = target.BeginTx(ctx, nil); err != nil {
+		writing, err = target.BeginTx(ctx, nil)
+		if err != nil {
 			return 0, &WriteError{err.Error()}
 		}
 		return tx.copyOwned(owned, writing)

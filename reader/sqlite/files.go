@@ -52,16 +52,19 @@ func statFiles(path string) (files, error) {
 		return files{}, err
 	}
 	if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
-		if path, err = filepath.EvalSymlinks(path); err != nil {
+		path, err = filepath.EvalSymlinks(path)
+		if err != nil {
 			return files{}, err
 		}
 	}
 	found := files{path: path}
-	if found.main, err = statRegular(path); err != nil {
+	found.main, err = statRegular(path)
+	if err != nil {
 		return files{}, err
 	}
 	for suffix, info := range map[string]*fs.FileInfo{"-wal": &found.wal, "-shm": &found.shm, "-journal": &found.journal} {
-		if *info, err = statRegular(path + suffix); err != nil && !os.IsNotExist(err) {
+		*info, err = statRegular(path + suffix)
+		if err != nil && !os.IsNotExist(err) {
 			return files{}, err
 		}
 	}

@@ -70,7 +70,8 @@ func playClient(part, path string) error {
 		if _, err := db.Exec(script); err != nil {
 			return err
 		}
-		if ready(); part == "locks" {
+		ready()
+		if part == "locks" {
 			<-ended
 		}
 		select {
@@ -130,7 +131,8 @@ func TestReadsBesideAWritingProcess(t *testing.T) {
 							t.Errorf("%d entries after %d, error %v", now, seen, err)
 							return
 						}
-						if seen = now; i%3 == 0 {
+						seen = now
+						if i%3 == 0 {
 							db.Close()
 						}
 					}

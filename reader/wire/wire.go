@@ -19,7 +19,8 @@ func (w *Writer) Int64(n int64) { *w = binary.AppendVarint(*w, n) }
 
 // Bool writes one byte.
 func (w *Writer) Bool(holds bool) {
-	if *w = append(*w, 0); holds {
+	*w = append(*w, 0)
+	if holds {
 		(*w)[len(*w)-1] = 2
 	}
 }
@@ -75,7 +76,8 @@ func (r *Reader) Int64() int64 {
 	for at, shift := r.at, uint(0); at < len(r.data) && shift < 64; shift += 7 {
 		c := r.data[at]
 		zigzag |= uint64(c&0x7f) << shift
-		if at++; c < 0x80 {
+		at++
+		if c < 0x80 {
 			r.at = at
 			return int64(zigzag>>1) ^ -int64(zigzag&1)
 		}

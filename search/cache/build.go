@@ -51,7 +51,8 @@ func (c *Cache) Build(ctx context.Context) error {
 func (c *Cache) mapOrCreate(ctx context.Context, check func(*file) error) (*file, error) {
 	f, err := mapFile(c.Path, c.program())
 	if err == nil {
-		if err = check(f); err == nil {
+		err = check(f)
+		if err == nil {
 			return f, nil
 		}
 		f.close()
@@ -168,9 +169,11 @@ func (u *update) write(ctx context.Context, f *file, stale []*catalog.Session, d
 	var batch []*indexed
 	size := 0
 	for s := range read {
-		if batch, size = append(batch, s), size+len(s.trigrams[0])+len(s.trigrams[1]); size >= batchTrigrams && w.err == nil {
+		batch, size = append(batch, s), size+len(s.trigrams[0])+len(s.trigrams[1])
+		if size >= batchTrigrams && w.err == nil {
 			w.addBatch(batch)
-			if batch, size = nil, 0; w.commit() != nil {
+			batch, size = nil, 0
+			if w.commit() != nil {
 				stop()
 			}
 		}

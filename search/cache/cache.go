@@ -97,7 +97,8 @@ func (f *file) verify() error {
 		d, err := f.directory(s)
 		for i := 0; i < len(classes)*trigrams && err == nil; i++ {
 			var at blob
-			if at, err = d.find(i/trigrams, trigram(i)); at.length > 0 {
+			at, err = d.find(i/trigrams, trigram(i))
+			if at.length > 0 {
 				_, err = f.read(at)
 			}
 		}

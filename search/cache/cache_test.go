@@ -49,7 +49,8 @@ func TestAHiddenSessionIsNotInTheFile(t *testing.T) {
 		t.Fatal("it is not there before it is hidden")
 	}
 	w.hidden = hiddenIDs{id}
-	if w.build(); holds() {
+	w.build()
+	if holds() {
 		t.Error("a build kept it")
 	}
 	w.check(os.Remove(w.path()))
@@ -63,11 +64,13 @@ func TestASearchWritesOnlyWhenFarBehind(t *testing.T) {
 	old := w.file()
 	appends["append"](w, w.logs[0])
 	w.addSession(2)
-	if w.agrees(a, asItIs, nil); !bytes.Equal(w.file(), old) || w.status() != (Status{Ready, int64(len(old)), 6, 1, 1}) {
+	w.agrees(a, asItIs, nil)
+	if !bytes.Equal(w.file(), old) || w.status() != (Status{Ready, int64(len(old)), 6, 1, 1}) {
 		t.Errorf("after a small change: %+v", w.status())
 	}
 	w.add(w.addSession(2).path, `{"type":"api-request-blob","data":"`+strings.Repeat("x", leastBehind)+"\"}\n")
-	if w.agrees(a, asItIs, nil); !bytes.HasPrefix(w.file()[headerSize:], old[headerSize:]) || w.status().Missing > 0 {
+	w.agrees(a, asItIs, nil)
+	if !bytes.HasPrefix(w.file()[headerSize:], old[headerSize:]) || w.status().Missing > 0 {
 		t.Errorf("after a large one: %+v", w.status())
 	}
 }
@@ -76,7 +79,8 @@ func TestABuildOfOneSourceKeepsTheOthers(t *testing.T) {
 	w, _ := smallWorld(t)
 	c := w.cache(reader.Ignore)
 	c.Catalog.Sources = c.Catalog.Sources[1:]
-	if w.check(c.Build(t.Context())); w.status().Current != 7 {
+	w.check(c.Build(t.Context()))
+	if w.status().Current != 7 {
 		t.Errorf("%+v", w.status())
 	}
 }
@@ -143,7 +147,8 @@ func plainTrigrams(c *cutter, text string) (all []trigram) {
 	for _, word := range prefilter.Words(prefilter.FoldString(text)) {
 		symbols := make([]uint32, len(word))
 		for i := range symbols {
-			if symbols[i] = uint32(word[i]); word[i] < 0x80 {
+			symbols[i] = uint32(word[i])
+			if word[i] < 0x80 {
 				symbols[i] = uint32(c.symbol[word[i]])
 			}
 			if i >= 2 {

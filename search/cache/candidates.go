@@ -56,7 +56,8 @@ func (s *Index) load(ctx context.Context) error {
 		each := &sessions[i]
 		each.found, each.row, s.sessions[found] = found, rows[nameOf(found)], each
 		if keeper, ok := found.Handle.(reader.Cacheable); ok {
-			if each.transcript = stamp(keeper.Stamp()); each.row != nil && each.row.transcript == each.transcript.hash() {
+			each.transcript = stamp(keeper.Stamp())
+			if each.row != nil && each.row.transcript == each.transcript.hash() {
 				keeper.LoadLinks(each.row.memo)
 			}
 		}
@@ -114,7 +115,8 @@ func (s *Index) plan(want *search.Request) []candidates {
 			found := make([]candidates, len(s.file.segments))
 			for i, segment := range s.file.segments {
 				var err error
-				if found[i], err = s.file.candidates(segment, q, want.Fields); !s.sound(err) {
+				found[i], err = s.file.candidates(segment, q, want.Fields)
+				if !s.sound(err) {
 					return nil
 				}
 			}

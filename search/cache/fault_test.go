@@ -74,7 +74,8 @@ func TestEveryBlobThatASearchReadsIsChecked(t *testing.T) {
 		}
 		w.agrees(a, asItIs, nil)
 		w.warned("damaged")
-		if w.agrees(a, asItIs, nil); w.status().State != Ready || len(w.troubles) > 0 {
+		w.agrees(a, asItIs, nil)
+		if w.status().State != Ready || len(w.troubles) > 0 {
 			t.Errorf("%s: the next search did not mend it: %q", name, w.troubles)
 		}
 	}
@@ -155,7 +156,8 @@ func withRoom(room int) func(*Cache) {
 		c.throughDisk = func(disk io.Writer) io.Writer {
 			return writerFunc(func(p []byte) (int, error) {
 				n, err := disk.Write(p[:min(len(p), room)])
-				if room -= n; n < len(p) {
+				room -= n
+				if n < len(p) {
 					err = syscall.ENOSPC
 				}
 				return n, err
@@ -194,7 +196,8 @@ func TestAFolderThatCannotBeWritten(t *testing.T) {
 		return // the tests run with rights that no mode limits
 	}
 	ways := &tally{ways: map[string]int{}}
-	if w.agrees(a, asItIs, ways.observe); ways.ways["claude-code opened"] != 1 || len(w.troubles) > 0 {
+	w.agrees(a, asItIs, ways.observe)
+	if ways.ways["claude-code opened"] != 1 || len(w.troubles) > 0 {
 		t.Errorf("a file that is there was not used: %v, %q", ways.ways, w.troubles)
 	}
 	w.agrees(a, func(c *Cache) { c.Path += "2" }, nil)
@@ -233,7 +236,8 @@ func TestASearchDoesNotWaitForAStoppedWriter(t *testing.T) {
 	held, err := ownfile.Lock(w.path())
 	w.check(err)
 	defer held.Close()
-	if w.agrees(a, asItIs, nil); w.status().State != Absent {
+	w.agrees(a, asItIs, nil)
+	if w.status().State != Absent {
 		t.Error("it was written without the lock")
 	}
 }

@@ -46,7 +46,8 @@ func mapFile(path string, program uint64) (_ *file, err error) {
 		return nil, err
 	}
 	f.end = at.end()
-	if f.mapped, err = mmap.Map(disk, mmap.RDONLY, 0); err != nil {
+	f.mapped, err = mmap.Map(disk, mmap.RDONLY, 0)
+	if err != nil {
 		return nil, err
 	}
 	data, err := f.read(at)
@@ -67,7 +68,8 @@ func (f *file) close() {
 	if f == nil {
 		return
 	}
-	if _ = f.disk.Close(); f.mapped != nil {
+	_ = f.disk.Close()
+	if f.mapped != nil {
 		_ = f.mapped.Unmap()
 	}
 }
@@ -117,7 +119,8 @@ type appender struct {
 
 func (a *appender) add(data []byte) blob {
 	b := blob{a.offset, int64(len(data)), crc32.ChecksumIEEE(data)}
-	if a.offset += b.length; a.err == nil {
+	a.offset += b.length
+	if a.err == nil {
 		_, a.err = a.to.Write(data)
 	}
 	return b

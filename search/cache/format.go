@@ -66,14 +66,16 @@ type blob struct {
 func (b blob) end() int64 { return b.offset + b.length }
 
 func (b blob) write(w *wire.Writer) {
-	if w.Int64(b.length); b.length > 0 {
+	w.Int64(b.length)
+	if b.length > 0 {
 		w.Int64(b.offset)
 		w.Sum(b.sum)
 	}
 }
 
 func readBlob(r *wire.Reader) (b blob) {
-	if b.length = r.Int64(); b.length > 0 {
+	b.length = r.Int64()
+	if b.length > 0 {
 		b.offset, b.sum = r.Int64(), r.Sum()
 	}
 	return b

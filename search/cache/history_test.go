@@ -99,7 +99,8 @@ func TestRandomHistoriesGiveTheSameAnswers(t *testing.T) {
 				if step%4 == 0 {
 					opensAlike(t, func() *Cache { return w.cache(reader.Ignore) }, reader.Options{Usage: step%8 == 0})
 				}
-				if history = append(history, name); w.IntN(5) == 0 {
+				history = append(history, name)
+				if w.IntN(5) == 0 {
 					w.build()
 					history = append(history, "build")
 				}
@@ -151,7 +152,8 @@ func TestEveryEventIsFoundInACopiedFile(t *testing.T) {
 	w.build()
 	f, err := mapFile(w.path(), w.cache(nil).program())
 	w.check(err)
-	if f.close(); len(f.segments) != 1 || w.status() != (Status{Ready, f.end, 7, 0, 0}) {
+	f.close()
+	if len(f.segments) != 1 || w.status() != (Status{Ready, f.end, 7, 0, 0}) {
 		t.Fatalf("%d segments, %+v", len(f.segments), w.status())
 	}
 	for i := range 60 {

@@ -73,7 +73,8 @@ func (u *update) index(ctx context.Context, f *catalog.Session, c *cutters) (_ *
 		return nil, err
 	}
 	digest := digestOf(ctx, f)
-	if _, err = f.Describe(ctx); err == nil {
+	_, err = f.Describe(ctx)
+	if err == nil {
 		err = x.addThreads(ctx)
 	} else if errors.Is(err, reader.ErrNoSession) {
 		x.about.edges, err = 0, nil

@@ -62,7 +62,8 @@ func decodePostings(list []uint32, data []byte, units int) ([]uint32, error) {
 	}
 	for next := uint64(0); len(data) > 0; next++ {
 		gap, size := binary.Uvarint(data)
-		if next += gap; size <= 0 || next >= uint64(units) {
+		next += gap
+		if size <= 0 || next >= uint64(units) {
 			return nil, errDamaged
 		}
 		list, data = append(list, uint32(next)), data[size:]
@@ -127,7 +128,8 @@ func (d *directory) find(class int, t trigram) (blob, error) {
 		r := wire.Read(data)
 		offset := r.Int64()
 		for i := range d.lists {
-			if d.lists[i] = (blob{offset: offset, length: r.Int64()}); d.lists[i].length > 0 {
+			d.lists[i] = (blob{offset: offset, length: r.Int64()})
+			if d.lists[i].length > 0 {
 				d.lists[i].sum, offset = r.Sum(), d.lists[i].end()
 			}
 		}

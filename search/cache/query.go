@@ -59,7 +59,8 @@ func (f *file) candidates(s segment, q query, fields search.Fields) (found candi
 func (d *directory) holding(class int, all []trigram, units int) (common []uint32, err error) {
 	lists := make([]blob, len(all))
 	for i, t := range all {
-		if lists[i], err = d.find(class, t); err != nil || lists[i].length == 0 {
+		lists[i], err = d.find(class, t)
+		if err != nil || lists[i].length == 0 {
 			return nil, err
 		}
 	}

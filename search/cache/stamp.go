@@ -85,7 +85,8 @@ func (s scope) files() reader.Scope {
 func stampOthers(ctx context.Context, f *catalog.Session, s scope, stamp func(path string) stamp) uint64 {
 	w := make(wire.Writer, 0, 256)
 	for _, path := range f.Handle.Files(ctx, s.files()) {
-		if w.Text(path); path != f.Location.Path {
+		w.Text(path)
+		if path != f.Location.Path {
 			w.Hash(stamp(path).hash())
 		}
 	}

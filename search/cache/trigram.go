@@ -58,14 +58,16 @@ func (c *cutter) add(text string) {
 	var x, y uint32 // the two symbols before; a byte beyond ASCII is its own symbol
 	for at := 0; at < len(text); {
 		if x|y < utf8.RuneSelf {
-			if at, x, y = c.addASCII(text, at, x, y); at == len(text) {
+			at, x, y = c.addASCII(text, at, x, y)
+			if at == len(text) {
 				return
 			}
 		}
 		r, size := utf8.DecodeRuneInString(text[at:])
 		at += size
 		var folded [utf8.UTFMax]byte
-		if size = 1; r < utf8.RuneSelf {
+		size = 1
+		if r < utf8.RuneSelf {
 			folded[0] = byte(r)
 		} else if r != prefilter.Gap {
 			if r != c.lastRune {

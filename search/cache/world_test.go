@@ -69,7 +69,8 @@ func newWorld(t *testing.T, seed uint64) *world {
 }
 
 func (w *world) check(err error) {
-	if w.Helper(); err != nil {
+	w.Helper()
+	if err != nil {
 		w.Fatal(err)
 	}
 }
@@ -195,7 +196,8 @@ var appends = map[string]func(w *world, s *transcript){
 	"continue": func(w *world, s *transcript) {
 		next := &transcript{id: w.uuid(), last: s.last}
 		next.path = filepath.Join(filepath.Dir(s.path), next.id+".jsonl")
-		if w.add(next.path, w.turn(next)); w.IntN(2) == 0 {
+		w.add(next.path, w.turn(next))
+		if w.IntN(2) == 0 {
 			w.build()
 		}
 		w.add(s.path, `{"type":"continued-in","continuedInSessionId":"`+next.id+`"}`+"\n")
@@ -317,7 +319,8 @@ func (w *world) search(a ask, prepare func(*Cache), observe func(*Index) search.
 		prepare(c)
 		index := c.Open(w.Context())
 		defer index.Close(w.Context())
-		if a.options.Candidates = index; observe != nil {
+		a.options.Candidates = index
+		if observe != nil {
 			a.options.Candidates = observe(index)
 		}
 	}

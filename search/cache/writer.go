@@ -125,7 +125,8 @@ func (w *writer) copyLive(ctx context.Context, old *file) error {
 	moved, directories := make([][]uint32, len(old.segments)), make([]*directory, len(old.segments))
 	for i, s := range old.segments {
 		var err error
-		if directories[i], err = old.directory(s); err != nil {
+		directories[i], err = old.directory(s)
+		if err != nil {
 			return err
 		}
 		moved[i] = make([]uint32, s.docs/blockDocs)

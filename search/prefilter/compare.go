@@ -55,7 +55,8 @@ func (n *needle) compareAfter(raw []byte, at, i int) verdict {
 			return unsure
 		case r == '\\':
 			var end int
-			if r, end = escapeAt(raw, at); Fold(r) != want {
+			r, end = escapeAt(raw, at)
+			if Fold(r) != want {
 				return differs
 			}
 			at = end

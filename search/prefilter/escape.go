@@ -46,7 +46,8 @@ func unitAt(raw []byte, at int) (unit rune, end int) {
 }
 
 func unitBefore(raw []byte, at int) (unit rune, start int) {
-	if start = at - escapeLength; start >= 0 && raw[start] == '\\' {
+	start = at - escapeLength
+	if start >= 0 && raw[start] == '\\' {
 		if unit, end := unitAt(raw[:at], start); end == at {
 			return unit, start
 		}

@@ -119,7 +119,8 @@ func TestNeverLosesAMatch(t *testing.T) {
 		phrase := []rune(string(text[start:min(start+1+random.IntN(10), len(text))]))
 		for i, r := range phrase {
 			cases := Cases(r)
-			if phrase[i] = cases[random.IntN(len(cases))]; r != '\n' && random.IntN(20) == 0 {
+			phrase[i] = cases[random.IntN(len(cases))]
+			if r != '\n' && random.IntN(20) == 0 {
 				phrase[i] = Gap
 			}
 		}
@@ -132,7 +133,8 @@ func TestNeverLosesAMatch(t *testing.T) {
 			raw = escape(random, raw, []int{1, 3, 30, 1000}[random.IntN(4)])
 		}
 		padding := strings.Repeat("-", random.IntN(2)*random.IntN(200))
-		if raw = padding + raw + padding; filter.Index([]byte(raw)) < 0 {
+		raw = padding + raw + padding
+		if filter.Index([]byte(raw)) < 0 {
 			t.Fatalf("%q is not found in %q, written %s", string(phrase), string(text), raw)
 		}
 	}
@@ -149,7 +151,8 @@ func TestIndexIsInTheFirstAcceptedLine(t *testing.T) {
 		want := -1
 		for i := range 30 {
 			line := strings.Repeat("-", random.IntN(2*window)*(i%8/7)) + `"` + escape(random, string(randomText(random, 8)), 200) + "\"\n"
-			if raw = append(raw, line...); want < 0 && filter.Index([]byte(line)) >= 0 {
+			raw = append(raw, line...)
+			if want < 0 && filter.Index([]byte(line)) >= 0 {
 				want = i
 			}
 		}

@@ -32,7 +32,8 @@ func (p *probe) find(raw []byte, from, to int) int {
 	readable := len(raw) - from - max(p.offsets[2], 1)
 	if whole := min(to-from+blockSize-1, readable) &^ (blockSize - 1); hasVectors && whole > 0 {
 		found := findVector(&raw[from], whole, p)
-		if from += found; found < whole {
+		from += found
+		if found < whole {
 			return min(from, to)
 		}
 	}

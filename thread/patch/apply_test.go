@@ -56,7 +56,8 @@ func diff(before, after string) string {
 	}
 	patch := fmt.Sprintf("@@ -%d,%d +%d,%d @@\n", start+min(len(old), 1), len(old), start+min(len(changed), 1), len(changed))
 	for i, line := range slices.Concat(old, changed) {
-		if patch += map[bool]string{true: "-", false: "+"}[i < len(old)] + line; !strings.HasSuffix(line, "\n") {
+		patch += map[bool]string{true: "-", false: "+"}[i < len(old)] + line
+		if !strings.HasSuffix(line, "\n") {
 			patch += "\n" + noNewline
 		}
 	}

@@ -320,7 +320,8 @@ func joinedString(text string, at int) (q quote, content int) {
 	const widestGap = 40
 	next := runEnd(upTo(text, at, widestGap), at, func(c byte) bool { return isSpace(c) || oneOf(c, "+.,") })
 	gap := text[at:next]
-	if q, content = quoteAt(text, next); content == 0 || q.mark == "`" || gap == "" {
+	q, content = quoteAt(text, next)
+	if content == 0 || q.mark == "`" || gap == "" {
 		return quote{}, 0
 	}
 	near := upTo(text, content, longestJudged)

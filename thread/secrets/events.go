@@ -125,7 +125,8 @@ func MaskWithin(e *thread.Event) func(string) string {
 func MaskRuns(runs []thread.Run) {
 	for i := range runs {
 		run := &runs[i]
-		if maskAll(&run.Name, &run.Summary, &run.Error); json.Valid(run.Result) {
+		maskAll(&run.Name, &run.Summary, &run.Error)
+		if json.Valid(run.Result) {
 			run.Result = maskJSON(run.Result)
 		}
 		for _, phase := range run.Phases {

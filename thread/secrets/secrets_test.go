@@ -15,7 +15,8 @@ func expand(marked string) (text, want string) {
 	text = strings.NewReplacer("⟦", "", "⟧", "").Replace(marked)
 	for {
 		before, rest, found := strings.Cut(marked, "⟦")
-		if want += before; !found {
+		want += before
+		if !found {
 			return text, want
 		}
 		want += Redacted

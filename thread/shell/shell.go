@@ -41,7 +41,8 @@ var parsers = sync.Pool{New: func() any { return syntax.NewParser(syntax.Variant
 // false and the commands are a guess, made by cutting it at its operators.
 func Parse(script string) (commands []Command, parsed bool) {
 	var w walker
-	if parsed = w.script(script, context{decides: true, after: None, unless: None, from: None}); !parsed {
+	parsed = w.script(script, context{decides: true, after: None, unless: None, from: None})
+	if !parsed {
 		return guess(script), false
 	}
 	return w.commands, true
@@ -72,7 +73,8 @@ func guess(script string) (commands []Command) {
 			at := len(commands)
 			next.Piped = word == "|"
 			commands = append(commands, next)
-			switch next = (Command{After: None, Unless: None, From: None}); word {
+			next = (Command{After: None, Unless: None, From: None})
+			switch word {
 			case "&&":
 				next.After = at
 			case "||":

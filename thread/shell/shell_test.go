@@ -86,7 +86,8 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, script string) {
 		commands, _ := Parse(script)
 		for i, c := range commands {
-			if Unwrap(c.Args); max(c.After, c.Unless, c.From) >= i {
+			Unwrap(c.Args)
+			if max(c.After, c.Unless, c.From) >= i {
 				t.Errorf("command %d depends on a later one: %s", i, brief(commands))
 			}
 		}

@@ -142,7 +142,8 @@ func (w *walker) call(call *syntax.CallExpr, input string, c context) {
 	}
 	args := make([]string, len(call.Args))
 	for i, word := range call.Args {
-		if args[i] = w.word(word); strings.ContainsAny(args[i], "(`") {
+		args[i] = w.word(word)
+		if strings.ContainsAny(args[i], "(`") {
 			w.substitutions(word, c)
 		}
 	}
@@ -168,7 +169,8 @@ func scriptOf(args []string) (string, bool) {
 	if len(args) < 3 {
 		return "", false
 	}
-	if args = Unwrap(args); len(args) < 3 || !strings.HasPrefix(args[1], "-") || strings.HasPrefix(args[1], "--") {
+	args = Unwrap(args)
+	if len(args) < 3 || !strings.HasPrefix(args[1], "-") || strings.HasPrefix(args[1], "--") {
 		return "", false
 	}
 	switch Program(args[0]) {

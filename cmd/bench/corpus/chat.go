@@ -69,7 +69,8 @@ func (g *Generator) Chats(home string, source Source) (*Chats, error) {
 		return nil, err
 	}
 	if source.Schema != "" {
-		if s.db, s.err = sql.Open("sqlite", s.dir); s.err != nil {
+		s.db, s.err = sql.Open("sqlite", s.dir)
+		if s.err != nil {
 			return nil, s.err
 		}
 		defer s.db.Close()

@@ -85,7 +85,8 @@ func (r Archive) save(ctx context.Context, a *App) error {
 	} else {
 		filter, err = a.Filter(ctx, r.Filters)
 	}
-	if err = cmp.Or(err, a.outsideStores(ctx, a.archive.Dir)); err != nil {
+	err = cmp.Or(err, a.outsideStores(ctx, a.archive.Dir))
+	if err != nil {
 		return err
 	}
 	originals := a.originals()
@@ -120,7 +121,8 @@ func (a *App) originals() *catalog.Catalog {
 // verify covers the whole archive, unless a session or a filter narrows it.
 func (r Archive) verify(ctx context.Context, a *App) error {
 	selected, err := r.selection(ctx, a)
-	if err = cmp.Or(err, a.outsideStores(ctx, a.archive.Dir)); err != nil {
+	err = cmp.Or(err, a.outsideStores(ctx, a.archive.Dir))
+	if err != nil {
 		return err
 	}
 	verdict, err := a.archive.Verify(ctx, a.originals(), selected)

@@ -87,7 +87,8 @@ func (r Fix) failure(a *App) (*outcome.Failure, error) {
 		if err != nil {
 			return nil, fmt.Errorf("cannot read standard input: %w", err)
 		}
-		if text = string(log); len(log) == longestLog {
+		text = string(log)
+		if len(log) == longestLog {
 			a.Note("Only the first %s of the input were read.", format.Size(longestLog))
 		}
 	}

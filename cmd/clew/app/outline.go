@@ -78,7 +78,8 @@ func (s *rowSource) of(page outline.Page, again bool) ([]outline.Row, []outline.
 			if err != nil {
 				return nil, nil, err
 			}
-			if row, err = outline.RowIn(s.thread.Thread, &event, s.dirs); err != nil {
+			row, err = outline.RowIn(s.thread.Thread, &event, s.dirs)
+			if err != nil {
 				return nil, nil, err
 			}
 		}

@@ -28,7 +28,8 @@ func (l *list) searchByMeaning(question string) {
 		options := meaning.Options{RankOptions: search.RankOptions{Limit: mostByMeaning}}
 		options.Candidates = among{admitted, search.RawSource{}}
 		if l.TokenTable != nil {
-			if options.Table, err = l.TokenTable(); err != nil {
+			options.Table, err = l.TokenTable()
+			if err != nil {
 				return err
 			}
 		}

@@ -119,7 +119,8 @@ func TestCopy(t *testing.T) {
 	s := sit(t, home, "")
 	for key, want := range map[string]string{"i": thread.HexID(id(1)), "n": id(1), "p": prompt, "r": "cd '/my project' && claude --resume " + id(1)} {
 		s.keys("^y").send(key)
-		if s.workers.Wait(); s.command == nil {
+		s.workers.Wait()
+		if s.command == nil {
 			s.Update(<-s.inbox)
 		}
 		if got := fmt.Sprint(s.command()); got != want {
@@ -135,7 +136,8 @@ func TestNothingStartsThatCannot(t *testing.T) {
 	s.keys("^r").shows("cannot be entered")
 	printing := sit(t, demo, "", func(o *Options) { o.Print = true })
 	printing.keys("^r").shows("no agent is started")
-	if printing.keys("down", "enter", "down", "enter"); s.choice.Action != Cancel || printing.choice.Address.Session != "e5469a01380a74" {
+	printing.keys("down", "enter", "down", "enter")
+	if s.choice.Action != Cancel || printing.choice.Address.Session != "e5469a01380a74" {
 		t.Errorf("chose %+v and %+v", s.choice, printing.choice)
 	}
 }

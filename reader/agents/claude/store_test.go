@@ -53,7 +53,8 @@ func TestDetect(t *testing.T) {
 	})
 	for path, want := range map[string]string{"-other/$2.jsonl": sessionID(2) + " user: Hi | assistant: Go", "../../copy.txt": "own user: Hi", "-shop/$1/subagents/agent-a.jsonl": "agent-a user: Task"} {
 		handles, err := New().Detect(t.Context(), h.path(path))
-		if h.must(err); len(handles) != 1 {
+		h.must(err)
+		if len(handles) != 1 {
 			t.Fatalf("%s: %d sessions", path, len(handles))
 		}
 		described, err := handles[0].Describe(t.Context())
@@ -217,7 +218,8 @@ func TestRuns(t *testing.T) {
 		})
 		warned := false
 		runs, err := h.session(1).Runs(t.Context(), h.open(1), func(thread.Warning) { warned = true })
-		if h.must(err); len(runs) != 1 {
+		h.must(err)
+		if len(runs) != 1 {
 			t.Fatalf("runs: %v", runs)
 		}
 		got := fmt.Sprint(runs[0].Status, " ", runs[0].Launches)

@@ -30,7 +30,8 @@ func decodeTaskMessage(message kit.Value, out *kit.Out) {
 }
 
 func addAnswer(text, tag string, out *kit.Out) {
-	if text = strings.TrimSpace(text); text != "" {
+	text = strings.TrimSpace(text)
+	if text != "" {
 		answer := out.Message(thread.Assistant, kit.Literal(text))
 		answer.Tag, answer.Number = tag, kit.Fingerprint(text)
 	}

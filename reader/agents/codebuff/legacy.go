@@ -67,7 +67,8 @@ func addLegacyReply(text string, out *kit.Out) {
 		said, rest, _ := strings.Cut(text, "<codebuff_tool_call>")
 		say(asReply, said, out)
 		input, after, _ := strings.Cut(rest, "</codebuff_tool_call>")
-		if input = strings.TrimSpace(input); input != "" {
+		input = strings.TrimSpace(input)
+		if input != "" {
 			name := gjson.Get(input, "cb_tool_name").Str
 			out.Call("", name, toolNames.ActionOf(name), func(e *thread.Event) { e.Tool = newTool(name, "", input) })
 		}

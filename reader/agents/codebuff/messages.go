@@ -64,7 +64,8 @@ func timeOf(id string) time.Time {
 
 // say adds an event like entry, unless text is blank.
 func say(entry thread.Entry, text string, out *kit.Out) {
-	if text = strings.TrimSpace(text); text != "" {
+	text = strings.TrimSpace(text)
+	if text != "" {
 		out.Event(entry.Kind, entry.Name, kit.Literal(text)).Role = entry.Role
 	}
 }

@@ -133,7 +133,8 @@ func (c *chat) Describe(ctx context.Context) (thread.Session, error) {
 	s.Title = cmp.Or(named(meta.Get("title").Str), s.Title)
 	s.Created = cmp.Or(kit.FromMillis(meta.Get("createdAtMs").Int()), s.Created)
 	s.LastActivity = cmp.Or(kit.FromMillis(meta.Get("updatedAtMs").Int()), s.LastActivity)
-	if s.Project = cmp.Or(meta.Get("cwd").Str, s.Project); s.Project == "" {
+	s.Project = cmp.Or(meta.Get("cwd").Str, s.Project)
+	if s.Project == "" {
 		s.Project = c.others.directoryOf(ctx, c)
 	}
 	if s.Size == 0 {

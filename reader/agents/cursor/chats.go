@@ -31,7 +31,8 @@ type chats struct {
 
 // absorb adds what was found in one place to the chat of its id.
 func (all *chats) absorb(found *chat) (c *chat, isNew bool) {
-	if c = all.byID[found.id]; c == nil {
+	c = all.byID[found.id]
+	if c == nil {
 		c, isNew = &chat{id: found.id, others: all}, true
 		all.byID[c.id], all.inOrder = c, append(all.inOrder, c)
 	}

@@ -67,7 +67,8 @@ func (s source) Find(ctx context.Context, root string, warn reader.Warn) []reade
 	}
 	for _, path := range kit.Existing(filepath.Join(root, "globalStorage", "state.vscdb")) {
 		composers, err := findComposers(ctx, path, warn)
-		if found = append(found, composers...); err != nil {
+		found = append(found, composers...)
+		if err != nil {
 			warn(sqlite.Warning(path, err))
 		}
 	}

@@ -66,7 +66,8 @@ func (e *editor) directoryOf(ctx context.Context, id string) string {
 	ctx = context.WithoutCancel(ctx) // the lists outlive this caller
 	e.globalOnce.Do(func() {
 		var err error
-		if e.global, err = sqlite.Read(ctx, e.db, readHeaders); err != nil {
+		e.global, err = sqlite.Read(ctx, e.db, readHeaders)
+		if err != nil {
 			e.warn(sqlite.Warning(e.db.Path(), err))
 		}
 	})

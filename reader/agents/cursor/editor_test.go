@@ -197,7 +197,8 @@ func TestTheNewestChatComesBeforeTheOthersAreRead(t *testing.T) {
 	work := func(context.Context, *catalog.Session) (int64, bool) { return read.Add(1), true }
 	var order []string
 	for found := range catalog.Newest(t.Context(), readertest.Catalog(t, New(), home).All(t.Context()), work) {
-		if order = append(order, found.Location.ID); len(order) == 2 {
+		order = append(order, found.Location.ID)
+		if len(order) == 2 {
 			break
 		}
 	}

@@ -18,7 +18,8 @@ func fieldsOf(message []byte) (fields map[uint64][][]byte, whole bool) {
 			if n <= 0 {
 				return fields, false
 			}
-			if message = message[n:]; wire == 2 {
+			message = message[n:]
+			if wire == 2 {
 				length = value
 			}
 		case 1:

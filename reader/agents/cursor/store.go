@@ -110,7 +110,8 @@ func archivesOf(tx *sqlite.Tx, h head) (archives []archive, err error) {
 	}
 	for _, value := range values {
 		if len(value) == sha256.Size {
-			if value, _, err = blob(tx, hex.EncodeToString(value)); err != nil {
+			value, _, err = blob(tx, hex.EncodeToString(value))
+			if err != nil {
 				return nil, err
 			}
 		}

@@ -24,7 +24,8 @@ func textsOf(content kit.Value) (texts, thoughts []string) {
 				text = value.Get("code").Str() + value.Get("output").Str()
 			}
 		}
-		switch text = strings.TrimSpace(text); {
+		text = strings.TrimSpace(text)
+		switch {
 		case text == "":
 		case isThought:
 			thoughts = append(thoughts, text)

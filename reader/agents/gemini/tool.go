@@ -90,7 +90,8 @@ func resultOf(call gjson.Result) *thread.Result {
 		}
 		texts = append(texts, resultText(response.Get("parts")))
 	}
-	if texts = slices.DeleteFunc(texts, func(text string) bool { return text == "" }); len(texts) > 0 {
+	texts = slices.DeleteFunc(texts, func(text string) bool { return text == "" })
+	if len(texts) > 0 {
 		result.Text = strings.Join(texts, "\n")
 	} else if result.Text = call.Get("resultDisplay").Str; len(parts) == 0 && !result.Error && status != "success" {
 		return nil
@@ -131,7 +132,8 @@ func shellOutput(report, display string) (output string, code int) {
 		if !ok || at < 0 || strings.TrimSpace(output) == strings.TrimSpace(display) {
 			continue
 		}
-		if output = output[:at]; label == "Exit Code: " {
+		output = output[:at]
+		if label == "Exit Code: " {
 			code, _ = strconv.Atoi(value)
 		} else if value != "(none)" && value != "0" {
 			kept = "\n" + line + kept

@@ -22,7 +22,8 @@ func listSessions(file *sqlite.DB, tx *sqlite.Tx) (sessions []*kit.Session, err 
 	db := &database{DB: file}
 	tables := map[string]*sqlite.Columns{"sessions": &db.sessions, "messages": &db.messages, "usage_ledger": &db.ledger}
 	for table, columns := range tables {
-		if *columns, err = tx.Columns(table); err != nil {
+		*columns, err = tx.Columns(table)
+		if err != nil {
 			return nil, err
 		}
 	}

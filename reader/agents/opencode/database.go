@@ -205,7 +205,8 @@ func (db *database) matching(ctx context.Context, s *kit.Session, filter reader.
 		tx.SetFilter(filter)
 		for _, table := range db.screen.Tables {
 			query := "SELECT data FROM " + table + " WHERE session_id = ? AND may_match(data)"
-			if err = tx.Each(query, []any{s.ID}, func(row sqlite.Row) error { return visit(row.Text(0)) }); err != nil {
+			err = tx.Each(query, []any{s.ID}, func(row sqlite.Row) error { return visit(row.Text(0)) })
+			if err != nil {
 				break
 			}
 		}

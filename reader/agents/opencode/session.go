@@ -135,7 +135,8 @@ func hideReplays(sk *kit.Skeleton) error {
 		case item.IsPrompt() && due && lastPrompt != nil:
 			earlier, failure := sk.Load(lastPrompt)
 			again, err := sk.Load(item)
-			if err = cmp.Or(failure, err); err != nil {
+			err = cmp.Or(failure, err)
+			if err != nil {
 				return err
 			}
 			if again.Text == earlier.Text {

@@ -25,7 +25,8 @@ func decode(entry kit.Value, out *kit.Out) {
 		return
 	}
 	out.UUID = entry.Get("id")
-	if out.Key = out.UUID.Str(); out.Key != "" {
+	out.Key = out.UUID.Str()
+	if out.Key != "" {
 		out.Mark(node).ID = entry.Get("parentId").Str()
 	}
 	switch kind {

@@ -88,7 +88,8 @@ func (t *turn) add(agent string, entry thread.Entry, fill kit.Fill) *kit.Item {
 
 // say is add for a text, which is left out if it is blank.
 func (t *turn) say(agent string, entry thread.Entry, text string) {
-	if text = strings.TrimSpace(text); text != "" {
+	text = strings.TrimSpace(text)
+	if text != "" {
 		t.add(agent, entry, kit.Literal(text))
 	}
 }
