@@ -123,13 +123,16 @@ func (r *ranking) bestHit(ctx context.Context, s *sessionTurns, t *turnPlace) (H
 	if t.thread != nil {
 		open, err = t.thread.Open(ctx)
 		ref = int(slices.MaxFunc(t.events, func(a, b termEvent) int { return cmp.Compare(r.worth(a), r.worth(b)) }).ref)
-	} else if open, err = s.owner.OpenUnmasked(ctx, nil, reader.Options{}); err == nil {
-		ref = 1 + slices.IndexFunc(open.Entries, func(e thread.Entry) bool { return e.Kind == thread.Message && r.Covers(&e) })
+	} else {
+		open, err = s.owner.OpenUnmasked(ctx, nil, reader.Options{})
 	}
 	if err != nil {
 		return Hit{}, err
 	}
 	defer open.Close()
+	if t.thread == nil {
+		ref = 1 + slices.IndexFunc(open.Entries, func(e thread.Entry) bool { return e.Kind == thread.Message && r.Covers(&e) })
+	}
 	if ref == 0 {
 		return Hit{}, nil
 	}

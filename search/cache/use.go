@@ -120,7 +120,10 @@ func (s *Index) behind(ctx context.Context) map[uint64]bool {
 		_, err := quiet.Adopt(each.found.Source, []reader.Handle{each.found.Handle})[0].Describe(ctx)
 		if err == nil || errors.Is(err, reader.ErrNoSession) {
 			names[nameOf(each.found)] = true
-		} else if weight -= each.behind.Load(); weight < leastBehind {
+			continue
+		}
+		weight -= each.behind.Load()
+		if weight < leastBehind {
 			return nil
 		}
 	}

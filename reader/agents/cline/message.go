@@ -36,7 +36,8 @@ func decodeMessage(message kit.Value, out *kit.Out) {
 	case role == "assistant":
 		addReply(message, out)
 	case role == "user":
-		addUser(content, metadata.Get("userRunSpan").Raw() == "0", out)
+		span := metadata.Get("userRunSpan")
+		addUser(content, span.IsNumber() && span.Int() == 0, out)
 	default:
 		out.Unknown(cmp.Or(role, "message"))
 	}

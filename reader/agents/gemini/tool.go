@@ -93,8 +93,11 @@ func resultOf(call gjson.Result) *thread.Result {
 	texts = slices.DeleteFunc(texts, func(text string) bool { return text == "" })
 	if len(texts) > 0 {
 		result.Text = strings.Join(texts, "\n")
-	} else if result.Text = call.Get("resultDisplay").Str; len(parts) == 0 && !result.Error && status != "success" {
-		return nil
+	} else {
+		result.Text = call.Get("resultDisplay").Str
+		if len(parts) == 0 && !result.Error && status != "success" {
+			return nil
+		}
 	}
 	return result
 }
