@@ -16,7 +16,7 @@ const oneGooseSession = `CREATE TABLE sessions (id TEXT PRIMARY KEY, working_dir
 	INSERT INTO sessions VALUES ('20260102_0', '/srv/shop', '', '2026-01-02 03:04:05', '2026-01-02 04:00:00')`
 
 func TestADatabaseIsCachedThoughOpeningItTouchesItsLog(t *testing.T) {
-	w := &world{T: t, home: t.TempDir()}
+	w := &world{TB: t, home: t.TempDir()}
 	path := filepath.Join(w.home, ".local/share/goose/sessions/sessions.db")
 	sqlitetest.BuildWAL(t, path, oneGooseSession,
 		`INSERT INTO messages VALUES (1, '20260102_0', 'user', '[{"type":"text","text":"quince"}]', 1767323045)`)

@@ -28,7 +28,7 @@ import (
 
 // A world is a home with a Claude Code store and a goose database, which change at random.
 type world struct {
-	*testing.T
+	testing.TB
 	*rand.Rand
 	home   string
 	logs   []*transcript
@@ -52,8 +52,8 @@ type hiddenIDs []string
 func (h hiddenIDs) Apply(s *thread.Session) bool { return !slices.Contains(h, s.ID) }
 
 // newWorld has one session that is long enough to be extended, and some short ones.
-func newWorld(t *testing.T, seed uint64) *world {
-	w := &world{T: t, Rand: rand.New(rand.NewPCG(seed, 4)), home: t.TempDir()}
+func newWorld(t testing.TB, seed uint64) *world {
+	w := &world{TB: t, Rand: rand.New(rand.NewPCG(seed, 4)), home: t.TempDir()}
 	w.addSession(230)
 	for range 4 {
 		w.addSession(3 + w.IntN(30))
