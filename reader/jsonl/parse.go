@@ -109,7 +109,7 @@ func yieldScalars(text []byte, yield func(Value) bool) bool {
 	}
 	for text = bytes.TrimLeft(text, ", "); len(text) > 0; text = bytes.TrimLeft(text, ", ") {
 		raw := gjson.Parse(Borrow(text)).Raw
-		if raw == "" {
+		if raw == "" || nesting[raw[0]] != 0 { // a bracket that is no mark follows damage
 			break
 		}
 		record := &Record{text: []byte("[" + raw + "]"), marks: []uint32{0, uint32(len(raw) + 1)}}

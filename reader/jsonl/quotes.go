@@ -21,7 +21,10 @@ func keyBefore(text []byte, colon int) (key []byte, start int) {
 			}
 		}
 	}
-	end := max(bytes.LastIndexByte(text[:colon], '"'), 0)
+	end := len(bytes.TrimRight(text[:colon], blank)) - 1
+	if end < 0 || text[end] != '"' {
+		return nil, colon // the record is damaged, and an earlier quote may be another's
+	}
 	for start = end; start > 0; {
 		start = max(bytes.LastIndexByte(text[:start], '"'), 0)
 		if start == 0 || text[start-1] != '\\' {

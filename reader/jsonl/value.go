@@ -60,7 +60,9 @@ func (v Value) Escaped() []byte {
 	}
 	text, end := v.record.text, int(v.record.marks[v.mark])
 	if text[end] == ':' {
-		_, end = keyBefore(text, end)
+		if _, key := keyBefore(text, end); key > v.at { // in damaged text, the string itself may stand before the colon
+			end = key
+		}
 	}
 	return text[v.at+1 : max(v.at+1, v.at+bytes.LastIndexByte(text[v.at:max(end, v.at)], '"'))]
 }

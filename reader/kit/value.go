@@ -85,7 +85,10 @@ func (v Value) Size() int { return len(v.value.Escaped()) }
 // Str returns the content of a string, and "" for other values.
 func (v Value) Str() string {
 	written := v.value.Escaped()
-	if !v.stable && bytes.IndexByte(written, '\\') < 0 && bytes.IndexByte(written, '"') < 0 {
+	if bytes.IndexByte(written, '\\') < 0 && bytes.IndexByte(written, '"') < 0 {
+		if v.stable {
+			return jsonl.Borrow(written)
+		}
 		return string(written)
 	}
 	text := v.value.Decode().Str

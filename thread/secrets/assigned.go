@@ -221,6 +221,9 @@ func (s *scanner) afterType(n name, at int) bool {
 	if equals == at || byteAt(near, equals) != '=' || strings.Count(near[at:equals], " ") > 3 || looksRandom(near[at:equals]) {
 		return false
 	}
+	if strings.Contains(near[at:equals], Redacted) { // that was the value
+		return false
+	}
 	from := runEnd(upTo(s.text, equals, gapReach), equals+1, isSpace)
 	if only(near[at:equals], isNameByte) && from == equals+1 && byteAt(near, at-2) != ':' {
 		return false // another name's value

@@ -72,7 +72,7 @@ var credentials = map[string][]string{
 		"mysql --password=⟦letmein⟧ db", "login --token ⟦abc123def456⟧", "curl -s -u admin:⟦letmein⟧ example.com", "curl -u '⟦§⟧:' x",
 		"mysqldump -u a -p⟦letmein⟧ db", "mysql -p'⟦a b&c⟧' db", "sshpass -p ⟦letmein⟧ ssh x", "docker login -u a -p ⟦letmein⟧", "redis-cli -a ⟦letmein⟧ ping",
 		`["--password", "⟦letmein⟧"]`, "x --user a --password ⟦letmein⟧", "echo ⟦letmein⟧ | docker login --password-stdin", "-Ddb.password=⟦letmein⟧ -jar x",
-		"openssl rsa -passin pass:⟦letmein⟧", "htpasswd -bc file bob ⟦letmein⟧", "gh secret set API_TOKEN --body ⟦§⟧", "npm config set _authToken ⟦§⟧",
+		"openssl rsa -passin pass:⟦letmein⟧ -passout pass:⟦hunter22⟧", "sshpass -p ⟦letmein⟧ ssh x mkdir -p build", "htpasswd -bc file bob ⟦letmein⟧", "gh secret set API_TOKEN --body ⟦§⟧", "npm config set _authToken ⟦§⟧",
 		"args:\n  - --token\n  - ⟦§⟧",
 	},
 	"headers": {

@@ -7,12 +7,14 @@ type passwordOption struct {
 	commands string // with commas between
 	options  string
 	joined   bool   // only -pVALUE gives one; after "-p " comes something else
+	wraps    bool   // the rest of the line is another command, with options of its own
 	after    string // what stands between a user's name and the password, if both are given
 }
 
 var passwordOptions = []passwordOption{
 	{commands: "mysql,mariadb,7za,7z a,7z x,unrar", options: "-p", joined: true},
-	{commands: "sshpass,docker login,podman login,registry login,az login,oc login,cf login,mongo,cqlsh,twine", options: "-p"},
+	{commands: "sshpass", options: "-p", wraps: true},
+	{commands: "docker login,podman login,registry login,az login,oc login,cf login,mongo,cqlsh,twine", options: "-p"},
 	{commands: "redis-cli,valkey-cli", options: "-a"},
 	{commands: "sqlcmd,bcp,zip,unzip,ipmitool", options: "-P"},
 	{commands: "ldapsearch,ldapadd,ldapmodify,ldapwhoami", options: "-w"},
@@ -82,7 +84,11 @@ func (o passwordOption) find(s *scanner, start, end int) {
 	}
 	for at := range arguments(s.text, end) {
 		for option := range strings.SplitSeq(o.options, ",") {
-			if strings.HasPrefix(s.text[at:], option) && o.hide(s, at+len(option), len(option) == 2) {
+			if !strings.HasPrefix(s.text[at:], option) {
+				continue
+			}
+			o.hide(s, at+len(option), len(option) == 2)
+			if o.wraps {
 				return
 			}
 		}
@@ -90,10 +96,10 @@ func (o passwordOption) find(s *scanner, start, end int) {
 }
 
 // hide hides the password that follows the option, which ends at a place.
-func (o passwordOption) hide(s *scanner, at int, short bool) bool {
+func (o passwordOption) hide(s *scanner, at int, short bool) {
 	text := s.text
 	if spaced := oneOf(byteAt(text, at), " ="); spaced && o.joined || !spaced && !short {
-		return false
+		return
 	} else if spaced {
 		at++
 	}
@@ -107,13 +113,21 @@ func (o passwordOption) hide(s *scanner, at int, short bool) bool {
 	argument := near[value.from:value.to]
 	if o.after == "" {
 		isPorts := only(argument, func(c byte) bool { return isDigit(c) || c == ':' }) && (len(argument) <= 5 || strings.Contains(argument, ":"))
-		return !isPorts && argument[0] != '-' && (s.inQuotes(anyPassword, at, certain) || content == 0 && s.bare(anyPassword, at, inShell, certain))
+		switch {
+		case isPorts || argument[0] == '-':
+		case content > 0:
+			s.inQuotes(anyPassword, at, certain)
+		default:
+			s.bare(anyPassword, at, inShell, certain)
+		}
+		return
 	}
 	user, secret, found := strings.Cut(argument, o.after)
 	if found && len(secret) <= 1 && looksRandom(user) && !isStandIn(user) { // a key in the user's place
-		return s.hide(span{value.from, value.from + len(user)})
+		s.hide(span{value.from, value.from + len(user)})
+	} else if secret != "" && !isStandInPassword(secret) && !only(secret, isDigit) {
+		s.hide(span{value.to - len(secret), value.to})
 	}
-	return secret != "" && !isStandInPassword(secret) && !only(secret, isDigit) && s.hide(span{value.to - len(secret), value.to})
 }
 
 // identifiedBy hides the password in SQL's IDENTIFIED [WITH plugin] BY 'password'.

@@ -3,6 +3,7 @@ package secrets
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -30,6 +31,9 @@ type scanner struct {
 
 // hide records a credential, and reports whether there was one.
 func (s *scanner) hide(secret span) bool {
+	if !secret.empty() && strings.HasSuffix(s.text[secret.from:secret.to], Redacted) {
+		return true // an earlier pass has found its end
+	}
 	if secret.empty() {
 		return false
 	}

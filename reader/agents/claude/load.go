@@ -106,7 +106,7 @@ func (r *record) read(fetched *jsonl.Record) {
 			Result: blocks.Value().Peek(), input: b.input.Peek(), content: b.content.Decode(), failed: b.failed,
 		}
 		if r.recordType == "assistant" {
-			whole.text = b.text.Decode().Str
+			whole.text, whole.name = b.text.Decode().Str, jsonl.Borrow(b.name.Bytes())
 		}
 		r.blocks = append(r.blocks, whole)
 	}
@@ -117,6 +117,7 @@ type fetchedBlock struct {
 	gjson.Result
 	input, content gjson.Result
 	text           string // of the model
+	name           string // of a tool, as the scan read it
 	failed         bool
 }
 

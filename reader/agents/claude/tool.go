@@ -27,7 +27,7 @@ var toolNames = &tools.Table{
 
 func (l *loader) loadCall(e *thread.Event, p *place, block fetchedBlock, detail thread.Detail) error {
 	input := block.input
-	e.Name = cmp.Or(block.Get("name").Str, unnamedTool)
+	e.Name = cmp.Or(block.name, unnamedTool)
 	action := toolNames.ActionOf(e.Name)
 	onFiles := action == thread.Edit || action == thread.Write || action == thread.Read
 	if l.transient && onFiles && jsonl.Valid(input.Raw) {
