@@ -66,29 +66,16 @@ func (l *loader) fetch(at blockSpan) (*record, error) {
 	return r, nil
 }
 
+var loadedFields = jsonl.KeysOf(
+	"type", "uuid", "timestamp", "message", "content", "attachment", "toolUseResult", "toolDenialKind")
+
 func (r *record) read(fetched *jsonl.Record) {
 	r.json = fetched.Root().Peek()
-	var message, content, attachment jsonl.Value
-	for f := fetched.Root().Fields(); f.Next(); {
-		switch string(f.Key) {
-		case "type":
-			r.recordType = f.Value().Peek().Str
-		case "uuid":
-			r.uuid = f.Value().String()
-		case "timestamp":
-			r.time = timeOf(f.Value())
-		case "message":
-			message = f.Value()
-		case "content":
-			content = f.Value()
-		case "attachment":
-			attachment = f.Value()
-		case "toolUseResult":
-			r.toolOutcome = f.Value().Peek()
-		case "toolDenialKind":
-			r.denial = f.Value().String()
-		}
-	}
+	var v [8]jsonl.Value
+	fetched.Root().Pick(loadedFields, v[:])
+	r.recordType, r.uuid, r.time = jsonl.Borrow(v[0].Bytes()), v[1].String(), timeOf(v[2])
+	message, content, attachment := v[3], v[4], v[5]
+	r.toolOutcome, r.denial = v[6].Peek(), v[7].String()
 	switch r.recordType {
 	case "user", "assistant":
 		content = message.Get("content")
