@@ -149,7 +149,12 @@ func TestReleasedFlagsAreKept(t *testing.T) {
 
 // TestReleasedMCPCallsAreAccepted makes a call with each released parameter, in each type that it had.
 func TestReleasedMCPCallsAreAccepted(t *testing.T) {
-	session, inputs := connectMCP(t, demoHome(t)), object{}
+	home := demoHome(t)
+	transcripts, err := filepath.Glob(filepath.Join(home, ".claude/projects/*/6b4013ef-*.jsonl"))
+	succeed(t, err)
+	const withSection = `{"type":"assistant","uuid":"plan","message":{"content":"# retry\nTwice."}}` + "\n"
+	succeed(t, os.WriteFile(transcripts[0], []byte(readFile(t, transcripts[0])+withSection), 0o600))
+	session, inputs := connectMCP(t, home), object{}
 	for tool, err := range session.Tools(t.Context(), nil) {
 		succeed(t, err)
 		inputs[tool.Name] = tool.InputSchema
@@ -169,7 +174,7 @@ func TestReleasedMCPCallsAreAccepted(t *testing.T) {
 				}
 				for _, kind := range strings.Fields(strings.Trim(fmt.Sprint(property.Type), "[]")) {
 					arguments := object{}
-					if schema.Properties["session"].Type != nil && tool != "search" {
+					if schema.Properties["session"].Type != nil && tool != "search" && name != "like" {
 						arguments["session"] = demoSession
 					}
 					if name == "offset" || name == "context" && tool == "read" {

@@ -438,6 +438,17 @@ func TestTheReleasedLayoutStillOpens(t *testing.T) {
 	}
 }
 
+func TestTheVersionsAndRowsOfReleaseTwoAreRead(t *testing.T) {
+	w := newWorld(t, t.TempDir())
+	readertest.Must(t, os.CopyFS(w.dir, os.DirFS("../../testdata/released/v2/archive")))
+	readertest.Same(t, w.events(), map[string][]string{
+		"claude-code:bd7662a5eeb416": {"a", "b", "c"}, "goose:2c226b49258edb": {"Drain the pond.", "The pump is on."},
+	})
+	if verdict := w.verify(); verdict.Files != 3 || len(verdict.Damaged) > 0 {
+		t.Errorf("%+v", verdict)
+	}
+}
+
 func TestWhatReleaseOneSetAsideIsRead(t *testing.T) {
 	w := newWorld(t, t.TempDir())
 	readertest.Must(t, os.CopyFS(w.dir, os.DirFS("../../testdata/released/v1-aside/archive")))
