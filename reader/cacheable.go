@@ -12,7 +12,8 @@ import (
 type Cacheable interface {
 	// Stamp returns that of the transcript when Find met it. It does no I/O.
 	Stamp() Stamp
-	// SaveLinks reads what Files, here or on another handle, needs to know of the transcript.
+	// SaveLinks reads what Files, here or on another handle, needs to know of the transcript, and whatever
+	// else spares reading its ends.
 	SaveLinks(ctx context.Context) []byte
 	// LoadLinks takes the SaveLinks of a transcript that has not changed since.
 	LoadLinks(memo []byte)

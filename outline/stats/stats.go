@@ -88,7 +88,7 @@ func Measure(
 	slices.SortFunc(readings, func(a, b reading) int {
 		return cmp.Or(a.session.Created.Compare(b.session.Created), cmp.Compare(len(a.session.ForkedFrom), len(b.session.ForkedFrom)), catalog.ByActivity(b.session, a.session))
 	})
-	sum := newSummer()
+	sum := newSummer(total)
 	var read []reading
 	addRead := func() {
 		for i := range read {

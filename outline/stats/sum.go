@@ -18,11 +18,13 @@ type summer struct {
 	paid                                   map[uint64]struct{} // hashes of the replies counted so far
 }
 
-func newSummer() *summer {
+// newSummer makes room for the replies in so many bytes of sessions.
+func newSummer(bytes int64) *summer {
+	const bytesPerReply, mostRoom = 16 << 10, 1 << 18
 	group := func() map[string]*Tally { return map[string]*Tally{} }
 	return &summer{
 		sources: group(), models: group(), projects: group(), days: group(), tools: group(),
-		projectNames: map[string]string{}, seed: maphash.MakeSeed(), paid: map[uint64]struct{}{},
+		projectNames: map[string]string{}, seed: maphash.MakeSeed(), paid: make(map[uint64]struct{}, min(bytes/bytesPerReply, mostRoom)),
 	}
 }
 

@@ -10,6 +10,8 @@ import (
 // A Cache remembers sessions from earlier calls. It changes only the time taken, and is safe for
 // concurrent use.
 type Cache interface {
+	// Load lets the readers recall what it knows, ahead of describing many sessions. The rest do it when they need it.
+	Load(ctx context.Context)
 	// Open returns the thread that the store would give, or nil if the store is the quicker way.
 	Open(ctx context.Context, f *Session, subagent *thread.Subagent, options reader.Options) *thread.Thread
 	// RulesOut is true only if no event in scope holds what the filter looks for.

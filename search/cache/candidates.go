@@ -68,8 +68,13 @@ func (s *Index) load(ctx context.Context) error {
 // sessionOf returns nil for a session that was named by its path. That is not the catalog's, and
 // may be read in another way.
 func (s *Index) sessionOf(ctx context.Context, found *catalog.Session) *session {
-	s.loading.Do(func() { _ = s.load(ctx) }) // without a file, every session falls behind
+	s.Load(ctx)
 	return s.sessions[found]
+}
+
+// Load implements catalog.Cache.
+func (s *Index) Load(ctx context.Context) {
+	s.loading.Do(func() { _ = s.load(ctx) }) // without a file, every session falls behind
 }
 
 // hasSameOthers reports whether the cache has the session, with all files in scope but its transcript

@@ -18,6 +18,9 @@ type Stats struct {
 
 // Run implements Request.
 func (r Stats) Run(ctx context.Context, a *App) error {
+	if a.Catalog.Cache != nil {
+		a.Catalog.Cache.Load(ctx)
+	}
 	sessions, filter, err := a.selectSessions(ctx, r.Session, r.Filters)
 	if err != nil {
 		return err

@@ -33,6 +33,9 @@ func (s *session) looseAgents(ctx context.Context) []string {
 
 // mayHoldSidechains reports whether a client that kept subagents in the session's own file began it.
 func (s *session) mayHoldSidechains(ctx context.Context) bool {
+	if s.lacksSidechains.Load() {
+		return false
+	}
 	var version string
 	_, _ = jsonl.EachIn(ctx, s.path, jsonl.Options{}, func(r *jsonl.Record) bool {
 		setText(&version, r.Get("version"))

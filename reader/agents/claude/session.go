@@ -27,6 +27,7 @@ type session struct {
 	headOnce, endOnce sync.Once // for the two parts of probed
 	probed            probe
 	lineage           lineage
+	lacksSidechains   atomic.Bool  // as the cache knows
 	shortestTail      atomic.Int64 // as the cache knows it for the file that stamp describes, or 0
 }
 

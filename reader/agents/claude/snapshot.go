@@ -19,14 +19,16 @@ func (s *session) SaveLinks(ctx context.Context) []byte {
 	p := probeFile(ctx, s.path, true, true)
 	w.Text(p.successor)
 	w.Bool(p.background)
+	w.Bool(!s.mayHoldSidechains(ctx))
 	w.Int64(shortestTail(ctx, s.path))
 	return w
 }
 
 func (s *session) LoadLinks(memo []byte) {
 	r := wire.Read(memo)
-	p, tail := probe{r.Text(), r.Bool()}, r.Below(tailWindow)
+	p, lacksSidechains, tail := probe{r.Text(), r.Bool()}, r.Bool(), r.Below(tailWindow)
 	if r.Err() == nil {
+		s.lacksSidechains.Store(lacksSidechains)
 		s.shortestTail.Store(int64(tail))
 		s.endOnce.Do(func() { s.headOnce.Do(func() { s.probed = p }) })
 	}
