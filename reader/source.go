@@ -77,6 +77,8 @@ type Options struct {
 	// DefaultFieldsOnly says that only messages, shell commands and Tool.UserWords will be searched, with
 	// thread.TextOnly. A reader may keep those as it scans, and mark what matches elsewhere as CannotMatch.
 	DefaultFieldsOnly bool
+	// NoCommands takes the shell commands from those.
+	NoCommands bool
 	// Usage asks for Thread.Usage.
 	Usage bool
 	// Tuning is passed on to the JSONL scanner.

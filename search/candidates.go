@@ -29,7 +29,10 @@ type Request struct {
 
 // Options returns the way to open a thread for the search.
 func (w *Request) Options() reader.Options {
-	return reader.Options{Filter: w.Filter, Spilled: w.Fields&Tools != 0, DefaultFieldsOnly: w.Fields&^DefaultFields == 0 && !w.plain, Tuning: w.Tuning}
+	return reader.Options{
+		Filter: w.Filter, Spilled: w.Fields&Tools != 0, Tuning: w.Tuning,
+		DefaultFieldsOnly: w.Fields&^DefaultFields == 0 && !w.plain, NoCommands: w.Fields&Commands == 0,
+	}
 }
 
 // A Candidate is a thread that may match.

@@ -14,11 +14,12 @@ import (
 // FetchRecord reads the record at a span again and visits it. What Peek and Decode return lasts as
 // long as the caller leaves the buffer alone, which is replaced if it is too small.
 func (f *File) FetchRecord(span Span, buffer *[]byte, visit func(*Record)) error {
-	if len(*buffer) <= int(span.Length) {
+	const lead = 16 // so that Pick can take the first key as it does the others
+	if len(*buffer) <= lead+int(span.Length) {
 		thread.MakeRoom(int(span.Length))
-		*buffer = make([]byte, span.Length+1)
+		*buffer = make([]byte, lead+span.Length+1)
 	}
-	line := *buffer
+	line := (*buffer)[lead:]
 	n, err := f.ReadAt(line[:span.Length], span.Offset)
 	if n < int(span.Length) && err != io.EOF {
 		return &fs.PathError{Op: "read", Path: f.Path, Err: err}
@@ -34,7 +35,9 @@ func (f *File) FetchRecord(span Span, buffer *[]byte, visit func(*Record)) error
 		return false
 	})
 	defer s.release()
-	s.split(line[:n+1], span.Offset)
+	if _, unseen := s.splitSound((*buffer)[:lead+n+1], lead, 0); unseen {
+		s.split(line[:n+1], span.Offset)
+	}
 	if !whole {
 		return &fs.PathError{Op: "read", Path: f.Path, Err: ErrChanged}
 	}

@@ -9,6 +9,7 @@ const (
 	mostNear = 0.999
 	// A memo's slots double up to 1<<maxMemoBits. After that it is emptied whenever it fills.
 	minMemoBits, maxMemoBits = 10, 18
+	recentBits               = 12
 )
 
 // A match says what a word counts for one term.
@@ -21,7 +22,8 @@ type match struct {
 // A matcher compares words with a question's terms, each distinct word once. It is for one goroutine.
 type matcher struct {
 	*question
-	slots   []slot // open addressing, by the top bits of the hash
+	slots   []slot                // open addressing, by the top bits of the hash
+	recent  [1 << recentBits]slot // copies of some, which stay in the processor's cache
 	shift   int
 	used    int
 	matches []match
@@ -45,6 +47,10 @@ func newMatcher(q *question) *matcher {
 // lookup is compare for a plain word of a text, remembered. The result lasts until the next call.
 func (m *matcher) lookup(text string, w word) []match {
 	hash := w.hash | 1
+	recent := &m.recent[hash>>(64-recentBits)]
+	if recent.hash == hash {
+		return m.matches[recent.from:recent.to]
+	}
 	s := m.slotOf(hash)
 	if s.hash == 0 {
 		if 2*m.used >= len(m.slots) {
@@ -56,6 +62,7 @@ func (m *matcher) lookup(text string, w word) []match {
 		*s = slot{hash, uint32(from), uint32(len(m.matches))}
 		m.used++
 	}
+	*recent = *s
 	return m.matches[s.from:s.to]
 }
 
@@ -71,6 +78,7 @@ func (m *matcher) makeRoom() {
 	old := m.slots
 	if len(old) == 1<<maxMemoBits {
 		clear(old)
+		clear(m.recent[:])
 		m.used, m.matches = 0, m.matches[:0]
 		return
 	}

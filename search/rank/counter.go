@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"math"
 	"math/bits"
 	"unicode/utf8"
 
@@ -55,15 +56,27 @@ func (c *Counter) Count(text string, weight float32, counts []float32) (met uint
 
 // skip passes over the offsets at which no term can begin.
 func (c *Counter) skip(text string, at int) int {
+	var before uint64
+	if 0 < at && at <= len(text) {
+		before = ifLower[text[at-1]]
+	}
 	for ; at+1 < len(text); at++ {
-		if c.first[text[at]]&c.second[text[at+1]] != 0 && (at == 0 || !isLower(text[at]) || !isLower(text[at-1])) {
+		here := ifLower[text[at]]
+		if c.first[text[at]]&c.second[text[at+1]]&^(before&here) != 0 { // one branch, which is seldom taken
 			break
 		}
+		before = here
 	}
 	return at
 }
 
-func isLower(b byte) bool { return 'a' <= b && b <= 'z' }
+// ifLower has all bits set for a lower-case letter. No term begins at one that follows another.
+var ifLower = func() (masks [256]uint64) {
+	for b := 'a'; b <= 'z'; b++ {
+		masks[b] = math.MaxUint64
+	}
+	return masks
+}()
 
 // CountPlainly is Count by a pass for each term, and the reference for it.
 func (c *Counter) CountPlainly(text string, weight float32, counts []float32) (met uint64) {

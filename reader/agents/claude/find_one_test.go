@@ -3,6 +3,7 @@ package claude
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -19,7 +20,7 @@ func TestASessionFoundByItsIDIsTheOneThatIsListed(t *testing.T) {
 		"-shop/$1.jsonl":                   transcript(user("Alone"), says("Yes")),
 		"-shop/$1/subagents/agent-a.jsonl": transcript(user("Help")),
 		"-shop/$2.jsonl":                   transcript(user("Moves on"), says("Yes"), continuedIn(3)),
-		"-work/$3.jsonl":                   transcript(user("Moves on")+`,"sessionKind":"bg"`, says("Yes"), user("More")),
+		"-work/$3.jsonl":                   transcript(user(strings.Repeat("Long. ", probeSize))+`,"sessionKind":"bg"`, says("Yes"), user("More")),
 		"-shop/$4.jsonl":                   transcript(user("Is compacted"), continuedIn(5)),
 		"-work/$5.jsonl":                   transcript(compacted+`,"uuid":"c"`, user("Summary")+isSummary+`,"uuid":"s"`, says("On")+`,"uuid":"r"`),
 		"-shop/$6.jsonl":                   transcript(user("Old") + old + `,"uuid":"leaf"`),

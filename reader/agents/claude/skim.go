@@ -18,7 +18,7 @@ import (
 const (
 	// longestSkimmed bounds one text, and mostSkimmed those that a thread keeps. Others are read when wanted.
 	longestSkimmed = 64 << 10
-	mostSkimmed    = 12 << 20
+	mostSkimmed    = 10 << 20
 	textChunk      = 512 << 10
 )
 
@@ -73,7 +73,7 @@ func (s *skimmed) appendTo(dst []byte) []byte {
 
 // skimBlock screens a reply or a call, and keeps its text.
 func (r *recordScan) skimBlock(it *item, b *block) {
-	if it.form == call && !b.isShellCall() {
+	if it.form == call && (r.options.NoCommands || !b.isShellCall()) {
 		it.flags |= flagIf(r.options.Filter != nil, cannotMatch)
 		return
 	}
@@ -86,7 +86,14 @@ func (r *recordScan) skimBlock(it *item, b *block) {
 }
 
 func (b *block) isShellCall() bool {
-	return toolNames.ActionOf(jsonl.Borrow(b.name.Bytes())) == thread.Shell
+	switch name := jsonl.Borrow(b.name.Bytes()); name {
+	case "Bash":
+		return true
+	case "Read", "Edit", "Write", "Grep": // the commonest need no walk through the table
+		return false
+	default:
+		return toolNames.ActionOf(name) == thread.Shell
+	}
 }
 
 // noteText keeps the text of an item, unless that is ruled out.
