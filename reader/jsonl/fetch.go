@@ -87,9 +87,10 @@ var unescaped = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 
 // Decode is Peek, and quicker on a long string, which it copies from one escape to the next.
 func (v Value) Decode() gjson.Result {
 	escaped := v.Escaped()
-	if len(escaped) >= thread.Large || bytes.IndexByte(escaped, '\\') < 0 {
+	if bytes.IndexByte(escaped, '\\') < 0 {
 		return v.Peek()
 	}
+	thread.MakeRoom(len(escaped))
 	text, ok := appendUnescaped(make([]byte, 0, len(escaped)), escaped)
 	if !ok {
 		return v.Peek()
