@@ -2,10 +2,8 @@ package claude
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"clew/reader"
 	"clew/reader/jsonl"
@@ -14,19 +12,10 @@ import (
 // A scanner turns records into items, on several cores at once.
 type scanner struct {
 	options reader.Options
-	names   atomic.Pointer[nameTable]
-	adding  sync.Mutex
-	later   map[string]uint32 // the names that the table has no index for
+	mutex   sync.RWMutex
+	names   []string // of tools and unknown records
+	indexes map[string]uint32
 }
-
-// A nameTable numbers the names of tools and unknown records. Adding to it makes a new one.
-type nameTable struct {
-	names   []string
-	indexes map[string]uint32 // of the first mostIndexed
-}
-
-// mostIndexed bounds the copying in a file that has a new name in every record.
-const mostIndexed = 256
 
 func scanFile(ctx context.Context, f *jsonl.File, options reader.Options) (*skeleton, error) {
 	return scanFrom(ctx, f, 0, nil, options)
@@ -47,8 +36,7 @@ func scanFrom(ctx context.Context, f *jsonl.File, from int64, names []string, op
 }
 
 func newScanner(names []string, options reader.Options) *scanner {
-	s := &scanner{options: options, later: map[string]uint32{}}
-	s.names.Store(&nameTable{indexes: map[string]uint32{}})
+	s := &scanner{options: options, indexes: map[string]uint32{}}
 	for _, name := range names {
 		s.intern([]byte(name))
 	}
@@ -62,31 +50,26 @@ func (s *scanner) stream(ctx context.Context, f *jsonl.File, from int64, take ta
 		scan.Filter = s.options.Filter
 	}
 	return jsonl.Stream(ctx, f, scan, s.visit, func(part items, notes []byte, expected int) {
-		take(&skeleton{items: part, names: s.names.Load().names, notes: notes}, expected)
+		s.mutex.RLock()
+		names := s.names
+		s.mutex.RUnlock()
+		take(&skeleton{items: part, names: names, notes: notes}, expected)
 	})
 }
 
 func (s *scanner) intern(name []byte) uint32 {
-	if index, known := s.names.Load().indexes[string(name)]; known {
+	s.mutex.RLock()
+	index, known := s.indexes[string(name)]
+	s.mutex.RUnlock()
+	if known {
 		return index
 	}
-	s.adding.Lock()
-	defer s.adding.Unlock()
-	table := *s.names.Load()
-	if index, known := table.indexes[string(name)]; known {
-		return index
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	index, known = s.indexes[string(name)]
+	if !known {
+		index, s.names = uint32(len(s.names)), append(s.names, string(name))
+		s.indexes[s.names[index]] = index
 	}
-	if index, known := s.later[string(name)]; known {
-		return index
-	}
-	index := uint32(len(table.names))
-	table.names = append(table.names, string(name))
-	if index < mostIndexed {
-		table.indexes = maps.Clone(table.indexes)
-		table.indexes[table.names[index]] = index
-	} else {
-		s.later[table.names[index]] = index
-	}
-	s.names.Store(&table)
 	return index
 }
