@@ -49,7 +49,8 @@ type RawSource struct{}
 // Candidates implements CandidateSource.
 func (RawSource) Candidates(ctx context.Context, session *catalog.Session, want *Request) []Candidate {
 	if prefilterer, ok := session.Handle.(reader.Prefilterer); ok && want.Filter != nil {
-		scope := reader.Scope{Subagents: want.Subagents, Spilled: want.Options().Spilled, DefaultFieldsOnly: want.Fields&^DefaultFields == 0}
+		options := want.Options()
+		scope := reader.Scope{Subagents: want.Subagents, Spilled: options.Spilled, DefaultFieldsOnly: options.DefaultFieldsOnly}
 		// What cannot be screened is opened, which salvages it or says what is wrong.
 		if may, err := prefilterer.MayMatch(session.Reporting(ctx), want.Filter, scope); !may && err == nil {
 			return nil

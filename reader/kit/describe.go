@@ -206,10 +206,7 @@ func (d *describer) fromAnywhere(ctx context.Context, records recordReader) erro
 	if needed := s.Format.AnywhereIf; needed != nil && !needed(s, d.known()) {
 		return nil
 	}
-	filter := &anyOf{}
-	for _, text := range s.Format.Anywhere {
-		filter.markers = append(filter.markers, []byte(text))
-	}
+	filter := AnyOf(s.Format.Anywhere...)
 	if found, err := s.Records.mayMatch(ctx, s, filter); !found && err == nil {
 		return nil
 	}
@@ -224,8 +221,16 @@ func (d *describer) fromAnywhere(ctx context.Context, records recordReader) erro
 	return err
 }
 
-// anyOf is a prefilter that accepts the lines that hold one of its markers, or an escaped letter, which could
+// AnyOf returns a prefilter that accepts the lines that hold one of the markers, or an escaped letter, which could
 // be part of one.
+func AnyOf(markers ...string) reader.Prefilter {
+	filter := &anyOf{}
+	for _, text := range markers {
+		filter.markers = append(filter.markers, []byte(text))
+	}
+	return filter
+}
+
 type anyOf struct{ markers [][]byte }
 
 func (a *anyOf) Index(raw []byte) int {

@@ -1,7 +1,6 @@
 package antigravity
 
 import (
-	"bytes"
 	"context"
 	"slices"
 	"strings"
@@ -68,19 +67,10 @@ func (s *store) startedBy(ctx context.Context, parent *kit.Session) ([]thread.Su
 
 // spawnFilter accepts the lines that name the tool, by a part of its name that begins with a rare letter,
 // and those with an escaped letter.
-type spawnFilter struct{}
-
-func (spawnFilter) Index(raw []byte) int {
-	for _, marker := range []string{"ke_subagent", `\u006`, `\u007`, `\u005`} {
-		if at := bytes.Index(raw, []byte(marker)); at >= 0 {
-			return at
-		}
-	}
-	return -1
-}
+var spawnFilter = kit.AnyOf("ke_subagent")
 
 func readStarted(ctx context.Context, parent *kit.Session) (agents []thread.Subagent, err error) {
-	if found, err := jsonl.Contains(ctx, parent.Path, spawnFilter{}); !found && err == nil {
+	if found, err := jsonl.Contains(ctx, parent.Path, spawnFilter); !found && err == nil {
 		return nil, nil
 	}
 	calls, err := parent.Spawns(ctx)

@@ -27,7 +27,7 @@ func findOne(ctx context.Context, root, id string) (handles []reader.Handle, sur
 		if exists && found != nil {
 			return nil, false
 		} else if exists {
-			found = &session{id: id, path: path, hasFolder: true, project: &project{dir: dir}, store: &store{}}
+			found = &session{id: id, path: path, project: &project{dir: dir}, store: &store{}}
 		}
 	}
 	if found == nil || !found.standsAlone(ctx) {
