@@ -31,8 +31,9 @@ type Link struct {
 //
 // Whether a record is a copy depends only on those before it, so appending never renumbers one.
 type Chain struct {
-	nodes []node
-	ids   idTable
+	nodes    []node
+	ids      idTable
+	expected uint32 // only keeps the loads of Expect from being dropped
 	// missing holds the nodes whose parent had not been seen when they were added.
 	missing []missingParent
 	queued  map[uint64]int32 // text of a waiting prompt -> the number of nodes when it was typed
@@ -90,6 +91,10 @@ func (c *Chain) Enqueue(text uint64) { c.queued[text] = int32(len(c.nodes)) }
 
 // Withdraw says that a prompt has left the queue and will open no turn.
 func (c *Chain) Withdraw(text uint64) { delete(c.queued, text) }
+
+// Expect says that a record with an id is about to be added. Many such calls in a row wait for memory
+// together, where the calls of Add would each wait alone.
+func (c *Chain) Expect(id uint64) { c.expected += c.ids[uint32(id)&uint32(len(c.ids)-1)] }
 
 // Add takes the next record, and reports whether it is new. If so, its index is Len()-1.
 func (c *Chain) Add(link Link) (isNew bool) {
@@ -173,28 +178,32 @@ func (c *Chain) Branches() Branches {
 	b := Branches{Abandoned: make([]bool, len(c.nodes))}
 	heirs := c.spine()
 	var offshoots []offshoot
-	offshootOf := map[int32]int{} // by node
+	var offshootOf []int32 // for each node, counted from 1; nil until there is one
 	for i := range int32(len(c.nodes)) {
 		n := &c.nodes[i]
-		if len(offshoots) > 0 {
-			if index, descends := offshootOf[n.parent]; descends {
-				offshootOf[i] = index
-				o := &offshoots[index]
-				o.wentOn = o.wentOn || i > o.rival && (n.kind == Prompt || n.isReply)
-				continue
-			}
+		if offshootOf != nil && n.parent != none && offshootOf[n.parent] != 0 {
+			offshootOf[i] = offshootOf[n.parent]
+			o := &offshoots[offshootOf[i]-1]
+			o.wentOn = o.wentOn || i > o.rival && (n.kind == Prompt || n.isReply)
+			continue
 		}
 		heir := heirs[n.anchor+1] - 1
 		if n.kind != Prompt || heir == none || heir == i || c.nodes[heir].kind == Step {
 			continue
 		}
 		if typedAt, waited := c.typedAt[heir]; heir < i || !waited || typedAt > i {
-			offshootOf[i] = len(offshoots)
+			if offshootOf == nil {
+				offshootOf = make([]int32, len(c.nodes))
+			}
 			offshoots = append(offshoots, offshoot{rival: heir, wentOn: heir < i})
+			offshootOf[i] = int32(len(offshoots))
 		}
 	}
-	for i, index := range offshootOf {
-		if !offshoots[index].wentOn {
+	for i, number := range offshootOf {
+		if number == 0 {
+			continue
+		}
+		if !offshoots[number-1].wentOn {
 			b.Abandoned[i] = true
 			continue
 		}

@@ -14,7 +14,7 @@ import (
 // FetchRecord reads the record at a span again and visits it. What Peek and Decode return lasts as
 // long as the caller leaves the buffer alone, which is replaced if it is too small.
 func (f *File) FetchRecord(span Span, buffer *[]byte, visit func(*Record)) error {
-	const lead = 16 // so that Pick can take the first key as it does the others
+	const lead = keyWindow // so that Pick can take the first key as it does the others
 	if len(*buffer) <= lead+int(span.Length) {
 		thread.MakeRoom(int(span.Length))
 		*buffer = make([]byte, lead+span.Length+1)

@@ -5,6 +5,9 @@ import (
 	"slices"
 )
 
+// mostKeys lets the places of an object's members be held in one vector.
+const mostKeys = 16
+
 // Keys is a few keys, prepared for Value.Pick.
 type Keys struct {
 	names []string
@@ -12,6 +15,7 @@ type Keys struct {
 	// so, counted from 1.
 	byEnding [256]uint8
 	patterns []keyPattern
+	table    *keyTable // nil if they suit none
 }
 
 // A keyPattern is a key between its quotes, as the last 16 bytes before a colon.
@@ -22,9 +26,9 @@ type keyPattern struct {
 	next               uint8
 }
 
-// KeysOf prepares keys of ASCII letters and underscores.
+// KeysOf prepares up to 16 keys of ASCII letters and underscores.
 func KeysOf(names ...string) *Keys {
-	keys := &Keys{names: names}
+	keys := &Keys{names: names, table: newKeyTable(names)}
 	for i, name := range names {
 		p := keyPattern{quoted: `"` + name + `"`}
 		for _, c := range []byte(p.quoted) {
@@ -39,20 +43,49 @@ func KeysOf(names ...string) *Keys {
 
 func keyEnding(word uint64) byte { return byte(word>>40)*37 + byte(word>>48) }
 
-// Pick sets values[i] to the first member of an object that has the ith key. values starts out zero. It is a
-// loop over Fields, but tells most keys apart by their last bytes without finding their start.
-func (v Value) Pick(keys *Keys, values []Value) {
-	if !v.IsObject() {
-		return
+// Members is the members of an object that have some keys.
+type Members struct {
+	record *Record
+	brace  int              // the index of the object's first mark
+	colons [mostKeys]uint32 // how many marks after it each stands, or 0
+}
+
+// At returns the first member that has the ith key.
+func (m *Members) At(i int) Value {
+	if m.colons[i] == 0 {
+		return Value{}
 	}
-	text, marks := v.record.text, v.record.marks
-	for mark, missing := v.mark+1, len(keys.names); missing > 0; mark++ {
+	return m.record.valueAfter(m.brace + int(m.colons[i]))
+}
+
+// Has reports whether a member has the ith key, if only a null one.
+func (m *Members) Has(i int) bool { return m.colons[i] != 0 }
+
+// Pick finds several members of an object in one pass, and none in other values.
+func (v Value) Pick(keys *Keys) (m Members) {
+	if !v.IsObject() {
+		return m
+	}
+	r := v.record
+	m.record, m.brace = r, v.mark
+	bySigns := r.signs != nil && keys.table != nil && v.at >= keyWindow
+	if !bySigns || !findKeys(&r.text[0], &r.marks[v.mark+1], &r.signs[v.mark+1], keys.table, &m.colons) {
+		m.findByMarks(keys)
+	}
+	return m
+}
+
+// findByMarks is a loop over Fields, but tells most keys apart by their last bytes without finding their start.
+func (m *Members) findByMarks(keys *Keys) {
+	clear(m.colons[:])
+	text, marks := m.record.text, m.record.marks
+	for mark, missing := m.brace+1, len(keys.names); missing > 0; mark++ {
 		at := int(marks[mark])
 		if c := text[at]; c != ':' {
 			if nesting[c] < 0 {
 				return
 			} else if nesting[c] > 0 {
-				mark = v.record.closer(mark)
+				mark = m.record.closer(mark)
 			}
 			continue
 		}
@@ -84,13 +117,9 @@ func (v Value) Pick(keys *Keys, values []Value) {
 				i = keys.indexPlainly(text, at)
 			}
 		}
-		if i >= 0 && values[i].record == nil {
+		if i >= 0 && m.colons[i] == 0 {
 			missing--
-			if text[at+1] > ' ' {
-				values[i] = Value{record: v.record, at: at + 1, mark: mark + 1}
-			} else {
-				values[i] = (&Fields{record: v.record, mark: mark}).Value()
-			}
+			m.colons[i] = uint32(mark - m.brace)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math/bits"
+	"unsafe"
 
 	"github.com/tidwall/gjson"
 )
@@ -38,7 +39,18 @@ func keyBefore(text []byte, colon int) (key []byte, start int) {
 	return key, start
 }
 
+// indexQuoteOrBackslash returns -1 if there is neither. It may look at the spare capacity of text.
 func indexQuoteOrBackslash(text []byte) int {
+	if !hasSigns || cap(text)-len(text) < blockSize {
+		return indexQuoteOrBackslashPlain(text)
+	}
+	if at := indexQuoteOrBackslashVector(unsafe.SliceData(text), len(text)); at < len(text) {
+		return at
+	}
+	return -1
+}
+
+func indexQuoteOrBackslashPlain(text []byte) int {
 	at := 0
 	for ; at+8 <= len(text); at += 8 {
 		if found := quotesAndBackslashes(text[at:]); found != 0 {

@@ -15,6 +15,7 @@ type Record struct {
 
 	text  []byte   // holds the record and its neighbours
 	marks []uint32 // into text; the first and the last are the record's own braces
+	signs []byte   // of the marks, or nil
 	holes []hole   // in text
 }
 
@@ -38,6 +39,10 @@ var nesting = [256]int8{'{': 1, '[': 1, '}': -1, ']': -1}
 
 // closer returns the index of the mark that closes the bracket at index open.
 func (r *Record) closer(open int) int {
+	if r.signs != nil {
+		closer, _ := closeOrControlVector(&r.signs[0], open+1, 1)
+		return closer
+	}
 	text, marks := r.text, r.marks
 	for depth := 1; depth > 0; depth += int(nesting[text[marks[open]]]) {
 		open++

@@ -47,7 +47,7 @@ func (s *splitter) salvage(text []byte, start, end int, offset int64) bool {
 		for at := r[0]; at < r[1]; at += stretch {
 			marks = s.appendMarks(marks, text, at, min(at+stretch, r[1]), &state)
 		}
-		if !s.emit(text, marks, start, offset) {
+		if !s.emit(text, marks, nil, start, offset) {
 			return false
 		}
 	}

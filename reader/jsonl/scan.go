@@ -76,7 +76,7 @@ func (f *File) Backward(ctx context.Context, visit func(*Record) bool) error {
 	var onLine []Record // a damaged line may hold several
 	s := newSplitter(Options{}, func(r *Record) bool {
 		kept := *r
-		kept.Span.Line = 0
+		kept.Span.Line, kept.signs = 0, nil
 		if r.text[len(r.text)-1] != '\n' || int(r.Span.Length)+1 != len(r.text) {
 			kept.marks = slices.Clone(r.marks)
 		}

@@ -68,7 +68,8 @@ func Stream[T any](
 		count = max(1, int(length/s.size))
 	}
 	s.parts = make([]*part[T], count)
-	parallel.Each(min(workers, count), func(int) { s.work(ctx) })
+	parallel.Each(min(workers, count), func(worker int) { s.work(ctx, worker == 0) })
+	s.takeDue()
 	return s.report, s.err
 }
 
@@ -79,15 +80,14 @@ type stream[T any] struct {
 	take    func([]Item[T], []byte, int)
 	size    int64
 	spares  *parallel.Spares[part[T]]
-	// Of the parts taken. Only the worker who is taking touches them.
-	report Report
-	items  int
+	// Of the parts taken. Only the worker who takes touches them.
+	report      Report
+	items, next int
 
-	mutex         sync.Mutex
-	parts         []*part[T] // those that are scanned and not yet taken
-	started, next int
-	taking        bool
-	err           error
+	mutex   sync.Mutex
+	parts   []*part[T] // those that are scanned and not yet taken
+	started int
+	err     error
 }
 
 type part[T any] struct {
@@ -105,7 +105,8 @@ func sparePartsOf[T any]() *parallel.Spares[part[T]] {
 	return spares.(*parallel.Spares[part[T]])
 }
 
-func (s *stream[T]) work(ctx context.Context) {
+// work scans parts. One worker also takes them all, so that what take builds stays in one processor's cache.
+func (s *stream[T]) work(ctx context.Context, takes bool) {
 	for i, p := s.start(); p != nil; i, p = s.start() {
 		own := s.options
 		own.From += int64(i) * s.size
@@ -118,14 +119,27 @@ func (s *stream[T]) work(ctx context.Context) {
 			s.visit(r, &p.Items)
 			return true
 		})
-		for p = s.finish(i, p, err); p != nil; p = s.taken(p) {
-			for j := range p.items {
-				p.items[j].Span.Line += int32(s.report.Lines)
-			}
-			s.report.Append(p.report)
-			s.items += len(p.items)
-			s.take(p.items, p.Notes, s.expected())
+		s.finish(i, p, err)
+		if takes {
+			s.takeDue()
 		}
+	}
+}
+
+// takeDue passes on the parts that are next in order and have been scanned, and frees them.
+func (s *stream[T]) takeDue() {
+	for p := s.due(); p != nil; p = s.due() {
+		for j := range p.items {
+			p.items[j].Span.Line += int32(s.report.Lines)
+		}
+		s.report.Append(p.report)
+		s.items += len(p.items)
+		s.take(p.items, p.Notes, s.expected())
+		if cap(p.items) <= mostSpareItems && cap(p.Notes) <= largestPart {
+			p.record = nil
+			s.spares.Put(p)
+		}
+		s.next++
 	}
 }
 
@@ -153,34 +167,18 @@ func (s *stream[T]) start() (int, *part[T]) {
 	return s.started - 1, p
 }
 
-// finish files a scanned part. If the next in order is there and nobody is taking, it returns that.
-func (s *stream[T]) finish(i int, p *part[T], err error) *part[T] {
+func (s *stream[T]) finish(i int, p *part[T], err error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.parts[i], s.err = p, cmp.Or(s.err, err)
-	if s.taking {
-		return nil
-	}
-	return s.due()
 }
 
-// taken frees a part, and returns the next in order if it is there.
-func (s *stream[T]) taken(p *part[T]) *part[T] {
+// due removes and returns the next part in order, or nil if it is not there.
+func (s *stream[T]) due() (p *part[T]) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if cap(p.items) <= mostSpareItems && cap(p.Notes) <= largestPart {
-		p.record = nil
-		s.spares.Put(p)
+	if s.err == nil && s.next < len(s.parts) {
+		p, s.parts[s.next] = s.parts[s.next], nil
 	}
-	s.parts[s.next] = nil
-	s.next++
-	return s.due()
-}
-
-func (s *stream[T]) due() *part[T] {
-	s.taking = s.err == nil && s.next < len(s.parts) && s.parts[s.next] != nil
-	if !s.taking {
-		return nil
-	}
-	return s.parts[s.next]
+	return p
 }

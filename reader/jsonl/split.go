@@ -17,6 +17,7 @@ type splitter struct {
 	report  Report
 	record  Record
 	marks   []uint32
+	signs   []byte
 	// nextMatch is the offset in the current text at which the prefilter next accepts.
 	nextMatch int
 	skipper   skipper
@@ -27,12 +28,12 @@ var splitters = sync.Pool{New: func() any { return new(splitter) }}
 
 func newSplitter(options Options, visit func(*Record) bool) *splitter {
 	s := splitters.Get().(*splitter)
-	*s = splitter{options: options, visit: visit, marks: s.marks, skipper: s.skipper}
+	*s = splitter{options: options, visit: visit, marks: s.marks, signs: s.signs, skipper: s.skipper}
 	return s
 }
 
 func (s *splitter) release() {
-	*s = splitter{marks: s.marks, skipper: s.skipper}
+	*s = splitter{marks: s.marks, signs: s.signs, skipper: s.skipper}
 	splitters.Put(s)
 }
 
@@ -65,16 +66,24 @@ func (s *splitter) split(text []byte, offset int64) bool {
 func (s *splitter) splitSound(text []byte, start int, offset int64) (stop int, more bool) {
 	var state markState
 	marks, marked := s.marks[:0], start
+	withSigns := hasSigns && !s.options.Tuning.Portable
 	first, next, depth := 0, 0, 0 // the line's first mark, and the first not yet counted in depth
 	for size := 1 << 10; start < len(text) && text[start] == '{'; {
-		next, depth = closeOrControl(text, marks, next, depth)
+		if withSigns && next < len(marks) {
+			next, depth = closeOrControlVector(&s.signs[0], next, depth)
+		} else {
+			next, depth = closeOrControlPlain(text, marks, next, depth)
+		}
 		if next == len(marks) {
 			if marked == len(text) || depth > MaxDepth {
 				break
 			}
-			marks, next, first = marks[:copy(marks, marks[first:])], next-first, 0
-			end := min(marked+size, len(text))
-			marks = s.appendMarks(marks, text, marked, end, &state)
+			kept, end := len(marks)-first, min(marked+size, len(text))
+			marks = s.appendMarks(marks[:copy(marks, marks[first:])], text, marked, end, &state)
+			if withSigns {
+				s.signs = appendSigns(append(s.signs[:0], s.signs[first:first+kept]...), text, marks)
+			}
+			next, first = kept, 0
 			marked, size = end, min(2*size, stretch)
 			continue
 		}
@@ -90,7 +99,11 @@ func (s *splitter) splitSound(text []byte, start int, offset int64) (stop int, m
 			break
 		}
 		s.report.Lines++
-		if !s.emit(text, marks[first:next+1], start, offset) {
+		var signs []byte
+		if withSigns {
+			signs = s.signs[first : next+1]
+		}
+		if !s.emit(text, marks[first:next+1], signs, start, offset) {
 			return start, false
 		}
 		// The line's end has one or two marks, which may not have been found yet.
@@ -103,9 +116,9 @@ func (s *splitter) splitSound(text []byte, start int, offset int64) (stop int, m
 	return start, true
 }
 
-// closeOrControl counts depth from mark next on, and stops at the mark that brings it to zero or
+// closeOrControlPlain counts depth from mark next on, and stops at the mark that brings it to zero or
 // is a control character.
-func closeOrControl(text []byte, marks []uint32, next, depth int) (int, int) {
+func closeOrControlPlain(text []byte, marks []uint32, next, depth int) (int, int) {
 	for ; next < len(marks); next++ {
 		c := text[marks[next]]
 		if c < ' ' {
@@ -142,10 +155,10 @@ func (s *splitter) appendMarks(marks []uint32, text []byte, from, to int, state 
 }
 
 // emit visits the record with the given marks, on the line that begins at lineStart.
-func (s *splitter) emit(text []byte, marks []uint32, lineStart int, offset int64) bool {
+func (s *splitter) emit(text []byte, marks []uint32, signs []byte, lineStart int, offset int64) bool {
 	start, end := int(marks[0]), int(marks[len(marks)-1])+1
 	r := &s.record
-	r.text, r.marks, r.holes = text, marks, s.holes
+	r.text, r.marks, r.signs, r.holes = text, marks, signs, s.holes
 	length := int64(end-start) + removedBefore(s.holes, end)
 	r.Span = Span{Offset: offset + int64(start), Length: int32(length), Line: int32(s.report.Lines)}
 	if filter := s.options.Filter; filter != nil {

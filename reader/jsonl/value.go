@@ -98,13 +98,23 @@ func (v Value) Peek() gjson.Result {
 	return parse(Borrow(v.record.text[v.at:end]))
 }
 
-// IsBlank reports whether the value is no string, or one of only white space. It decodes only a
-// string that begins with white space or an escape.
+// IsBlank reports whether the value is no string, or one of only white space. It seldom has to decode it.
 func (v Value) IsBlank() bool {
-	if text := v.Escaped(); len(text) > 0 && '!' <= text[0] && text[0] <= '~' && text[0] != '\\' {
-		return false
+	if !v.IsString() {
+		return true
 	}
-	return !v.IsString() || strings.TrimSpace(v.Peek().Str) == ""
+	for text := v.record.text[v.at+1 : v.record.marks[v.mark]]; len(text) > 1; text = text[1:] {
+		switch c, next := text[0], text[1]; {
+		case c == ' ':
+		case c == '\\' && (next == 'n' || next == 't'):
+			text = text[1:]
+		case '!' <= c && c <= '~' && c != '\\':
+			return c == '"'
+		default:
+			return strings.TrimSpace(v.Peek().Str) == ""
+		}
+	}
+	return strings.TrimSpace(v.Peek().Str) == ""
 }
 
 // Get returns the value at a path of keys below an object.

@@ -38,9 +38,11 @@ func (f *Fields) Next() bool {
 }
 
 // Value returns the value of the current member.
-func (f *Fields) Value() Value {
-	r := f.record
-	v := Value{record: r, at: int(r.marks[f.mark]) + 1, mark: f.mark + 1}
+func (f *Fields) Value() Value { return f.record.valueAfter(f.mark) }
+
+// valueAfter returns the value that follows the mark of a colon.
+func (r *Record) valueAfter(colon int) Value {
+	v := Value{record: r, at: int(r.marks[colon]) + 1, mark: colon + 1}
 	for r.text[v.at] <= ' ' {
 		if r.text[v.at] < ' ' {
 			v.mark++

@@ -29,12 +29,11 @@ func Borrow(value jsonl.Value) Value { return Value{value: value} }
 // Get returns the value at a path of keys.
 func (v Value) Get(path ...string) Value { return Value{v.value.Get(path...), v.stable} }
 
-// Pick sets up to eight values to the members that have the keys, in one pass over an object.
+// Pick sets values to the members that have the keys, in one pass over an object.
 func (v Value) Pick(keys *jsonl.Keys, values ...*Value) {
-	var found [8]jsonl.Value
-	v.value.Pick(keys, found[:len(values)])
+	found := v.value.Pick(keys)
 	for i, value := range values {
-		*value = Value{found[i], v.stable}
+		*value = Value{found.At(i), v.stable}
 	}
 }
 

@@ -89,6 +89,9 @@ func (a *assembler) add(s *skeleton, expected int) {
 	for _, name := range s.names[len(a.actions):] {
 		a.actions = append(a.actions, toolNames.ActionOf(name))
 	}
+	for i := range s.items {
+		a.chain.Expect(s.items[i].Value.id)
+	}
 	isNew, notes := false, s.notes
 	for i := range s.items {
 		it, at := &s.items[i].Value, blockSpan{s.items[i].Span, s.items[i].Value.block, a.file}

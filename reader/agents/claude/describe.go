@@ -184,14 +184,14 @@ func (h *head) see(r *jsonl.Record) bool {
 	if h.cwd == "" {
 		h.cwd, h.forkedFrom = r.Get("cwd").String(), r.Get("forkedFrom", "sessionId").String()
 	}
-	if at := parseTime(e.timestamp.Bytes()); h.created.IsZero() || !at.IsZero() && at.Before(h.created) {
+	if at := parseTime(e.timestamp().Bytes()); h.created.IsZero() || !at.IsZero() && at.Before(h.created) {
 		h.created = at
 	}
 	isFirst := h.messageEnd == 0
 	if isFirst && e.isMessage() {
 		h.messageEnd = r.Span.Offset + int64(r.Span.Length)
 	}
-	if h.prompt == "" && e.kind == userRecord && !e.summary && (!e.meta || e.origin.Exists()) {
+	if h.prompt == "" && e.kind == userRecord && !e.summary && (!e.meta || e.origin().Exists()) {
 		h.seeWords(&e, isFirst)
 	}
 	return !h.isEnough(r.Span.Offset)
@@ -210,12 +210,12 @@ func (h *head) isEnough(offset int64) bool {
 }
 
 func (h *head) seeWords(e *envelope, isFirst bool) {
-	content := e.message.Get("content")
+	content := e.message().Get("content")
 	if blocks := content.Objects(); blocks.Next() && blocks.Value().Get("tool_use_id").Exists() {
 		return
 	}
 	s := userTextOf(content)
-	s.from(e.origin.Get("kind").Bytes(), e.meta)
+	s.from(e.origin().Get("kind").Bytes(), e.meta)
 	words := func() string { return thread.Ends(wordsOf(s.form, content.Peek())) }
 	switch {
 	case s.form == prompt && s.text.Exists(), s.form == workflowTask, s.form == channelMessage, s.form == request:

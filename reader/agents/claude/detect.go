@@ -26,13 +26,13 @@ func sniff(ctx context.Context, path string) (found signature, err error) {
 	_, err = jsonl.EachIn(ctx, path, jsonl.Options{}, func(r *jsonl.Record) bool {
 		var e envelope
 		e.read(r)
-		if !e.linked || !e.uuid.IsString() || e.kind == unknownRecord || e.kind > progressRecord {
+		if !e.isLinked() || !e.uuid().IsString() || e.kind == unknownRecord || e.kind > progressRecord {
 			seen++
 			return seen < sniffedRecords && r.Get("type").Exists()
 		}
 		// A fork of Gemini's client has the same envelope around a message of "parts".
 		found = signature{
-			ours:      !e.message.Get("parts").Exists(),
+			ours:      !e.message().Get("parts").Exists(),
 			subagent:  e.sidechain && r.Get("agentId").Exists(),
 			sessionID: r.Get("sessionId").String(),
 		}

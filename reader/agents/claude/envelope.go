@@ -50,32 +50,41 @@ func kindOf(recordType []byte) recordKind {
 
 // An envelope holds the top-level fields that decide what a record is. It lasts only for the visit.
 type envelope struct {
-	recordType                     []byte
-	uuid, parent, timestamp        jsonl.Value
-	message, origin, toolUseResult jsonl.Value
-	request                        jsonl.Value
-	kind                           recordKind
-	linked                         bool // it has a parentUuid, if only a null one
-	sidechain, meta, summary       bool
-	apiError                       bool
+	members                  jsonl.Members
+	recordType               []byte
+	kind                     recordKind
+	sidechain, meta, summary bool
+	apiError                 bool
 }
 
 var envelopeFields = jsonl.KeysOf("type", "uuid", "parentUuid", "timestamp", "message", "origin", "toolUseResult",
-	"isSidechain", "isMeta", "isCompactSummary", "isApiErrorMessage", "requestId")
+	"requestId", "isSidechain", "isMeta", "isCompactSummary", "isApiErrorMessage", "attachment", "subtype")
 
 func (e *envelope) read(r *jsonl.Record) {
-	var v [12]jsonl.Value
-	r.Root().Pick(envelopeFields, v[:])
-	e.recordType, e.uuid, e.parent, e.timestamp = v[0].Bytes(), v[1], v[2], v[3]
-	e.message, e.origin, e.toolUseResult, e.request = v[4], v[5], v[6], v[11]
-	e.sidechain, e.meta, e.summary, e.apiError = v[7].IsTrue(), v[8].IsTrue(), v[9].IsTrue(), v[10].IsTrue()
-	e.kind, e.linked = kindOf(e.recordType), e.parent != jsonl.Value{}
+	e.members = r.Root().Pick(envelopeFields)
+	m := &e.members
+	e.recordType = m.At(0).Bytes()
+	e.kind = kindOf(e.recordType)
+	e.sidechain, e.meta, e.summary, e.apiError = m.At(8).IsTrue(), m.At(9).IsTrue(), m.At(10).IsTrue(), m.At(11).IsTrue()
 }
+
+func (e *envelope) uuid() jsonl.Value          { return e.members.At(1) }
+func (e *envelope) parent() jsonl.Value        { return e.members.At(2) }
+func (e *envelope) timestamp() jsonl.Value     { return e.members.At(3) }
+func (e *envelope) message() jsonl.Value       { return e.members.At(4) }
+func (e *envelope) origin() jsonl.Value        { return e.members.At(5) }
+func (e *envelope) toolUseResult() jsonl.Value { return e.members.At(6) }
+func (e *envelope) request() jsonl.Value       { return e.members.At(7) }
+func (e *envelope) attached() jsonl.Value      { return e.members.At(12) }
+func (e *envelope) subtype() jsonl.Value       { return e.members.At(13) }
+
+// isLinked reports whether the record has a parentUuid, if only a null one.
+func (e *envelope) isLinked() bool { return e.members.Has(2) }
 
 // isMessage reports whether the record is part of the conversation itself.
 func (e *envelope) isMessage() bool {
 	if e.kind == userRecord {
-		return !e.meta || string(e.origin.Get("kind").Bytes()) == "channel"
+		return !e.meta || string(e.origin().Get("kind").Bytes()) == "channel"
 	}
 	return e.kind == assistantRecord
 }

@@ -74,17 +74,16 @@ var settingFields = jsonl.KeysOf("cwd", "gitBranch", "version", "permissionMode"
 
 func (f *facts) seeMessage(r *jsonl.Record, e *envelope) {
 	f.hasMessage, f.successor = true, ""
-	f.lastActivity = kit.Later(f.lastActivity, timeOf(e.timestamp))
-	var v [4]jsonl.Value
-	r.Root().Pick(settingFields, v[:])
-	if cwd := v[0].Bytes(); len(cwd) > 0 && string(cwd) != f.cwd() {
+	f.lastActivity = kit.Later(f.lastActivity, timeOf(e.timestamp()))
+	v := r.Root().Pick(settingFields)
+	if cwd := v.At(0).Bytes(); len(cwd) > 0 && string(cwd) != f.cwd() {
 		f.cwds = append(f.cwds, string(cwd))
 	}
-	setText(&f.branch, v[1])
-	setText(&f.version, v[2])
-	setText(&f.mode, v[3])
+	setText(&f.branch, v.At(1))
+	setText(&f.version, v.At(2))
+	setText(&f.mode, v.At(3))
 	if e.kind == assistantRecord && (!e.sidechain || r.Get("agentId").Exists()) {
-		if model := e.message.Get("model"); !opensWith(model, syntheticModel) {
+		if model := e.message().Get("model"); !opensWith(model, syntheticModel) {
 			setText(&f.model, model)
 		}
 	}

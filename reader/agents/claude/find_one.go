@@ -72,10 +72,10 @@ func (s *session) standsAlone(ctx context.Context) bool {
 	_, _ = jsonl.EachIn(ctx, s.path, jsonl.Options{}, func(r *jsonl.Record) bool {
 		var e envelope
 		e.read(r)
-		isNew = e.uuid.Exists() && !e.parent.Exists() && e.kind != systemRecord && !e.summary &&
+		isNew = e.uuid().Exists() && !e.parent().Exists() && e.kind != systemRecord && !e.summary &&
 			string(r.Get("sessionKind").Bytes()) != "bg"
 		isRecent = keepsToItsOwnFiles(r.Get("version").String())
-		return !e.uuid.Exists()
+		return !e.uuid().Exists()
 	})
 	// Older ones may have their title or their subagents in other files of the folder.
 	return isNew && (isRecent || s.project.list(s.store, reader.Ignore) == nil)

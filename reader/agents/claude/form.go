@@ -253,11 +253,10 @@ type block struct {
 var blockFields = jsonl.KeysOf("type", "text", "thinking", "id", "name", "input", "tool_use_id", "content", "is_error")
 
 func (b *block) read(object jsonl.Value) {
-	var v [9]jsonl.Value
-	object.Pick(blockFields, v[:])
-	b.blockType, b.text, b.id, b.name, b.input = v[0].Bytes(), v[1], v[3], v[4], v[5]
-	b.callID, b.content, b.failed = v[6], v[7], v[8].IsTrue()
+	v := object.Pick(blockFields)
+	b.blockType, b.text, b.id, b.name, b.input = v.At(0).Bytes(), v.At(1), v.At(3), v.At(4), v.At(5)
+	b.callID, b.content, b.failed = v.At(6), v.At(7), v.At(8).IsTrue()
 	if !b.text.Exists() {
-		b.text = v[2]
+		b.text = v.At(2)
 	}
 }

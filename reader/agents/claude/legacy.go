@@ -207,7 +207,7 @@ func openingOf(ctx context.Context, path string) (o opening) {
 		if !e.isMessage() {
 			return true
 		}
-		content := e.message.Get("content").Peek()
+		content := e.message().Get("content").Peek()
 		o.messages++
 		if o.messages == 1 && e.kind == userRecord {
 			o.prompt = strings.Clone(textOf(content, strings.TrimSpace))

@@ -71,11 +71,10 @@ var loadedFields = jsonl.KeysOf(
 
 func (r *record) read(fetched *jsonl.Record) {
 	r.json = fetched.Root().Peek()
-	var v [8]jsonl.Value
-	fetched.Root().Pick(loadedFields, v[:])
-	r.recordType, r.uuid, r.time = jsonl.Borrow(v[0].Bytes()), v[1].String(), timeOf(v[2])
-	message, content, attachment := v[3], v[4], v[5]
-	r.toolOutcome, r.denial = v[6].Peek(), v[7].String()
+	v := fetched.Root().Pick(loadedFields)
+	r.recordType, r.uuid, r.time = jsonl.Borrow(v.At(0).Bytes()), v.At(1).String(), timeOf(v.At(2))
+	message, content, attachment := v.At(3), v.At(4), v.At(5)
+	r.toolOutcome, r.denial = v.At(6).Peek(), v.At(7).String()
 	switch r.recordType {
 	case "user", "assistant":
 		content = message.Get("content")

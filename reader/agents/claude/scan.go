@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"clew/reader"
 	"clew/reader/jsonl"
@@ -12,9 +13,12 @@ import (
 // A scanner turns records into items, on several cores at once.
 type scanner struct {
 	options reader.Options
-	mutex   sync.RWMutex
+	mutex   sync.Mutex
 	names   []string // of tools and unknown records
 	indexes map[string]uint32
+	// first repeats the first names, of which so many have been published.
+	first     [16]string
+	published atomic.Uint32
 }
 
 func scanFile(ctx context.Context, f *jsonl.File, options reader.Options) (*skeleton, error) {
@@ -50,26 +54,30 @@ func (s *scanner) stream(ctx context.Context, f *jsonl.File, from int64, take ta
 		scan.Filter = s.options.Filter
 	}
 	return jsonl.Stream(ctx, f, scan, s.visit, func(part items, notes []byte, expected int) {
-		s.mutex.RLock()
+		s.mutex.Lock()
 		names := s.names
-		s.mutex.RUnlock()
+		s.mutex.Unlock()
 		take(&skeleton{items: part, names: names, notes: notes}, expected)
 	})
 }
 
+// intern returns the number of a name. The first few are found without a lock, which workers would contend for.
 func (s *scanner) intern(name []byte) uint32 {
-	s.mutex.RLock()
-	index, known := s.indexes[string(name)]
-	s.mutex.RUnlock()
-	if known {
-		return index
+	for index := range s.published.Load() {
+		if s.first[index] == string(name) {
+			return index
+		}
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	index, known = s.indexes[string(name)]
+	index, known := s.indexes[string(name)]
 	if !known {
 		index, s.names = uint32(len(s.names)), append(s.names, string(name))
 		s.indexes[s.names[index]] = index
+		if int(index) < len(s.first) {
+			s.first[index] = s.names[index]
+			s.published.Store(index + 1)
+		}
 	}
 	return index
 }

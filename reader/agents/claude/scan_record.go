@@ -40,9 +40,9 @@ func (s *scanner) visit(record *jsonl.Record, out *jsonl.Items[item]) {
 		return
 	}
 	r.base = item{
-		id: hash(r.uuid.Bytes()), parent: hash(r.parent.Bytes()), unixMilli: r.timestamp.UnixMilli(), kind: r.kind,
+		id: hash(r.uuid().Bytes()), parent: hash(r.parent().Bytes()), unixMilli: r.timestamp().UnixMilli(), kind: r.kind,
 	}
-	r.base.flags = flagIf(!r.linked, unlinked) | flagIf(r.sidechain, sidechain) | flagIf(record.CannotMatch, cannotMatch)
+	r.base.flags = flagIf(!r.isLinked(), unlinked) | flagIf(r.sidechain, sidechain) | flagIf(record.CannotMatch, cannotMatch)
 	switch r.kind {
 	case userRecord:
 		r.user()
@@ -67,16 +67,14 @@ func (s *scanner) visit(record *jsonl.Record, out *jsonl.Items[item]) {
 }
 
 var (
-	messageFields = jsonl.KeysOf("content", "model")
-	paidFields    = jsonl.KeysOf("content", "model", "id", "usage")
+	messageFields = jsonl.KeysOf("content", "model", "id", "usage")
 	contentField  = jsonl.KeysOf("content")
 	outcomeFields = jsonl.KeysOf("taskId", "task", "error")
 )
 
 func (r *recordScan) user() {
-	var v [1]jsonl.Value
-	r.message.Pick(contentField, v[:])
-	content := v[0]
+	v := r.message().Pick(contentField)
+	content := v.At(0)
 	var s userText
 	if content.IsString() {
 		s.addText(content)
@@ -98,7 +96,7 @@ func (r *recordScan) user() {
 		r.addForm(summary)
 		return
 	}
-	origin := r.origin.Get("kind").Bytes()
+	origin := r.origin().Get("kind").Bytes()
 	s.from(origin, r.meta)
 	switch {
 	case hasResult && s.form == silent:
@@ -139,14 +137,13 @@ func (r *recordScan) result(b *block, index int32) {
 	}
 	// A server's tool reports failure inside its result.
 	it.flags |= flagIf(b.failed || b.content.IsObject(), mayFail) | flagIf(opensWith(text, spillOpening), spilled)
-	var v [3]jsonl.Value
-	r.toolUseResult.Pick(outcomeFields, v[:])
-	if v[0].Exists() {
-		it.task = uint32(hash(v[0].Bytes()))
-	} else if v[1].Exists() {
-		it.task = uint32(hash(v[1].Get("id").Bytes()))
+	v := r.toolUseResult().Pick(outcomeFields)
+	if v.At(0).Exists() {
+		it.task = uint32(hash(v.At(0).Bytes()))
+	} else if v.At(1).Exists() {
+		it.task = uint32(hash(v.At(1).Get("id").Bytes()))
 	}
-	it.flags |= flagIf(v[2].Exists(), mayFail)
+	it.flags |= flagIf(v.At(2).Exists(), mayFail)
 	if it.flags&mayFail != 0 {
 		r.screen(&it)
 	}
@@ -154,21 +151,16 @@ func (r *recordScan) result(b *block, index int32) {
 }
 
 func (s *scanner) assistant(r *recordScan) {
-	var v [4]jsonl.Value
-	if r.options.Usage {
-		r.message.Pick(paidFields, v[:])
-	} else {
-		r.message.Pick(messageFields, v[:])
-	}
-	content, model := v[0], v[1]
+	v := r.message().Pick(messageFields)
+	content, model := v.At(0), v.At(1)
 	r.base.link = thread.Step
 	text := reply
 	if r.apiError {
 		text = apiError
 	} else if opensWith(model, syntheticModel) {
 		text = injected // such as "No response requested."
-	} else if v[3].IsObject() {
-		r.noteUsage(model, v[2], v[3])
+	} else if r.options.Usage && v.At(3).IsObject() {
+		r.noteUsage(model, v.At(2), v.At(3))
 	}
 	if content.IsString() && !content.IsBlank() {
 		r.addForm(text)
@@ -216,14 +208,14 @@ func formIf(holds bool, f form) form {
 }
 
 func (r *recordScan) attachment() {
-	body := r.record.Get("attachment")
+	body := r.attached()
 	if string(body.Get("type").Bytes()) != "queued_command" {
 		r.addForm(attachment)
 		return
 	}
 	s, origin := userTextOf(body.Get("prompt")), body.Get("origin", "kind").Bytes()
 	if len(origin) == 0 {
-		origin = r.origin.Get("kind").Bytes()
+		origin = r.origin().Get("kind").Bytes()
 	}
 	if mode := body.Get("commandMode").Bytes(); string(mode) == "task-notification" {
 		origin = mode
@@ -238,7 +230,7 @@ func (r *recordScan) attachment() {
 }
 
 func (r *recordScan) system() {
-	switch string(r.record.Get("subtype").Bytes()) {
+	switch string(r.subtype().Bytes()) {
 	case "compact_boundary":
 		r.base.link = thread.Boundary
 		if r.base.parent == 0 {
@@ -273,6 +265,6 @@ func (r *recordScan) queueRow() {
 		return
 	}
 	s := userTextOf(content)
-	s.from(r.origin.Get("kind").Bytes(), r.meta)
+	s.from(r.origin().Get("kind").Bytes(), r.meta)
 	r.addUserText(s)
 }

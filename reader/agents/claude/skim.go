@@ -53,10 +53,9 @@ func (s *skimmed) fromBlock(f form, b *block) {
 	if !b.isShellCall() {
 		return
 	}
-	var command [1]jsonl.Value
-	b.input.Pick(commandField, command[:])
-	if !command[0].IsBlank() && jsonl.Valid(jsonl.Borrow(b.input.Written())) {
-		s.callID, s.name, s.text = b.id, b.name, command[0]
+	command := b.input.Pick(commandField)
+	if !command.At(0).IsBlank() && jsonl.Valid(jsonl.Borrow(b.input.Written())) {
+		s.callID, s.name, s.text = b.id, b.name, command.At(0)
 	}
 }
 
@@ -101,7 +100,7 @@ func (r *recordScan) noteText(it *item, s skimmed) {
 	if it.flags&cannotMatch != 0 || !s.isUsual() {
 		return
 	}
-	s.unixMilli, s.uuid = it.unixMilli, r.uuid
+	s.unixMilli, s.uuid = it.unixMilli, r.uuid()
 	notes, start := beginNote(r.out.Notes, noteKey{r.record.Span.Offset, it.block})
 	r.out.Notes = endNote(s.appendTo(notes), start)
 }
@@ -191,16 +190,14 @@ var skimmedFields = jsonl.KeysOf("type", "uuid", "timestamp", "message")
 func (k *keptTexts) fetch(f *jsonl.File, p place) []byte {
 	k.fetched = k.fetched[:0]
 	err := f.FetchRecord(p.own.span, &k.record, func(r *jsonl.Record) {
-		var v [4]jsonl.Value
-		var content [1]jsonl.Value
-		r.Root().Pick(skimmedFields, v[:])
-		v[3].Pick(contentField, content[:])
-		s := skimmed{uuid: v[1], unixMilli: v[2].UnixMilli()}
-		switch kind := kindOf(v[0].Bytes()); {
+		v := r.Root().Pick(skimmedFields)
+		content := v.At(3).Pick(contentField)
+		s := skimmed{uuid: v.At(1), unixMilli: v.At(2).UnixMilli()}
+		switch kind := kindOf(v.At(0).Bytes()); {
 		case kind == userRecord && p.form == prompt:
-			s.text = skimPrompt(content[0])
+			s.text = skimPrompt(content.At(0))
 		case kind == assistantRecord && p.form != prompt:
-			s.fromBlock(p.form, blockAt(content[0], p.own.block, new(block)))
+			s.fromBlock(p.form, blockAt(content.At(0), p.own.block, new(block)))
 		}
 		if s.isUsual() {
 			k.fetched = s.appendTo(k.fetched)

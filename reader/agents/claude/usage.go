@@ -17,7 +17,7 @@ func (r *recordScan) noteUsage(model, id, counts jsonl.Value) {
 	notes, start := beginNote(r.out.Notes, noteKey{r.record.Span.Offset, usageBlock})
 	w := wire.Writer(notes)
 	w.Bytes(id.Bytes())
-	w.Bytes(r.request.Bytes())
+	w.Bytes(r.request().Bytes())
 	iterations := writeCounts(&w, model, counts).Objects()
 	for iterations.Next() {
 		if iteration := iterations.Value(); string(iteration.Get("type").Bytes()) == "advisor_message" {
@@ -31,13 +31,12 @@ var countFields = jsonl.KeysOf(
 	"input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens", "iterations")
 
 func writeCounts(w *wire.Writer, model, counts jsonl.Value) (iterations jsonl.Value) {
-	var v [5]jsonl.Value
-	counts.Pick(countFields, v[:])
+	v := counts.Pick(countFields)
 	w.Bytes(model.Bytes())
-	for _, count := range v[:4] {
-		w.Int64(count.Int())
+	for i := range 4 {
+		w.Int64(v.At(i).Int())
 	}
-	return v[4]
+	return v.At(4)
 }
 
 // A meter counts each request of a thread once. The API gives every reply an id of its own, and a

@@ -85,11 +85,10 @@ var (
 
 // follow applies an operation, and reports false for one that the client is not known to write.
 func (sc *screen) follow(op jsonl.Value) bool {
-	var members [4]jsonl.Value
-	op.Pick(operationKeys, members[:])
-	kind, path, value, cut := members[0].Int(), sc.path[:0], kit.Borrow(members[2]), members[3]
-	if members[1].Exists() {
-		members[1].Peek().ForEach(func(_, key gjson.Result) bool {
+	members := op.Pick(operationKeys)
+	kind, path, value, cut := members.At(0).Int(), sc.path[:0], kit.Borrow(members.At(2)), members.At(3)
+	if members.At(1).Exists() {
+		members.At(1).Peek().ForEach(func(_, key gjson.Result) bool {
 			path = append(path, key)
 			return true
 		})
