@@ -36,7 +36,7 @@ type Reopener interface {
 
 // A Skeleton is what a Cacheable needs to open a thread again without reading it.
 type Skeleton struct {
-	// Place appends to dst where one event lies. Only a Reopener sets it.
+	// Place appends to dst where one event lies, until the thread is closed. Only a Reopener sets it.
 	Place func(dst []byte, ref int) []byte
 	// State is for Extend. It is nil if the thread cannot be extended, as after damage.
 	State []byte

@@ -87,6 +87,7 @@ func Rank(ctx context.Context, catalog *catalog.Catalog, query string, options R
 	}
 	best = best[:min(len(best), cmp.Or(options.Limit, DefaultRankLimit))]
 	results := make([]Result, len(best))
+	r.EndScreening()
 	parallel.Each(len(best), func(i int) {
 		s := sessions[best[i].Session]
 		hit, err := r.bestHit(ctx, s, &s.places[best[i].Turn])

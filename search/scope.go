@@ -102,6 +102,10 @@ func (s *Scan) DetailToCount(e *thread.Entry) thread.Detail {
 	return s.Detail()
 }
 
+// EndScreening says that threads are from now on opened only to show an event or two, which is
+// quicker without the preparations for testing them all.
+func (s *Scan) EndScreening() { s.want.Filter, s.want.plain = nil, true }
+
 // EachSession runs work on the sessions that the scope may admit, and yields what it keeps, newest first.
 func EachSession[T any](ctx context.Context, s *Scan, work func(context.Context, *catalog.Session) (T, bool)) iter.Seq2[*catalog.Session, T] {
 	found := []*catalog.Session{s.Session}

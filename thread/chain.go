@@ -1,5 +1,7 @@
 package thread
 
+import "slices"
+
 // A LinkKind is the part that a record plays in deciding what was abandoned.
 type LinkKind uint8
 
@@ -66,16 +68,24 @@ type missingParent struct {
 
 // NewChain returns an empty chain with room for that many records.
 func NewChain(capacity int) *Chain {
-	return &Chain{
-		nodes: make([]node, 0, capacity), ids: idTableOf(nil, capacity), lastCopy: none,
+	c := new(Chain)
+	c.Reset()
+	c.Grow(capacity)
+	return c
+}
+
+// Reset empties the chain, and keeps its memory for the next records.
+func (c *Chain) Reset() {
+	*c = Chain{
+		nodes: c.nodes[:0], ids: c.ids.rebuilt(nil, 0), lastCopy: none,
 		queued: map[uint64]int32{}, typedAt: map[int32]int32{},
 	}
 }
 
 // Grow makes room for that many more records.
 func (c *Chain) Grow(n int) {
-	c.nodes = append(make([]node, 0, len(c.nodes)+n), c.nodes...)
-	c.ids = idTableOf(c.nodes, cap(c.nodes))
+	c.nodes = slices.Grow(c.nodes, n)
+	c.ids = c.ids.rebuilt(c.nodes, len(c.nodes)+n)
 }
 
 // Len returns the number of records that were no copies.

@@ -6,8 +6,9 @@ import "math/bits"
 // a slot hold an index plus one, and the rest are bits of the id, which spare most looks at a node.
 type idTable []uint32
 
-func idTableOf(nodes []node, capacity int) idTable {
-	t := make(idTable, 2<<bits.Len(uint(capacity*3/4)))
+// rebuilt returns the table of nodes, with room for so many in all. It uses the memory of t if it can.
+func (t idTable) rebuilt(nodes []node, capacity int) idTable {
+	t = append(t[:0], make(idTable, 2<<bits.Len(uint(capacity*3/4)))...)
 	for i := range nodes {
 		slot, _ := t.find(nodes[i].id, nodes)
 		t.put(slot, nodes[i].id, i)
@@ -38,7 +39,7 @@ func (t idTable) put(slot int, id uint64, index int) {
 func (t *idTable) set(slot int, nodes []node) {
 	t.put(slot, nodes[len(nodes)-1].id, len(nodes)-1)
 	if 4*len(nodes) >= 3*len(*t) {
-		*t = idTableOf(nodes, 2*len(nodes))
+		*t = t.rebuilt(nodes, 2*len(nodes))
 	}
 }
 

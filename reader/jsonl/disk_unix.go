@@ -45,7 +45,7 @@ func openDisk(path string) (file diskFile, size int64, modified time.Time, err e
 
 func (d *descriptor) ReadAt(p []byte, offset int64) (n int, err error) {
 	for n < len(p) {
-		switch read, err := unix.Pread(d.fd, p[n:], offset+int64(n)); {
+		switch read, err := pread(d.fd, p[n:], offset+int64(n)); {
 		case err == unix.EINTR:
 		case err != nil:
 			return n, err

@@ -62,7 +62,7 @@ func damaged(path, message string) []thread.Warning {
 // Valid is gjson.Valid that refuses text nested past MaxDepth. Readers use no other, since gjson
 // recurses, and no check of a record sees the JSON that is inside its strings.
 func Valid(text string) bool {
-	if strings.Count(text, "[")+strings.Count(text, "{") > MaxDepth {
+	if len(text) > MaxDepth && strings.Count(text, "[")+strings.Count(text, "{") > MaxDepth {
 		if _, tooDeep := balancedAtStart([]byte(strings.TrimLeft(text, blank))); tooDeep {
 			return false
 		}

@@ -13,7 +13,7 @@ import (
 // The share of a file that one worker takes at a time. Each cut costs a second reading of the line
 // that it falls in, and the last part leaves the other workers idle.
 const (
-	leastPart       = 512 << 10
+	leastPart       = 1 << 20
 	largestPart     = 3 << 20
 	turnsForAWorker = 16
 )

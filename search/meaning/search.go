@@ -90,6 +90,7 @@ func Search(ctx context.Context, sessions *catalog.Catalog, query string, option
 		best = best[i+1:]
 	}
 	results := make([]Result, min(len(best), cmp.Or(options.Limit, search.DefaultRankLimit)))
+	r.scan.EndScreening()
 	parallel.Each(len(results), func(i int) {
 		var err error
 		results[i], err = r.load(ctx, best[i])

@@ -63,9 +63,9 @@ func (f *Filter) Index(raw []byte) int {
 	}
 	for from := 0; from < len(raw); from += window {
 		end := min(from+window, len(raw))
-		first := end
+		first, mayHaveEscapes := end, true
 		for i := range passes {
-			first = passes[i].index(from, first)
+			first, mayHaveEscapes = passes[i].index(from, first, mayHaveEscapes)
 		}
 		if first < end {
 			return first
@@ -83,16 +83,20 @@ type pass struct {
 	decoded  int // the end of the last text that was tried decoded
 }
 
-// index returns the first offset in [from, to) on a line that may hold the needle, or else to.
-func (s *pass) index(from, to int) int {
+// index returns the first offset in [from, to) on a line that may hold the needle, or else to. It is told,
+// and tells the next pass, whether there may be a "\u" up to there.
+func (s *pass) index(from, to int, mayHaveEscapes bool) (first int, stillMay bool) {
 	raw := s.raw
+	isPlain := s.ruledOut <= from // and so it stays while the pass sees every byte, and no escape
 	for i := range s.probes {
-		p := &s.probes[i]
-		for at := p.find(raw, max(from, s.ruledOut), to); at < to; at = p.find(raw, max(at+1, s.ruledOut), to) {
+		find := func(from int) int { return s.probes[i].find(raw, max(from, s.ruledOut), to, mayHaveEscapes && i == 0) }
+		for at := find(from); at < to; at = find(at + 1) {
 			if raw[at] == '\\' && i > 0 {
 				continue // the first probe has met this escape
 			}
-			switch verdict := s.compareAt(raw, at, p); {
+			verdict := s.compareAt(raw, at, &s.probes[i])
+			isPlain = isPlain && raw[at] != '\\' && verdict != unsure
+			switch {
 			case verdict == same, raw[at] == '\\' && at >= s.decoded && isTangled(raw, at) && s.inDecodedLine(at):
 				to = at
 			case verdict == unsure:
@@ -106,7 +110,7 @@ func (s *pass) index(from, to int) int {
 			}
 		}
 	}
-	return to
+	return to, mayHaveEscapes && !isPlain
 }
 
 func (s *pass) hasWords(line []byte) bool {
@@ -138,7 +142,8 @@ func (s *pass) inDecodedLine(at int) bool {
 
 func (n *needle) in(line []byte, layers int) bool {
 	s := pass{needle: n, raw: line, layers: layers}
-	return s.index(0, len(line)) < len(line)
+	first, _ := s.index(0, len(line), true)
+	return first < len(line)
 }
 
 func lineAround(raw []byte, at int) (start, end int) {
@@ -151,7 +156,8 @@ func lineAround(raw []byte, at int) (start, end int) {
 
 // Fold returns the one rune that stands for all cases of r, as regexp's (?i) groups them.
 func Fold(r rune) rune {
-	if r >= utf8.RuneSelf {
+	const firstUncased, lastUncased = '\u2e00', '\ua63f' // Chinese and Japanese lie between
+	if r >= utf8.RuneSelf && (r < firstUncased || r > lastUncased) {
 		for other, first := unicode.SimpleFold(r), r; other != first; other = unicode.SimpleFold(other) {
 			r = min(r, other)
 		}

@@ -29,8 +29,11 @@ func TestVectorProbeEqualsPlainOne(t *testing.T) {
 		to := len(raw) - random.IntN(len(raw)+1)/4
 		for from := 0; from <= to; from++ {
 			want := p.findPlain(raw, from, to)
-			if got := p.find(raw, from, to); got != want {
+			if got := p.find(raw, from, to, true); got != want {
 				t.Fatalf("%+v in %q[%d:%d]: got %d, want %d", p, raw, from, to, got, want)
+			}
+			if got := p.find(raw, from, to, false); got < want || got > want && raw[want] != '\\' {
+				t.Fatalf("%+v in %q[%d:%d]: got %d without escapes, want %d", p, raw, from, to, got, want)
 			}
 			from = want
 		}

@@ -27,11 +27,11 @@ func (p *probe) findPlain(raw []byte, from, to int) int {
 	return to
 }
 
-// find is findPlain at the processor's speed.
-func (p *probe) find(raw []byte, from, to int) int {
+// find is findPlain at the processor's speed. Unless it needs escapes it may pass over them, which is quicker.
+func (p *probe) find(raw []byte, from, to int, needsEscapes bool) int {
 	readable := len(raw) - from - max(p.offsets[2], 1)
 	if whole := min(to-from+blockSize-1, readable) &^ (blockSize - 1); hasVectors && whole > 0 {
-		found := findVector(&raw[from], whole, p)
+		found := findVector(&raw[from], whole, p, needsEscapes)
 		from += found
 		if found < whole {
 			return min(from, to)

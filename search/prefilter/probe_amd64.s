@@ -19,22 +19,27 @@
 	VPAND Y4, dst, dst; \
 	VPOR Y5, dst, dst
 
-// GATE sets to zero the bytes of dst at which the first and the last byte of the probe agree, or
-// "\u" stands. It is cheaper than TRY, and rules out most blocks.
-#define GATE(offset, dst) \
+// AGREE sets to zero the bytes of dst at which all three bytes agree, under the masks of any of them.
+// It is cheaper than TRY, and rules out nearly every block.
+#define AGREE(offset, dst) \
 	VMOVDQU offset(SI), Y2; \
-	VPOR offset(SI)(R9*1), Y10, Y4; \
-	VPXOR (offset+1)(SI), Y15, Y5; \
-	VPOR Y2, Y8, dst; \
-	VPXOR Y2, Y14, Y2; \
-	VPXOR Y11, dst, dst; \
-	VPXOR Y13, Y4, Y4; \
-	VPOR Y2, Y5, Y5; \
+	VPXOR Y2, Y11, dst; \
+	VPXOR offset(SI)(R8*1), Y12, Y3; \
+	VPXOR offset(SI)(R9*1), Y13, Y4; \
+	VPOR Y3, Y4, Y4; \
 	VPOR Y4, dst, dst; \
+	VPANDN dst, Y6, dst
+
+// GATE is AGREE, and also sets to zero the bytes at which "\u" stands.
+#define GATE(offset, dst) \
+	AGREE(offset, dst); \
+	VPXOR Y2, Y14, Y2; \
+	VPXOR (offset+1)(SI), Y15, Y5; \
+	VPOR Y2, Y5, Y5; \
 	VPMINUB Y5, dst, dst
 
-// func findVector(text *byte, length int, p *probe) int
-TEXT ·findVector(SB), NOSPLIT, $0-32
+// func findVector(text *byte, length int, p *probe, needsEscapes bool) int
+TEXT ·findVector(SB), NOSPLIT, $0-40
 	MOVQ text+0(FP), SI
 	MOVQ length+8(FP), DI
 	ADDQ SI, DI
@@ -54,6 +59,33 @@ TEXT ·findVector(SB), NOSPLIT, $0-32
 	VMOVD AX, X15
 	VPBROADCASTB X15, Y15
 	VPXOR Y7, Y7, Y7
+	VPOR Y8, Y9, Y6
+	VPOR Y10, Y6, Y6
+	MOVBLZX needsEscapes+24(FP), DX
+	JMP resume
+	PCALIGN $32
+
+plainBlock:
+	AGREE(0, Y0)
+	AGREE(32, Y1)
+	VPMINUB Y0, Y1, Y2
+	VPCMPEQB Y7, Y2, Y2
+	VPMOVMSKB Y2, AX
+	TESTL AX, AX
+	JNZ try
+	ADDQ $64, SI
+	CMPQ SI, DI
+	JB plainBlock
+	JMP done
+
+next:
+	ADDQ $64, SI
+	CMPQ SI, DI
+	JAE done
+
+resume:
+	TESTL DX, DX
+	JZ plainBlock
 	PCALIGN $32
 
 block:
@@ -65,8 +97,6 @@ block:
 	VPMOVMSKB Y2, AX
 	TESTL AX, AX
 	JNZ try
-
-next:
 	ADDQ $64, SI
 	CMPQ SI, DI
 	JB block
@@ -89,6 +119,6 @@ try:
 
 done:
 	SUBQ text+0(FP), SI
-	MOVQ SI, ret+24(FP)
+	MOVQ SI, ret+32(FP)
 	VZEROUPPER
 	RET

@@ -7,4 +7,4 @@ const hasVectors = true
 // findVector tries a whole number of blocks of places, and returns the first that p finds, or length.
 //
 //go:noescape
-func findVector(text *byte, length int, p *probe) int
+func findVector(text *byte, length int, p *probe, needsEscapes bool) int

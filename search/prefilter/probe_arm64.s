@@ -23,8 +23,8 @@
 	VAND third.B16, first.B16, first.B16; \
 	VORR next.B16, first.B16, first.B16
 
-// func findVector(text *byte, length int, p *probe) int
-TEXT ·findVector(SB), NOSPLIT, $0-32
+// func findVector(text *byte, length int, p *probe, needsEscapes bool) int
+TEXT ·findVector(SB), NOSPLIT, $0-40
 	MOVD text+0(FP), R0
 	MOVD length+8(FP), R1
 	MOVD p+16(FP), R2
@@ -61,7 +61,7 @@ block:
 	ADD $64, R7
 	CMP R1, R7
 	BLT block
-	MOVD R7, ret+24(FP)
+	MOVD R7, ret+32(FP)
 	RET
 
 found:

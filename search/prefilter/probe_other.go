@@ -4,4 +4,4 @@ package prefilter
 
 const hasVectors = false
 
-func findVector(*byte, int, *probe) int { panic("no vector instructions") }
+func findVector(*byte, int, *probe, bool) int { panic("no vector instructions") }

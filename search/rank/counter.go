@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"encoding/binary"
 	"math"
 	"math/bits"
 	"unicode/utf8"
@@ -13,12 +14,14 @@ type Counter struct {
 	terms []Term
 	// The sets of the terms whose occurrences may have a byte in the first place, and in the second.
 	first, second [256]uint64
+	short         [MaxTerms]shortWord
 }
 
 // NewCounter takes at most MaxTerms terms.
 func NewCounter(terms []Term) *Counter {
 	c := &Counter{terms: terms}
 	for i, term := range terms {
+		c.short[i] = shortWordOf(term.Text)
 		for _, form := range prefilter.FoldedForms(term.Text) {
 			c.addStart(i, []rune(form))
 		}
@@ -41,9 +44,9 @@ func (c *Counter) addStart(term int, runes []rune) {
 func (c *Counter) Count(text string, weight float32, counts []float32) (met uint64) {
 	var ends [MaxTerms]int // of the last occurrence of each term, which the next may not overlap
 	for at := c.skip(text, 0); at < len(text); at = c.skip(text, at+1) {
-		for possible := c.first[text[at]]; possible != 0; possible &= possible - 1 {
+		for possible := c.possibleAt(text, at); possible != 0; possible &= possible - 1 {
 			i := bits.TrailingZeros64(possible)
-			end := at + c.terms[i].literal.LengthAt(text[at:])
+			end := at + c.lengthAt(i, text[at:])
 			if end > at && at >= ends[i] && c.terms[i].isWhole(text, at, end) {
 				counts[i] += weight
 				met |= 1 << i
@@ -52,6 +55,42 @@ func (c *Counter) Count(text string, weight float32, counts []float32) (met uint
 		}
 	}
 	return met
+}
+
+// possibleAt returns the set of the terms that may begin at an offset.
+func (c *Counter) possibleAt(text string, at int) uint64 {
+	if at+1 == len(text) {
+		return c.first[text[at]]
+	}
+	return c.first[text[at]] & c.second[text[at+1]]
+}
+
+// lengthAt is a term's Literal.LengthAt, in one comparison where a short word meets ASCII.
+func (c *Counter) lengthAt(term int, text string) int {
+	if w := &c.short[term]; w.mask != 0 && len(text) >= 8 {
+		const topBits = 0x8080808080808080
+		if start := binary.LittleEndian.Uint64([]byte(text[:8])) & w.mask; start|w.caseBits == w.bytes {
+			return len(c.terms[term].Text)
+		} else if start&topBits == 0 {
+			return 0
+		}
+	}
+	return c.terms[term].literal.LengthAt(text)
+}
+
+// A shortWord is a folded term of up to eight bytes of ASCII, as a number. The mask of any other term is 0.
+type shortWord struct{ bytes, mask, caseBits uint64 }
+
+func shortWordOf(text string) (w shortWord) {
+	for i, b := range []byte(text) {
+		if b >= utf8.RuneSelf || i == 8 {
+			return shortWord{}
+		}
+		w.bytes |= uint64(b) << (8 * i)
+		w.mask |= 0xff << (8 * i)
+		w.caseBits |= ifLower[b] & 0x20 << (8 * i)
+	}
+	return w
 }
 
 // skip passes over the offsets at which no term can begin.

@@ -96,6 +96,21 @@ func ClassOf(r rune) Class {
 
 // IsBoundary reports whether a word may begin or end at an offset. The humps of camelCase are words.
 func IsBoundary(text string, at int) bool {
+	if at == 0 || at == len(text) || partsWords[text[at-1]] || partsWords[text[at]] {
+		return true
+	}
+	return isBoundaryByRunes(text, at)
+}
+
+// partsWords is true of the punctuation and white space of ASCII.
+var partsWords = func() (parts [256]bool) {
+	for b := range rune(utf8.RuneSelf) {
+		parts[b] = ClassOf(b) == Punctuation
+	}
+	return parts
+}()
+
+func isBoundaryByRunes(text string, at int) bool {
 	before, _ := utf8.DecodeLastRuneInString(text[:at])
 	after, size := utf8.DecodeRuneInString(text[at:])
 	next, _ := utf8.DecodeRuneInString(text[at+size:])

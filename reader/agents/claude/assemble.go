@@ -7,6 +7,7 @@ import (
 
 	"clew/reader"
 	"clew/reader/jsonl"
+	"clew/reader/parallel"
 	"clew/thread"
 )
 
@@ -37,7 +38,7 @@ type assembler struct {
 	warnings []thread.Warning
 
 	options     reader.Options
-	chain       *thread.Chain
+	chain       thread.Chain
 	nodes       []int32 // for each event, its record in the chain or the last one before it
 	paths       []string
 	fileEnds    []int // the length of the chain after each file
@@ -62,11 +63,25 @@ type earlyResult struct {
 	blockSpan blockSpan
 }
 
+// A command over many threads would otherwise spend a tenth of its time on collecting their assemblers.
+var spareAssemblers parallel.Spares[assembler]
+
+// mostSpareEvents keeps the memory of an unusually long thread from being held.
+const mostSpareEvents = 8 << 10
+
 func newAssembler(options reader.Options) *assembler {
-	return &assembler{
-		options: options, chain: thread.NewChain(0), compaction: -1,
-		unanswered: map[uint64]int32{}, starters: map[uint32]int32{},
-		unclaimed: map[uint64]earlyResult{},
+	a := spareAssemblers.Get()
+	a.options, a.compaction = options, -1
+	a.unanswered, a.starters, a.unclaimed = map[uint64]int32{}, map[uint32]int32{}, map[uint64]earlyResult{}
+	a.chain.Reset()
+	return a
+}
+
+// release gives up the assembler and its places, but not its entries.
+func (a *assembler) release() {
+	if cap(a.places) <= mostSpareEvents {
+		*a = assembler{places: a.places[:0], nodes: a.nodes[:0], chain: a.chain}
+		spareAssemblers.Put(a)
 	}
 }
 

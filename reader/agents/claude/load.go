@@ -16,8 +16,9 @@ import (
 
 // A loader decodes the events at places.
 type loader struct {
-	files   []*jsonl.File
-	placeOf func(ref int) (place, error)
+	files     []*jsonl.File
+	placeOf   func(ref int) (place, error)
+	assembled *assembler // holds the places until Close, unless they are stored
 	// folders hold the spilled output of the session and of those that it continues.
 	folders []string
 	// agents returns the subagents that events may link to. It is called only when one might.
@@ -172,6 +173,10 @@ func (l *loader) Close() (err error) {
 	if l.texts != nil {
 		l.texts.release()
 		l.texts = nil
+	}
+	if l.assembled != nil {
+		l.assembled.release()
+		l.assembled = nil
 	}
 	for _, f := range l.files {
 		err = errors.Join(err, f.Close())

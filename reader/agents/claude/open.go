@@ -2,6 +2,7 @@ package claude
 
 import (
 	"context"
+	"io/fs"
 	"slices"
 	"sync"
 
@@ -131,10 +132,17 @@ func (s *session) openThread(
 		}
 	}
 	a.finish()
-	l.placeOf = func(ref int) (place, error) { return a.places[ref-1], nil }
+	l.assembled, l.placeOf = a, l.assembledPlace
 	t.Entries, t.Loader, t.Usage, t.Unknown = a.entries, l, a.meter.usage(), a.unknown
 	t.Warnings = append(t.Warnings, a.warnings...)
 	return t, a, nil
+}
+
+func (l *loader) assembledPlace(ref int) (place, error) {
+	if l.assembled == nil {
+		return place{}, fs.ErrClosed
+	}
+	return l.assembled.places[ref-1], nil
 }
 
 func isKnown(it jsonl.Item[item]) bool { return it.Value.kind != unknownRecord }
