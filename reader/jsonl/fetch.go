@@ -11,20 +11,25 @@ import (
 	"clew/thread"
 )
 
+var padding = bytes.Repeat([]byte(" "), blockSize)
+
 // FetchRecord reads the record at a span again and visits it. What Peek and Decode return lasts as
 // long as the caller leaves the buffer alone, which is replaced if it is too small.
 func (f *File) FetchRecord(span Span, buffer *[]byte, visit func(*Record)) error {
 	const lead = keyWindow // so that Pick can take the first key as it does the others
-	if len(*buffer) <= lead+int(span.Length) {
+	// With its newline and what follows, the record is whole blocks for the vector code.
+	size := lead + (int(span.Length)+blockSize)&^(blockSize-1)
+	if len(*buffer) < size {
 		thread.MakeRoom(int(span.Length))
-		*buffer = make([]byte, lead+span.Length+1)
+		*buffer = make([]byte, size)
 	}
-	line := (*buffer)[lead:]
+	line := (*buffer)[lead:size]
 	n, err := f.ReadAt(line[:span.Length], span.Offset)
 	if n < int(span.Length) && err != io.EOF {
 		return &fs.PathError{Op: "read", Path: f.Path, Err: err}
 	}
 	line[n] = '\n'
+	copy(line[n+1:], padding)
 	whole := false
 	s := newSplitter(Options{}, func(r *Record) bool {
 		whole = r.Span.Length == span.Length
@@ -35,7 +40,7 @@ func (f *File) FetchRecord(span Span, buffer *[]byte, visit func(*Record)) error
 		return false
 	})
 	defer s.release()
-	if _, unseen := s.splitSound((*buffer)[:lead+n+1], lead, 0); unseen {
+	if _, unseen := s.splitSound((*buffer)[:size], lead, 0); unseen {
 		s.split(line[:n+1], span.Offset)
 	}
 	if !whole {

@@ -22,13 +22,14 @@ type match struct {
 // A matcher compares words with a question's terms, each distinct word once. It is for one goroutine.
 type matcher struct {
 	*question
-	slots   []slot                // open addressing, by the top bits of the hash
-	recent  [1 << recentBits]slot // copies of some, which stay in the processor's cache
-	shift   int
-	used    int
-	matches []match
-	sum     vector
-	current stretch
+	slots    []slot                // open addressing, by the top bits of the hash
+	recent   [1 << recentBits]slot // copies of some, which stay in the processor's cache
+	shift    int
+	used     int
+	matches  []match
+	sum      vector
+	initials [256]bool // of the terms' stems
+	current  stretch
 }
 
 type slot struct {
@@ -38,6 +39,9 @@ type slot struct {
 
 func newMatcher(q *question) *matcher {
 	m := &matcher{question: q, slots: make([]slot, 1<<minMemoBits), shift: 64 - minMemoBits}
+	for _, term := range q.words {
+		m.initials[term.stem[0]] = true
+	}
 	if q.table != nil {
 		m.sum = q.table.newVector()
 	}
@@ -46,7 +50,7 @@ func newMatcher(q *question) *matcher {
 
 // lookup is compare for a plain word of a text, remembered. The result lasts until the next call.
 func (m *matcher) lookup(text string, w word) []match {
-	hash := w.hash | 1
+	hash := w.hashIn(text) | 1
 	recent := &m.recent[hash>>(64-recentBits)]
 	if recent.hash == hash {
 		return m.matches[recent.from:recent.to]

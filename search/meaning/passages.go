@@ -56,7 +56,7 @@ func (m *matcher) eachPassage(text string, visit func(*stretch)) {
 		for _, found := range m.lookup(text, w) {
 			s.occurrences = append(s.occurrences, occurrence{w.start, w.end, found.weight, found.term})
 		}
-		if s.start <= runStart && runStart < w.start {
+		if s.start <= runStart && runStart < w.start && m.initials[text[runStart]|0x20] {
 			m.addRun(text, joined(text, runStart, w.end))
 		}
 	}

@@ -1,6 +1,8 @@
 package meaning
 
 import (
+	"encoding/binary"
+	"math/bits"
 	"strings"
 	"unicode/utf8"
 
@@ -40,7 +42,6 @@ var kindOf = func() (kinds [256]kind) {
 // not part its words, it is two characters.
 type word struct {
 	start, end int
-	hash       uint64 // of a plain word, in any case
 	kinds      kind
 }
 
@@ -49,8 +50,36 @@ func (w word) isPlain() bool { return w.kinds&beyondASCII == 0 && w.end-w.start 
 
 func (w word) in(text string) string { return strings.ToLower(text[w.start:w.end]) }
 
-// hashByte is a step of a word's hash. The bit that it sets makes a letter lower case, and a digit has it.
-func hashByte(hash uint64, b byte) uint64 { return (hash ^ uint64(b|0x20)) * 0x9e3779b97f4a7c15 }
+// ones has a 1 in each of eight bytes.
+const ones = 0x0101010101010101
+
+// hashIn returns the same for a plain word in any case.
+func (w word) hashIn(text string) (hash uint64) {
+	for at := w.start; at < w.end; at += 8 {
+		// The bit that is set makes a letter lower case, and a digit has it.
+		own := (eightAt(text, at) | 0x20*ones) << (8 * max(at+8-w.end, 0) & 63)
+		high, low := bits.Mul64(hash^own, 0x9e3779b97f4a7c15)
+		hash = high ^ low
+	}
+	return hash
+}
+
+// eightAt returns the bytes from an offset on as a number, with zeros for those past the end.
+func eightAt(text string, at int) uint64 {
+	if at+8 <= len(text) {
+		return binary.LittleEndian.Uint64([]byte(text[at : at+8]))
+	}
+	var last [8]byte
+	copy(last[:], text[at:])
+	return binary.LittleEndian.Uint64(last[:])
+}
+
+// lowerCaseAt counts the letters a to z from an offset on, up to eight.
+func lowerCaseAt(text string, at int) int {
+	eight := eightAt(text, at)
+	fromA, pastZ := eight&(0x7f*ones)+(0x80-'a')*ones, eight&(0x7f*ones)+(0x7f-'z')*ones
+	return bits.TrailingZeros64((^fromA|pastZ|eight)&(0x80*ones)) / 8
+}
 
 // nextWord returns the first word at or after an offset. After the last, its kinds are 0.
 func nextWord(text string, at int) word {
@@ -58,18 +87,17 @@ func nextWord(text string, at int) word {
 		at++
 	}
 	w := word{start: at}
-	for ; at < len(text); at++ {
+	for at < len(text) {
 		next := kindOf[text[at]]
-		if next != lower {
-			if next == beyondASCII {
-				return nextWordByRunes(text, w.start)
-			}
-			if next == 0 || next == upper && at > w.start && rank.IsBoundary(text, at) {
-				break
-			}
+		if next == beyondASCII {
+			return nextWordByRunes(text, w.start)
 		}
-		w.hash = hashByte(w.hash, text[at])
-		w.kinds |= next
+		if next == 0 || next == upper && at > w.start && (kindOf[text[at-1]] != upper || rank.IsBoundary(text, at)) {
+			break
+		}
+		letters := lowerCaseAt(text, at+1)
+		w.kinds |= next | kind(min(letters, 1))*lower
+		at += 1 + letters
 	}
 	w.end = at
 	return w
@@ -90,7 +118,6 @@ func nextWordByRunes(text string, at int) word {
 		if characters > 0 && !isPair && rank.IsBoundary(text, w.end) {
 			break
 		}
-		w.hash = hashByte(w.hash, text[w.end])
 		w.kinds |= kindOf[text[w.end]]
 		w.end += size
 		characters++
@@ -102,7 +129,6 @@ func nextWordByRunes(text string, at int) word {
 func joined(text string, start, end int) word {
 	w := word{start: start, end: end}
 	for i := start; i < min(end, start+maxWordLength); i++ {
-		w.hash = hashByte(w.hash, text[i])
 		w.kinds |= kindOf[text[i]]
 	}
 	return w
