@@ -1,6 +1,7 @@
 package jsonl
 
 import (
+	"bytes"
 	"unsafe"
 
 	"github.com/tidwall/gjson"
@@ -40,8 +41,7 @@ var nesting = [256]int8{'{': 1, '[': 1, '}': -1, ']': -1}
 // closer returns the index of the mark that closes the bracket at index open.
 func (r *Record) closer(open int) int {
 	if r.signs != nil {
-		closer, _ := closeOrControlVector(&r.signs[0], open+1, 1)
-		return closer
+		return open + bytes.IndexByte(r.signs[open:], r.signs[open]-2)
 	}
 	text, marks := r.text, r.marks
 	for depth := 1; depth > 0; depth += int(nesting[text[marks[open]]]) {

@@ -1,34 +1,50 @@
 package jsonl
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math"
 	"slices"
 	"unsafe"
 )
 
-// The signs of a text are the bytes at its marks, side by side. With them a record's end and an object's
-// members are found 32 marks at a time, without a branch for each. Only the sound lines of a scan have them,
-// and only on amd64.
+// The sign of a mark is one byte: its level, which is twice the depth after it, plus 1 for a colon. That
+// of a control character is 0. So the end of a record or a value, and an object's members, are found by
+// searching for a byte. Only the sound lines of a scan have signs, if they are not deep, and only on amd64.
 
 const (
 	// signsRead is how many signs the vector code reads at once, also at the last.
-	signsRead = 32
+	signsRead = 64
 	// keyWindow is how much of the text before a colon is compared with a name.
 	keyWindow = 32
 )
 
-// appendSigns adds the signs of the marks that have none yet.
-func appendSigns(signs, text []byte, marks []uint32) []byte {
-	held := len(signs)
-	signs = slices.Grow(signs, len(marks)-held+signsRead)
-	gatherSigns(&text[0], marks[held:], &signs[:held+1][held])
-	return signs[:len(marks)]
+// A signList holds the signs of a splitter's marks.
+type signList struct {
+	signs []byte
+	level byte // after the last
+}
+
+// refill drops some signs, and adds those of the marks that have none yet.
+func (l *signList) refill(dropped int, text []byte, marks []uint32) {
+	kept := copy(l.signs, l.signs[dropped:])
+	l.signs = slices.Grow(l.signs[:kept], len(marks)-kept+signsRead)[:len(marks)]
+	l.level = findSigns(&text[0], marks[kept:], l.level, unsafe.SliceData(l.signs[kept:]))
+}
+
+func (l *signList) reset() { l.signs, l.level = l.signs[:0], 0 }
+
+// nextStop returns the index of the first sign from next on that is 0, or else their number.
+func (l *signList) nextStop(next int) int {
+	if i := bytes.IndexByte(l.signs[next:], 0); i >= 0 {
+		return next + i
+	}
+	return len(l.signs)
 }
 
 // A keyTable leads from a key to the one name that it can be. The assembly knows its layout.
 type keyTable struct {
-	rows       [1 + mostKeys]keyRow // the first matches no key
+	rows       [1 + mostKeys]keyRow // the first matches any key, and names none
 	slots      [256]uint16          // offsets in rows
 	multiplier uint32
 }
@@ -36,21 +52,27 @@ type keyTable struct {
 type keyRow struct {
 	window [keyWindow]byte  // it ends in the quoted name
 	others [mostKeys]uint16 // all ones, but in the name's place
+	ignored uint32 // a bit for each byte of the window before the name
+	_ [28]byte // keeps the vectors aligned
 }
 
 // newKeyTable returns nil if the names are too short, too long or too much alike.
 func newKeyTable(names []string) *keyTable {
 	const shortest, longest = 2, keyWindow - 4
 	t := &keyTable{}
+	for i := range t.rows {
+		t.rows[i].ignored = math.MaxUint32
+		for other := range mostKeys {
+			t.rows[i].others[other] = math.MaxUint16
+		}
+	}
 	for i, name := range names {
 		if len(name) < shortest || len(name) > longest {
 			return nil
 		}
 		row, quoted := &t.rows[1+i], `"`+name+`"`
 		copy(row.window[keyWindow-len(quoted):], quoted)
-		for other := range row.others {
-			row.others[other] = math.MaxUint16
-		}
+		row.ignored >>= len(quoted)
 		row.others[i] = 0
 	}
 	for attempt := range uint32(100) {

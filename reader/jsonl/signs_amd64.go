@@ -4,15 +4,10 @@ package jsonl
 
 var hasSigns = hasVectors
 
-// gatherSigns writes the sign of each mark, and a zero after the last.
+// findSigns writes the signs of marks, given the level before them, and may write signsRead more.
 //
 //go:noescape
-func gatherSigns(text *byte, marks []uint32, signs *byte)
-
-// closeOrControlVector is closeOrControlPlain on signs.
-//
-//go:noescape
-func closeOrControlVector(signs *byte, next, depth int) (stop, depthThere int)
+func findSigns(text *byte, marks []uint32, level byte, signs *byte) (levelAfter byte)
 
 // findKeys looks at the members of the object whose marks are given from after its brace. It sets colons as
 // Members has them. It is not sure of a huge object, or if a key is long, escaped or followed by space.

@@ -10,7 +10,7 @@
 	DATA name<>+24(SB)/8, $word; \
 	GLOBL name<>(SB), RODATA|NOPTR, $32
 
-REPEATED(ones, 0x0101010101010101)
+REPEATED(twos, 0x0202020202020202)
 REPEATED(lastInLane, 0x0f0f0f0f0f0f0f0f)
 REPEATED(spaces, 0x2020202020202020)
 REPEATED(quotes, 0x2222222222222222)
@@ -19,56 +19,33 @@ REPEATED(backslashes, 0x5c5c5c5c5c5c5c5c)
 REPEATED(openers, 0x7b7b7b7b7b7b7b7b)
 REPEATED(closers, 0x7d7d7d7d7d7d7d7d)
 
-// DEPTHS loads 32 signs into Y0. It finds their openers in Y1 and closers in Y2, and puts in Y3 the depth
-// after each, given that before them. A depth too great to be left within them counts as 64.
-#define DEPTHS(signs, depth) \
-	VMOVDQU signs, Y0; \
-	VPOR spaces<>(SB), Y0, Y2; \
-	VPCMPEQB openers<>(SB), Y2, Y1; \
-	VPCMPEQB closers<>(SB), Y2, Y2; \
-	VPSUBB Y1, Y2, Y3; \
-	VPSLLDQ $1, Y3, Y4; \
-	VPADDB Y4, Y3, Y3; \
-	VPSLLDQ $2, Y3, Y4; \
-	VPADDB Y4, Y3, Y3; \
-	VPSLLDQ $4, Y3, Y4; \
-	VPADDB Y4, Y3, Y3; \
-	VPSLLDQ $8, Y3, Y4; \
-	VPADDB Y4, Y3, Y3; \
-	VPSHUFB lastInLane<>(SB), Y3, Y4; \
-	VPERM2I128 $0x08, Y4, Y4, Y4; \
-	MOVL $64, AX; \
-	CMPQ depth, AX; \
-	CMOVQLT depth, AX; \
-	VMOVD AX, X5; \
-	VPBROADCASTB X5, Y5; \
-	VPADDB Y5, Y3, Y3; \
-	VPADDB Y4, Y3, Y3
-
-// DESCEND moves a depth past those of the signs that have a bit in taken.
-#define DESCEND(taken, depth) \
-	VPMOVMSKB Y1, AX; \
-	VPMOVMSKB Y2, CX; \
-	ANDL taken, AX; \
-	ANDL taken, CX; \
-	POPCNTL AX, AX; \
-	POPCNTL CX, CX; \
-	ADDQ AX, depth; \
-	SUBQ CX, depth
-
 #define GATHER(i) \
 	MOVL (4*i)(BX), AX; \
 	MOVBLZX (SI)(AX*1), AX; \
 	MOVB AX, i(DI)
 
-// func gatherSigns(text *byte, marks []uint32, signs *byte)
-TEXT ·gatherSigns(SB), NOSPLIT, $0-40
+#define ADD_SHIFTED(places) \
+	VPSLLDQ $places, Y3, Y4; \
+	VPADDB Y4, Y3, Y3
+
+// BITS joins the comparisons of 64 signs into one bit for each.
+#define BITS(sign, dst) \
+	VPCMPEQB sign, Y0, Y2; \
+	VPCMPEQB sign, Y1, Y3; \
+	VPMOVMSKB Y2, dst; \
+	VPMOVMSKB Y3, CX; \
+	SHLQ $32, CX; \
+	ORQ CX, dst
+
+// func findSigns(text *byte, marks []uint32, level byte, signs *byte) (levelAfter byte)
+TEXT ·findSigns(SB), NOSPLIT, $0-49
 	MOVQ text+0(FP), SI
 	MOVQ marks_base+8(FP), BX
 	MOVQ marks_len+16(FP), CX
-	MOVQ signs+32(FP), DI
+	MOVQ signs+40(FP), DI
 	JMP test
 
+	// First each sign is the byte at its mark.
 four:
 	GATHER(0)
 	GATHER(1)
@@ -81,7 +58,7 @@ test:
 	SUBQ $4, CX
 	JGE four
 	ADDQ $4, CX
-	JZ done
+	JZ gathered
 
 one:
 	GATHER(0)
@@ -90,38 +67,42 @@ one:
 	DECQ CX
 	JNZ one
 
-done:
-	MOVB $0, (DI)
-	RET
+gathered:
+	VMOVDQU spaces<>(SB), Y8
+	VMOVDQU Y8, (DI)
+	VMOVDQU lastInLane<>(SB), Y9
+	VPBROADCASTB level+32(FP), Y7
+	MOVQ signs+40(FP), SI
 
-// func closeOrControlVector(signs *byte, next, depth int) (stop, depthThere int)
-TEXT ·closeOrControlVector(SB), NOSPLIT, $0-40
-	MOVQ signs+0(FP), SI
-	MOVQ next+8(FP), DI
-	MOVQ depth+16(FP), R8
-	VPXOR Y7, Y7, Y7
-	VMOVDQU spaces<>(SB), Y6
-
-chunk:
-	DEPTHS((SI)(DI*1), R8)
-	VPCMPEQB Y7, Y3, Y3
-	VPCMPGTB Y0, Y6, Y0
-	VPOR Y0, Y3, Y3
-	VPMOVMSKB Y3, BX
-	BLSMSKL BX, DX
-	TESTL BX, BX
-	JNZ stop
-	MOVL $-1, DX // as it is already, but without waiting for it
-	DESCEND(DX, R8)
-	ADDQ $32, DI
-	JMP chunk
-
-stop:
-	DESCEND(DX, R8)
-	TZCNTL BX, BX
-	ADDQ BX, DI
-	MOVQ DI, stop+24(FP)
-	MOVQ R8, depthThere+32(FP)
+	// Adding the steps to themselves, shifted by 1, 2, 4, 8 and 16 places, gives each the sum of those up to it.
+levels:
+	VMOVDQU (SI), Y0
+	VPOR Y8, Y0, Y2
+	VPCMPEQB openers<>(SB), Y2, Y1
+	VPCMPEQB closers<>(SB), Y2, Y2
+	VPSUBB Y1, Y2, Y3
+	VPADDB Y3, Y3, Y3
+	ADD_SHIFTED(1)
+	ADD_SHIFTED(2)
+	ADD_SHIFTED(4)
+	ADD_SHIFTED(8)
+	VPSHUFB Y9, Y3, Y4
+	VPERM2I128 $0x08, Y4, Y4, Y4
+	VPADDB Y4, Y3, Y3
+	VPSHUFB Y9, Y3, Y4
+	VPERM2I128 $0x11, Y4, Y4, Y4
+	VPADDB Y7, Y3, Y3
+	VPADDB Y4, Y7, Y7
+	VPCMPEQB colons<>(SB), Y0, Y1
+	VPSUBB Y1, Y3, Y3
+	VPCMPGTB Y0, Y8, Y1
+	VPANDN Y3, Y1, Y3
+	VMOVDQU Y3, (SI)
+	ADDQ $32, SI
+	CMPQ SI, DI
+	JB levels
+	VMOVD X7, AX
+	MOVB AX, levelAfter+48(FP)
 	VZEROUPPER
 	RET
 
@@ -129,33 +110,29 @@ stop:
 TEXT ·findKeys(SB), NOSPLIT, $0-41
 	MOVQ text+0(FP), SI
 	MOVQ marks+8(FP), R9
+	MOVQ signs+16(FP), DI
 	MOVQ keys+24(FP), R11
-	XORL R10, R10 // the index of the first of 32 marks
-	MOVL $1, DI   // the depth there
+	XORL R10, R10 // the index of the first of 64 marks
 	XORL R13, R13 // negative once there is a doubt
-	VPXOR Y7, Y7, Y7
+	VPCMPEQB Y10, Y10, Y10 // the least index of a colon for each name
+	VPBROADCASTB -1(DI), Y6
+	VPSUBB Y10, Y6, Y7 // the sign of the object's own colons,
+	VPSUBB twos<>(SB), Y6, Y6 // and of its end
 	VMOVDQU quotes<>(SB), Y8
 	VMOVDQU backslashes<>(SB), Y9
-	VPCMPEQB Y10, Y10, Y10 // the least index of a colon for each name
 
 chunk:
-	MOVQ signs+16(FP), BX
-	DEPTHS((BX)(R10*1), DI)
-	MOVL $-1, DX
-	DESCEND(DX, DI)
-	VPCMPEQB Y7, Y3, Y4
-	VPMOVMSKB Y4, R12 // the object's end, and what follows it
-	VPCMPEQB ones<>(SB), Y3, Y3
-	VPCMPEQB colons<>(SB), Y0, Y0
-	VPAND Y0, Y3, Y3
-	VPMOVMSKB Y3, BX
-	BLSMSKL R12, AX
-	ANDL AX, BX // the colons of the object's own members
+	VMOVDQU (DI)(R10*1), Y0
+	VMOVDQU 32(DI)(R10*1), Y1
+	BITS(Y6, R12)
+	BITS(Y7, BX)
+	BLSMSKQ R12, AX
+	ANDQ AX, BX
 	JZ next
 
-	// No branch depends on a key, since the processor cannot foresee them.
+	// The processor cannot foresee keys, so all take one way, but for the few that meet the row of another.
 key:
-	TZCNTL BX, R8
+	TZCNTQ BX, R8
 	ADDL R10, R8
 	MOVL (R9)(R8*4), AX
 	VMOVDQU -const_keyWindow(SI)(AX*1), Y0
@@ -182,21 +159,21 @@ key:
 	MOVWLZX keyTable_slots(R11)(AX*2), AX
 	VPCMPEQB (keyTable_rows+keyRow_window)(R11)(AX*1), Y0, Y0
 	VPMOVMSKB Y0, DX
-	NOTL DX
-	LZCNTL DX, DX
-	CMPL DX, CX
-	MOVL $-1, CX
-	CMOVLLE CX, R8
+	ORL (keyTable_rows+keyRow_ignored)(R11)(AX*1), DX
+	INCL DX
+	JNZ nextKey
 	VMOVD R8, X0
 	VPBROADCASTW X0, Y0
 	VPOR (keyTable_rows+keyRow_others)(R11)(AX*1), Y0, Y0
 	VPMINUW Y0, Y10, Y10
-	BLSRL BX, BX
+
+nextKey:
+	BLSRQ BX, BX
 	JNZ key
 
 next:
-	ADDL $32, R10
-	TESTL R12, R12
+	ADDL $64, R10
+	TESTQ R12, R12
 	JZ chunk
 	MOVL $0xffff, AX
 	SUBL R10, AX

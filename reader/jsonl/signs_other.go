@@ -4,9 +4,7 @@ package jsonl
 
 const hasSigns = false
 
-func gatherSigns(*byte, []uint32, *byte) {}
-
-func closeOrControlVector(*byte, int, int) (stop, depthThere int) { return 0, 0 }
+func findSigns(*byte, []uint32, byte, *byte) (levelAfter byte) { return 0 }
 
 func findKeys(*byte, *uint32, *byte, *keyTable, *[mostKeys]uint32) (sure bool) {
 	return false

@@ -17,7 +17,7 @@ type splitter struct {
 	report  Report
 	record  Record
 	marks   []uint32
-	signs   []byte
+	signs   signList
 	// nextMatch is the offset in the current text at which the prefilter next accepts.
 	nextMatch int
 	skipper   skipper
@@ -67,12 +67,13 @@ func (s *splitter) splitSound(text []byte, start int, offset int64) (stop int, m
 	var state markState
 	marks, marked := s.marks[:0], start
 	withSigns := hasSigns && !s.options.Tuning.Portable
+	s.signs.reset()
 	first, next, depth := 0, 0, 0 // the line's first mark, and the first not yet counted in depth
 	for size := 1 << 10; start < len(text) && text[start] == '{'; {
-		if withSigns && next < len(marks) {
-			next, depth = closeOrControlVector(&s.signs[0], next, depth)
+		if withSigns {
+			next = s.signs.nextStop(next)
 		} else {
-			next, depth = closeOrControlPlain(text, marks, next, depth)
+			next, depth = closeOrControl(text, marks, next, depth)
 		}
 		if next == len(marks) {
 			if marked == len(text) || depth > MaxDepth {
@@ -81,13 +82,17 @@ func (s *splitter) splitSound(text []byte, start int, offset int64) (stop int, m
 			kept, end := len(marks)-first, min(marked+size, len(text))
 			marks = s.appendMarks(marks[:copy(marks, marks[first:])], text, marked, end, &state)
 			if withSigns {
-				s.signs = appendSigns(append(s.signs[:0], s.signs[first:first+kept]...), text, marks)
+				s.signs.refill(first, text, marks)
 			}
 			next, first = kept, 0
 			marked, size = end, min(2*size, stretch)
 			continue
 		}
 		end := int(marks[next]) + 1
+		if withSigns && nesting[text[end-1]] > 0 { // the line is too deep for signs
+			withSigns, next = false, first
+			continue
+		}
 		if depth != 0 || text[end-1] != '}' || next-first > 2*MaxDepth && tooDeep(text, marks[first:next]) {
 			break
 		}
@@ -101,7 +106,7 @@ func (s *splitter) splitSound(text []byte, start int, offset int64) (stop int, m
 		s.report.Lines++
 		var signs []byte
 		if withSigns {
-			signs = s.signs[first : next+1]
+			signs = s.signs.signs[first : next+1]
 		}
 		if !s.emit(text, marks[first:next+1], signs, start, offset) {
 			return start, false
@@ -111,14 +116,15 @@ func (s *splitter) splitSound(text []byte, start int, offset int64) (stop int, m
 		first = next
 		if next > len(marks) {
 			marks, marked, first, next = marks[:0], start, 0, 0
+			s.signs.reset()
 		}
 	}
 	return start, true
 }
 
-// closeOrControlPlain counts depth from mark next on, and stops at the mark that brings it to zero or
+// closeOrControl counts depth from mark next on, and stops at the mark that brings it to zero or
 // is a control character.
-func closeOrControlPlain(text []byte, marks []uint32, next, depth int) (int, int) {
+func closeOrControl(text []byte, marks []uint32, next, depth int) (int, int) {
 	for ; next < len(marks); next++ {
 		c := text[marks[next]]
 		if c < ' ' {
@@ -159,7 +165,10 @@ func (s *splitter) emit(text []byte, marks []uint32, signs []byte, lineStart int
 	start, end := int(marks[0]), int(marks[len(marks)-1])+1
 	r := &s.record
 	r.text, r.marks, r.signs, r.holes = text, marks, signs, s.holes
-	length := int64(end-start) + removedBefore(s.holes, end)
+	length := int64(end - start)
+	if s.holes != nil {
+		length += removedBefore(s.holes, end)
+	}
 	r.Span = Span{Offset: offset + int64(start), Length: int32(length), Line: int32(s.report.Lines)}
 	if filter := s.options.Filter; filter != nil {
 		if s.nextMatch < lineStart {

@@ -42,22 +42,24 @@ func ParseTime(text string) time.Time {
 	return t.UTC()
 }
 
+// daysBefore has the days of a common year that precede each month, from month 0 on, and the year's end.
+var daysBefore = [...]int{0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365}
+
 // usualTime takes the years 2001 to 2099, in which every fourth is a leap year.
 func usualTime(text *[26]byte) (millis int64, ok bool) {
 	// Each byte less the one in the pattern is 0 for a sign, and at most 9 for a digit.
 	const pattern = `"2000-00-00T00:00:00.000Z"`
 	const limits = "\x7f\x7f\x7f\x76\x76\x7f\x76\x76\x7f\x76\x76\x7f\x76\x76\x7f\x76\x76\x7f\x76\x76\x7f\x76\x76\x76\x7f\x7f"
-	var over uint64
-	for _, at := range [...]int{0, 8, 16, 18} {
+	excess := func(at int) uint64 {
 		digits := binary.LittleEndian.Uint64(text[at:]) ^ binary.LittleEndian.Uint64([]byte(pattern[at:at+8]))
-		over |= digits | (digits + binary.LittleEndian.Uint64([]byte(limits[at:at+8])))
+		return digits | (digits + binary.LittleEndian.Uint64([]byte(limits[at:at+8])))
 	}
+	over := excess(0) | excess(8) | excess(16) | excess(18)
 	pair := func(at int) int { return int(text[at]&15)*10 + int(text[at+1]&15) }
 	year, month, day, hour, minute, second := pair(3), pair(6), pair(9), pair(12), pair(15), pair(18)
 	if over&0x8080808080808080 != 0 || year == 0 || month == 0 || month > 12 || hour > 23 || minute > 59 || second > 59 {
 		return 0, false
 	}
-	daysBefore := &[...]int{0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365}
 	if day == 0 || day > daysBefore[month]-daysBefore[month-1] {
 		return 0, false // the 29th of February too
 	}
