@@ -16,7 +16,7 @@ func findSigns(text *byte, marks []uint32, level byte, signs *byte) (levelAfter 
 //go:noescape
 func findKeys(text *byte, marks *uint32, signs *byte, keys *keyTable, colons *[mostKeys]uint32) (sure bool)
 
-// indexQuoteOrBackslashVector reads whole blocks, and returns at least length if it finds neither.
+// indexQuoteOrBackslashVector reads less than a block past the end, and returns at least length if it finds neither.
 //
 //go:noescape
 func indexQuoteOrBackslashVector(text *byte, length int) int

@@ -189,36 +189,3 @@ next:
 	VMOVDQU Y1, 32(DI)
 	VZEROUPPER
 	RET
-
-// func indexQuoteOrBackslashVector(text *byte, length int) int
-TEXT ·indexQuoteOrBackslashVector(SB), NOSPLIT, $0-24
-	MOVQ text+0(FP), SI
-	MOVQ length+8(FP), DI
-	XORL BX, BX
-	VMOVDQU quotes<>(SB), Y8
-	VMOVDQU backslashes<>(SB), Y9
-
-block:
-	VMOVDQU (SI)(BX*1), Y0
-	VMOVDQU 32(SI)(BX*1), Y1
-	VPCMPEQB Y8, Y0, Y2
-	VPCMPEQB Y8, Y1, Y3
-	VPCMPEQB Y9, Y0, Y0
-	VPCMPEQB Y9, Y1, Y1
-	VPOR Y2, Y0, Y0
-	VPOR Y3, Y1, Y1
-	VPMOVMSKB Y0, AX
-	VPMOVMSKB Y1, CX
-	SHLQ $32, CX
-	ORQ CX, AX
-	TZCNTQ AX, CX
-	ADDQ CX, BX
-	TESTQ AX, AX
-	JNZ done
-	CMPQ BX, DI
-	JB block
-
-done:
-	MOVQ BX, ret+16(FP)
-	VZEROUPPER
-	RET
