@@ -28,11 +28,18 @@ func RewriteMembers(input json.RawMessage, rewrite func(key, text string) string
 					at++
 				}
 			}
-			var text string
-			_ = json.Unmarshal(input[start:min(at+1, len(input))], &text) // an input is valid JSON
-			_ = encoder.Encode(rewrite(key, text))
+			quoted := input[start:min(at+1, len(input))]
+			text, isUsual := unquoteUsual(quoted)
+			if !isUsual {
+				text = unquote(quoted)
+			}
+			if rewritten := rewrite(key, text); isUsual && rewritten == text {
+				out.Write(quoted)
+			} else {
+				_ = encoder.Encode(rewritten)
+				out.Truncate(out.Len() - len("\n"))
+			}
 			previous = text
-			out.Truncate(out.Len() - len("\n"))
 			continue
 		case ':':
 			key = previous
@@ -52,6 +59,36 @@ func RewriteMembers(input json.RawMessage, rewrite func(key, text string) string
 		}
 	}
 	return out.Bytes()
+}
+
+func unquote(quoted []byte) (text string) {
+	_ = json.Unmarshal(quoted, &text) // an input is valid JSON
+	return text
+}
+
+// unquoteUsual is unquote for a string of ASCII that is written just as package json would write it.
+func unquoteUsual(quoted []byte) (text string, isUsual bool) {
+	var plain strings.Builder
+	plain.Grow(len(quoted))
+	from := 1
+	for at := from; at < len(quoted); at++ {
+		switch c := quoted[at]; {
+		case c < ' ' || c > '~':
+			return "", false
+		case c == '"':
+			plain.Write(quoted[from:at])
+			return plain.String(), true
+		case c == '\\' && at+1 < len(quoted):
+			escape := strings.IndexByte(`nt"\`, quoted[at+1])
+			if escape < 0 {
+				return "", false
+			}
+			plain.Write(quoted[from:at])
+			plain.WriteByte("\n\t\"\\"[escape])
+			at, from = at+1, at+2
+		}
+	}
+	return "", false
 }
 
 // PlainInput is RewriteMembers with nothing to change but the escapes.
