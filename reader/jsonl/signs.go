@@ -50,10 +50,10 @@ type keyTable struct {
 }
 
 type keyRow struct {
-	window [keyWindow]byte  // it ends in the quoted name
-	others [mostKeys]uint16 // all ones, but in the name's place
-	ignored uint32 // a bit for each byte of the window before the name
-	_ [28]byte // keeps the vectors aligned
+	window  [keyWindow]byte  // it ends in the quoted name
+	others  [mostKeys]uint16 // all ones, but in the name's place
+	ignored uint32           // a bit for each byte of the window before the name
+	_       [28]byte         // keeps the vectors aligned
 }
 
 // newKeyTable returns nil if the names are too short, too long or too much alike.

@@ -49,7 +49,7 @@ func (c *Cache) Build(ctx context.Context) error {
 
 // mapOrCreate maps the file, after putting an empty one in place of one that fails a check.
 func (c *Cache) mapOrCreate(ctx context.Context, check func(*file) error) (*file, error) {
-	f, err := mapFile(c.Path, c.program())
+	f, err := mapFile(c.Path, c.rulesID())
 	if err == nil {
 		err = check(f)
 		if err == nil {
@@ -65,12 +65,12 @@ func (c *Cache) mapOrCreate(ctx context.Context, check func(*file) error) (*file
 	if err := c.replace(ctx, nil); err != nil {
 		return nil, err
 	}
-	return mapFile(c.Path, c.program())
+	return mapFile(c.Path, c.rulesID())
 }
 
 // tidy copies the live parts of the file, if it must or that is worth the time.
 func (c *Cache) tidy(ctx context.Context, must bool) error {
-	f, err := mapFile(c.Path, c.program())
+	f, err := mapFile(c.Path, c.rulesID())
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"unicode"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -18,8 +20,6 @@ import (
 type Cache struct {
 	Path    string
 	Catalog *catalog.Catalog
-	// Program tells this build of clew from any whose readers may differ.
-	Program string
 	// Warn takes trouble with the cache itself, which must not reach standard output.
 	Warn func(error)
 	// Progress, if set, is told how far a build has come. It is called concurrently.
@@ -27,9 +27,13 @@ type Cache struct {
 
 	throughDisk  func(io.Writer) io.Writer // lets tests fill the disk
 	extendsShort bool                      // lets tests extend any thread
+	otherRules   string                    // lets tests be another version
 }
 
-func (c *Cache) program() uint64 { return xxhash.Sum64String(c.Program) }
+// rulesID tells this clew from any that would fill the file differently. Case is folded by Go's tables.
+func (c *Cache) rulesID() uint64 {
+	return xxhash.Sum64String(cmp.Or(c.otherRules, rules) + unicode.Version)
+}
 
 func (c *Cache) warn(outcome string, cause error) {
 	if !errors.Is(cause, context.Canceled) {
@@ -59,7 +63,7 @@ type Status struct {
 // Status checks all of the file, and writes nothing.
 func (c *Cache) Status(ctx context.Context) (Status, error) {
 	status := Status{State: Ready, Size: stampOf(c.Path).Size}
-	f, err := mapFile(c.Path, c.program())
+	f, err := mapFile(c.Path, c.rulesID())
 	if err == nil {
 		defer f.close()
 		err = f.verify()

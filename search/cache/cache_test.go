@@ -38,7 +38,7 @@ func TestAHiddenSessionIsNotInTheFile(t *testing.T) {
 	w, a := smallWorld(t)
 	id := w.logs[len(w.logs)-1].id
 	holds := func() bool {
-		f, err := mapFile(w.path(), w.cache(nil).program())
+		f, err := mapFile(w.path(), w.cache(nil).rulesID())
 		w.check(err)
 		defer f.close()
 		found, err := f.candidates(f.segments[0], queryFor(search.Required{{a.text}}), search.AllFields)
@@ -194,7 +194,7 @@ func TestADatabaseSessionIsStaleOnlyIfItsOwnRowsChanged(t *testing.T) {
 		t.Errorf("%d of %d sessions are current after an edit of one", current, sessions)
 	}
 	w.build()
-	f, err := mapFile(w.path(), w.cache(reader.Ignore).program())
+	f, err := mapFile(w.path(), w.cache(reader.Ignore).rulesID())
 	w.check(err)
 	defer f.close()
 	segments := map[int]bool{}

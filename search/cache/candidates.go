@@ -44,7 +44,7 @@ type session struct {
 
 // load maps the file, and lets the readers recall what it knows of the transcripts that are unchanged.
 func (s *Index) load(ctx context.Context) error {
-	f, err := mapFile(s.cache.Path, s.cache.program())
+	f, err := mapFile(s.cache.Path, s.cache.rulesID())
 	var rows map[uint64]*row
 	if err == nil {
 		rows = f.byName

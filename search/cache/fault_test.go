@@ -49,7 +49,7 @@ func smallWorld(t *testing.T) (*world, ask) {
 func TestEveryBlobThatASearchReadsIsChecked(t *testing.T) {
 	w, a := smallWorld(t)
 	sound := w.file()
-	f, err := mapFile(w.path(), w.cache(nil).program())
+	f, err := mapFile(w.path(), w.cache(nil).rulesID())
 	w.check(err)
 	all := w.cache(reader.Ignore).Catalog.All(t.Context())
 	r := f.byName[nameOf(all[slices.IndexFunc(all, func(f *catalog.Session) bool { return f.Location.ID == w.logs[len(w.logs)-1].id })])]
@@ -119,7 +119,7 @@ func TestAFileOfAnotherVersionIsReplaced(t *testing.T) {
 	}
 	w.agrees(a, asItIs, nil)
 	w.warned("another version")
-	w.agrees(a, func(c *Cache) { c.Program = "the next release" }, nil)
+	w.agrees(a, func(c *Cache) { c.otherRules = "the next release" }, nil)
 	w.warned("another version")
 }
 

@@ -24,7 +24,7 @@ type file struct {
 }
 
 // mapFile fails with fs.ErrNotExist, errOutdated, errDamaged, or the system's reason.
-func mapFile(path string, program uint64) (_ *file, err error) {
+func mapFile(path string, rulesID uint64) (_ *file, err error) {
 	// Without O_NONBLOCK, opening a named pipe waits for a writer.
 	disk, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
@@ -41,7 +41,7 @@ func mapFile(path string, program uint64) (_ *file, err error) {
 	if _, err := disk.ReadAt(header, 0); err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
-	at, err := decodeHeader(header, program)
+	at, err := decodeHeader(header, rulesID)
 	if err != nil {
 		return nil, err
 	}

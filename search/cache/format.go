@@ -4,7 +4,7 @@
 //
 // # The file
 //
-//	header    "clew-cache\n\x00", version (4 bytes), program (8), root (8+8+4), CRC of these (4)
+//	header    "clew-cache\n\x00", version (4 bytes), rules (8), root (8+8+4), CRC of these (4)
 //	blobs     in the order in which they were written
 //
 // A blob is known by its offset, length and CRC-32, which whatever points to it holds. So a search
@@ -34,8 +34,8 @@
 // A writer holds the lock, adds blobs past the root, adds a new root, and rewrites the header. It
 // changes no other byte, so readers need no lock, and a kill leaves the last root in force. What a
 // session had before it changed stays as garbage, until the live parts are copied to a new file
-// that takes the name. A file of another version or program is replaced, since what an event is
-// depends on the readers.
+// that takes the name. A file of another version, or made under other rules, is replaced, since what
+// an event is depends on the readers.
 package cache
 
 import (
@@ -81,10 +81,10 @@ func readBlob(r *wire.Reader) (b blob) {
 	return b
 }
 
-func encodeHeader(program uint64, root blob) []byte {
+func encodeHeader(rulesID uint64, root blob) []byte {
 	w := wire.Writer(magic)
 	w.Sum(version)
-	w.Hash(program)
+	w.Hash(rulesID)
 	w.Hash(uint64(root.offset))
 	w.Hash(uint64(root.length))
 	w.Sum(root.sum)
@@ -92,7 +92,7 @@ func encodeHeader(program uint64, root blob) []byte {
 	return w
 }
 
-func decodeHeader(header []byte, program uint64) (root blob, err error) {
+func decodeHeader(header []byte, rulesID uint64) (root blob, err error) {
 	rest, ours := bytes.CutPrefix(header, []byte(magic))
 	r := wire.Read(rest)
 	if r.Sum() != version && ours && r.Err() == nil {
@@ -103,7 +103,7 @@ func decodeHeader(header []byte, program uint64) (root blob, err error) {
 	switch {
 	case !bytes.Equal(header, encodeHeader(maker, root)):
 		return blob{}, errDamaged
-	case maker != program:
+	case maker != rulesID:
 		return blob{}, errOutdated
 	}
 	return root, nil

@@ -150,7 +150,7 @@ func TestEveryEventIsFoundInACopiedFile(t *testing.T) {
 	}
 	w.remove(w.logs[1])
 	w.build()
-	f, err := mapFile(w.path(), w.cache(nil).program())
+	f, err := mapFile(w.path(), w.cache(nil).rulesID())
 	w.check(err)
 	f.close()
 	if len(f.segments) != 1 || w.status() != (Status{Ready, f.end, 7, 0, 0}) {

@@ -266,7 +266,7 @@ func (w *world) path() string { return filepath.Join(w.home, "cache", "trigrams"
 
 func (w *world) cache(warn reader.Warn) *Cache {
 	return &Cache{
-		Path: w.path(), Program: "test", extendsShort: true,
+		Path: w.path(), extendsShort: true,
 		Catalog: &catalog.Catalog{Sources: []reader.Source{claude.New(), goose.New()}, Env: reader.Env{Home: w.home, OS: "linux"}, Labels: w.hidden, Warn: warn},
 		Warn: func(err error) {
 			w.mutex.Lock()

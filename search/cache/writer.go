@@ -61,7 +61,7 @@ type writer struct {
 	root
 	disk      *os.File
 	buffer    *bufio.Writer
-	program   uint64
+	rulesID   uint64
 	committed int64
 }
 
@@ -71,7 +71,7 @@ func (c *Cache) newWriter(disk *os.File, offset int64) *writer {
 	if c.throughDisk != nil {
 		to = c.throughDisk(to)
 	}
-	w := &writer{disk: disk, buffer: bufio.NewWriterSize(to, 256<<10), program: c.program(), committed: offset}
+	w := &writer{disk: disk, buffer: bufio.NewWriterSize(to, 256<<10), rulesID: c.rulesID(), committed: offset}
 	w.to, w.offset = w.buffer, offset
 	return w
 }
@@ -101,7 +101,7 @@ func (w *writer) commit() error {
 		return w.err
 	}
 	w.committed = at.end()
-	_, w.err = w.disk.WriteAt(encodeHeader(w.program, at), 0)
+	_, w.err = w.disk.WriteAt(encodeHeader(w.rulesID, at), 0)
 	return w.err
 }
 

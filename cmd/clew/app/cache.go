@@ -3,7 +3,6 @@ package app
 import (
 	"context"
 	"fmt"
-	"os"
 	"strconv"
 
 	"clew/format"
@@ -59,17 +58,7 @@ func (a *App) cache() (*cache.Cache, *format.Progress, error) {
 		bar.Clear()
 		a.Note("Warning: %s: %v.", path, err)
 	}
-	return &cache.Cache{Path: path, Catalog: a.Catalog, Program: a.programID(), Progress: bar.Update, Warn: warn}, bar, err
-}
-
-// programID differs between builds, even of one commit with other changes.
-func (a *App) programID() string {
-	if path, err := os.Executable(); err == nil {
-		if info, err := os.Stat(path); err == nil {
-			return fmt.Sprint(a.Version, info.Size(), info.ModTime().UnixNano())
-		}
-	}
-	return a.Version
+	return &cache.Cache{Path: path, Catalog: a.Catalog, Progress: bar.Update, Warn: warn}, bar, err
 }
 
 // usesCache reports whether the request, the environment or the settings ask for it, in that order.

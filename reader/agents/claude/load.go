@@ -43,7 +43,7 @@ type record struct {
 	content                 gjson.Result // of a message, a mid-turn prompt, a queue row or a system record
 	blocks                  []fetchedBlock
 	attachment, toolOutcome gjson.Result
-	denial                  string
+	denial, backgroundTask  string
 }
 
 func (l *loader) fetch(at blockSpan) (*record, error) {
@@ -76,6 +76,7 @@ func (r *record) read(fetched *jsonl.Record) {
 	r.recordType, r.uuid, r.time = jsonl.Borrow(v.At(0).Bytes()), v.At(1).String(), timeOf(v.At(2))
 	message, content, attachment := v.At(3), v.At(4), v.At(5)
 	r.toolOutcome, r.denial = v.At(6).Peek(), v.At(7).String()
+	r.backgroundTask = v.At(6).Get("backgroundTaskId").String()
 	switch r.recordType {
 	case "user", "assistant":
 		content = message.Get("content")

@@ -37,13 +37,14 @@ func (l *loader) loadCall(e *thread.Event, p *place, block fetchedBlock, detail 
 	}
 	// outcome is the client's own account of the call: an object, a string on failure, or absent.
 	var outcome gjson.Result
+	var backgroundTask string
 	if p.result.exists() && detail&thread.TextOnly == 0 {
 		r, err := l.fetch(p.result)
 		if err != nil {
 			return err
 		}
 		if r.hasOneResult() {
-			outcome = r.toolOutcome
+			outcome, backgroundTask = r.toolOutcome, r.backgroundTask
 		}
 		l.loadResult(e.Tool, r, r.block(p.result), detail)
 	}
@@ -64,7 +65,7 @@ func (l *loader) loadCall(e *thread.Event, p *place, block fetchedBlock, detail 
 	case tool.Action == thread.Spawn:
 		l.loadSpawn(e, outcome)
 	case tool.Action == thread.Shell:
-		e.Task = outcome.Get("backgroundTaskId").Str
+		e.Task = backgroundTask
 	case tool.Action == thread.Plan:
 		tool.Plan = cmp.Or(tool.Plan, outcome.Get("plan").Str)
 	case tool.Action == thread.Ask && tool.Result != nil && !tool.Result.Error:
