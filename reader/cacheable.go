@@ -50,3 +50,9 @@ type Digester interface {
 	// tells the cache that a change to those files was another session's.
 	Digest(ctx context.Context) uint64
 }
+
+// A Defined is a Source whose rules are not all in clew's code.
+type Defined interface {
+	// Definition returns those rules. The cache forgets the source's sessions when they change.
+	Definition() []byte
+}

@@ -3,6 +3,7 @@ package manifest
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"maps"
 	"os"
 	"path/filepath"
@@ -15,11 +16,12 @@ import (
 
 // A source is the agent that one manifest describes.
 type source struct {
-	manifest *Manifest
-	path     string
-	env      reader.Env
-	store    store
-	builtin  reader.Source // nil unless its reader is borrowed
+	manifest   *Manifest
+	path       string
+	definition []byte
+	env        reader.Env
+	store      store
+	builtin    reader.Source // nil unless its reader is borrowed
 }
 
 // A store reads one of the formats.
@@ -30,6 +32,7 @@ type store interface {
 
 func newSource(m *Manifest, path string, env reader.Env) *source {
 	s := &source{manifest: m, path: path, env: env}
+	s.definition, _ = json.Marshal(m) // it was read from JSON
 	switch files := cmp.Or(m.JSONL, m.JSONDir); {
 	case files == nil:
 		s.store = &databases{Queries: m.SQLite, source: m.ID, manifest: path}
@@ -43,6 +46,9 @@ func newSource(m *Manifest, path string, env reader.Env) *source {
 }
 
 func (s *source) Name() string { return s.manifest.ID }
+
+// Definition implements reader.Defined.
+func (s *source) Definition() []byte { return s.definition }
 
 // Client is that of the borrowed reader, if there is one, with the manifest's programs.
 func (s *source) Client() (client reader.Client) {

@@ -3,4 +3,4 @@
 package cache
 
 // rules is the digest of the code that decides what the file holds.
-const rules = "f6a7f888274d6e91"
+const rules = "bae8c7b589e54b26"

@@ -56,13 +56,16 @@ func (s stamp) settledBy(moment time.Time, path string) bool {
 	return age >= tick || time.Until(time.Unix(0, s.Changed)) > coarseTick
 }
 
-// nameOf tells a session from all others, in any store.
+// nameOf tells a session from all others, in any store, and from itself as another manifest reads it.
 func nameOf(f *catalog.Session) uint64 {
 	var d xxhash.Digest
 	d.Reset()
 	for _, part := range [...]string{f.Source.Name(), f.Location.ID, f.Location.Key, f.Location.Path} {
 		_, _ = d.WriteString(part)
 		_, _ = d.WriteString("\x00")
+	}
+	if defined, ok := f.Source.(reader.Defined); ok {
+		_, _ = d.Write(defined.Definition())
 	}
 	return d.Sum64()
 }
