@@ -82,6 +82,43 @@ func TestPickAgreesWithFields(t *testing.T) {
 	}
 }
 
+func TestLinesHaveSignsUnlessTheyAreDeep(t *testing.T) {
+	for depth := 125; depth < 260; depth++ {
+		line := strings.Repeat(`{"id":`, depth) + "1" + strings.Repeat("}", depth)
+		var got []bool
+		s := newSplitter(Options{}, func(r *Record) bool {
+			got = append(got, r.signs != nil)
+			if inner := r.Get("id").Written(); string(inner) != line[len(`{"id":`):len(line)-1] {
+				t.Errorf("at depth %d the member is %s", depth, inner)
+			}
+			return true
+		})
+		s.split([]byte(line+"\n"), 0)
+		s.release()
+		if want := []bool{hasSigns && depth < 128}; !slices.Equal(got, want) {
+			t.Errorf("at depth %d: got %v, want %v", depth, got, want)
+		}
+	}
+}
+
+func FuzzPick(f *testing.F) {
+	f.Add([]byte(`{"type":"a","x":{"id":[1,{"uuid":2}]},"\u0069d":3,"uuid" :4,"a\"type":5,"parentUuid":null}`))
+	keys, lead := KeysOf(pickedNames...), strings.Repeat("\n", keyWindow)
+	f.Fuzz(func(t *testing.T, line []byte) {
+		s := newSplitter(Options{}, func(r *Record) bool {
+			got := r.Root().Pick(keys)
+			want := Members{record: r}
+			want.findByMarks(keys)
+			if got != want {
+				t.Errorf("got %v, want %v", got.colons, want.colons)
+			}
+			return true
+		})
+		defer s.release()
+		s.split([]byte(lead+string(line)+"\n"), 0)
+	})
+}
+
 func TestPickFindsAKeyAfterManyMarks(t *testing.T) {
 	keys, found := KeysOf(pickedNames...), ""
 	s := newSplitter(Options{}, func(r *Record) bool {

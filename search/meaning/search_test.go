@@ -118,7 +118,7 @@ func TestMaskingLeavesNoPartOfASecret(t *testing.T) {
 }
 
 func TestWordsAgreeWithThePlainWay(t *testing.T) {
-	pieces := []string{"a", "bc", "D", "EF", "1", " ", "_", "é", "É", "’", "重", "\xff"}
+	pieces := []string{"a", "bc", "D", "EF", "1", " ", "_", "é", "É", "’", "重", "\xff", "lowercase", "z", "`", "{"}
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 3000 {
 		text := ""
@@ -132,6 +132,22 @@ func TestWordsAgreeWithThePlainWay(t *testing.T) {
 			}
 			at, more = want.end, want.kinds != 0
 		}
+	}
+}
+
+func TestAWordHasOneHashInAnyCaseAndPlace(t *testing.T) {
+	const letters = "abcdefghijklmnopqrstuvwxyz012345"
+	lengths := map[uint64]int{}
+	for length := 1; length <= maxWordLength; length++ {
+		text := letters[:length]
+		want := word{end: length}.hashIn(text)
+		if got := (word{start: 2, end: 2 + length}).hashIn("x " + strings.ToUpper(text) + " and more"); got != want {
+			t.Errorf("%s has two hashes", text)
+		}
+		if other, taken := lengths[want]; taken {
+			t.Errorf("%s has the hash of %s", text, letters[:other])
+		}
+		lengths[want] = length
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"unicode"
 	"unicode/utf16"
 )
 
@@ -182,5 +183,24 @@ func BenchmarkIndex(b *testing.B) {
 				index()
 			}
 		})
+	}
+}
+
+func TestAllCasesOfARuneFoldAlike(t *testing.T) {
+	for r := range rune(1 << 16) {
+		if other := unicode.SimpleFold(r); Fold(other) != Fold(r) {
+			t.Errorf("%q and %q fold differently", r, other)
+		}
+	}
+}
+
+// The first pass tells the others that a window has no escape, which it cannot know of what it passed over.
+func TestALaterPhraseIsFoundBehindEscapes(t *testing.T) {
+	filter, padding := New([]string{"retry budget", "zebra"}), strings.Repeat("- ", 100)
+	for _, before := range []string{"", `\nbudget`, `\nbudget` + strings.Repeat("-", window)} {
+		line := `"` + before + padding + `\u007a\u0065\u0062\u0072\u0061` + padding + `"` + "\n"
+		if filter.Index([]byte(line+padding)) < 0 {
+			t.Errorf("it is missed after %.20q", before)
+		}
 	}
 }

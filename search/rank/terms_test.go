@@ -65,3 +65,15 @@ func TestCountAgreesWithThePlainWay(t *testing.T) {
 		}
 	}
 }
+
+func TestBoundariesAgreeWithThePlainWay(t *testing.T) {
+	pieces := []string{"", "a", "B", "1", " ", "_", "\x7f", "é", "É", "’", "重", "\xff"}
+	for _, before := range pieces {
+		for _, after := range pieces {
+			text, at := before+after, len(before)
+			if got, want := IsBoundary(text, at), isBoundaryByRunes(text, at); got != want {
+				t.Errorf("between %q and %q: got %v", before, after, got)
+			}
+		}
+	}
+}
