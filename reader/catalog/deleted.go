@@ -10,11 +10,15 @@ import (
 
 // HasDeleted reports whether Deleted would add a session.
 func (c *Catalog) HasDeleted(ctx context.Context) bool {
+	remnants := c.remnants(ctx, reader.Ignore)
+	if len(remnants) == 0 {
+		return false
+	}
 	known := map[string]bool{}
 	for _, f := range c.All(ctx) {
 		known[f.key()] = true
 	}
-	return slices.ContainsFunc(c.remnants(ctx, reader.Ignore), func(f *Session) bool { return !known[f.key()] })
+	return slices.ContainsFunc(remnants, func(f *Session) bool { return !known[f.key()] })
 }
 
 func (c *Catalog) remnants(ctx context.Context, warn reader.Warn) (remnants []*Session) {

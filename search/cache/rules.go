@@ -3,4 +3,4 @@
 package cache
 
 // rules is the digest of the code that decides what the file holds.
-const rules = "bae8c7b589e54b26"
+const rules = "2c8388ea81838c8d"
