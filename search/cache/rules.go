@@ -3,4 +3,4 @@
 package cache
 
 // rules is the digest of the code that decides what the file holds.
-const rules = "2c8388ea81838c8d"
+const rules = "52c371ddfdd5fa16"

@@ -19,9 +19,16 @@
 	VPAND Y4, dst, dst; \
 	VPOR Y5, dst, dst
 
-// AGREE sets to zero the bytes of dst at which all three bytes agree, under the masks of any of them.
-// It is cheaper than TRY, and rules out nearly every block.
-#define AGREE(offset, dst) \
+// The gates are cheaper than TRY, and rule out most blocks. Each sets to zero the bytes of dst at which
+// something may be found. ENDS compares the probe's first and last byte, under the masks of any of the three.
+#define ENDS(offset, dst) \
+	VMOVDQU offset(SI), Y2; \
+	VPXOR Y2, Y11, dst; \
+	VPXOR offset(SI)(R9*1), Y13, Y4; \
+	VPOR Y4, dst, dst; \
+	VPANDN dst, Y6, dst
+
+#define ALL(offset, dst) \
 	VMOVDQU offset(SI), Y2; \
 	VPXOR Y2, Y11, dst; \
 	VPXOR offset(SI)(R8*1), Y12, Y3; \
@@ -30,13 +37,24 @@
 	VPOR Y4, dst, dst; \
 	VPANDN dst, Y6, dst
 
-// GATE is AGREE, and also sets to zero the bytes at which "\u" stands.
-#define GATE(offset, dst) \
-	AGREE(offset, dst); \
+// OR_ESCAPE follows one of those, and adds the bytes at which "\u" stands.
+#define OR_ESCAPE(offset, dst) \
 	VPXOR Y2, Y14, Y2; \
 	VPXOR (offset+1)(SI), Y15, Y5; \
 	VPOR Y2, Y5, Y5; \
 	VPMINUB Y5, dst, dst
+
+// REPEAT tries a block that has passed a gate, and else goes on to the next.
+#define REPEAT(gate) \
+	VPMINUB Y0, Y1, Y2; \
+	VPCMPEQB Y7, Y2, Y2; \
+	VPMOVMSKB Y2, AX; \
+	TESTL AX, AX; \
+	JNZ try; \
+	ADDQ $64, SI; \
+	CMPQ SI, DI; \
+	JB gate; \
+	JMP done
 
 // func findVector(text *byte, length int, p *probe, needsEscapes bool) int
 TEXT ·findVector(SB), NOSPLIT, $0-40
@@ -61,46 +79,53 @@ TEXT ·findVector(SB), NOSPLIT, $0-40
 	VPXOR Y7, Y7, Y7
 	VPOR Y8, Y9, Y6
 	VPOR Y10, Y6, Y6
-	MOVBLZX needsEscapes+24(FP), DX
-	JMP resume
-	PCALIGN $32
-
-plainBlock:
-	AGREE(0, Y0)
-	AGREE(32, Y1)
-	VPMINUB Y0, Y1, Y2
-	VPCMPEQB Y7, Y2, Y2
-	VPMOVMSKB Y2, AX
-	TESTL AX, AX
-	JNZ try
-	ADDQ $64, SI
-	CMPQ SI, DI
-	JB plainBlock
-	JMP done
+	MOVL $3, DX // ENDS is given up once it has passed two blocks in vain
+	JMP choose
 
 next:
 	ADDQ $64, SI
 	CMPQ SI, DI
 	JAE done
 
-resume:
-	TESTL DX, DX
-	JZ plainBlock
+choose:
+	CMPB needsEscapes+24(FP), $0
+	JEQ withoutEscapes
+	DECQ DX
+	JLE allOrEscape
 	PCALIGN $32
 
-block:
+endsOrEscape:
 	PREFETCHT0 1024(SI)
-	GATE(0, Y0)
-	GATE(32, Y1)
-	VPMINUB Y0, Y1, Y2
-	VPCMPEQB Y7, Y2, Y2
-	VPMOVMSKB Y2, AX
-	TESTL AX, AX
-	JNZ try
-	ADDQ $64, SI
-	CMPQ SI, DI
-	JB block
-	JMP done
+	ENDS(0, Y0)
+	OR_ESCAPE(0, Y0)
+	ENDS(32, Y1)
+	OR_ESCAPE(32, Y1)
+	REPEAT(endsOrEscape)
+	PCALIGN $32
+
+allOrEscape:
+	PREFETCHT0 1024(SI)
+	ALL(0, Y0)
+	OR_ESCAPE(0, Y0)
+	ALL(32, Y1)
+	OR_ESCAPE(32, Y1)
+	REPEAT(allOrEscape)
+
+withoutEscapes:
+	DECQ DX
+	JLE all
+	PCALIGN $32
+
+ends:
+	ENDS(0, Y0)
+	ENDS(32, Y1)
+	REPEAT(ends)
+	PCALIGN $32
+
+all:
+	ALL(0, Y0)
+	ALL(32, Y1)
+	REPEAT(all)
 
 try:
 	TRY(0, Y0)
