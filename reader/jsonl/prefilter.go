@@ -62,13 +62,12 @@ func Contains(ctx context.Context, path string, filter Prefilter) (bool, error) 
 
 const (
 	// filterPart is how much of a file one worker filters at a time.
-	filterPart = 4 << 20
+	filterPart = largestWindow
 	// partsForAWorker keeps helpers for the files so large that the others might run out long before.
 	partsForAWorker = 4
 )
 
-// containsInParts filters a plain file on several cores. Reading into a buffer that stays in the
-// processor's cache costs less than mapping the file does.
+// containsInParts filters a plain file on several cores.
 func (f *File) containsInParts(ctx context.Context, size int64, filter Prefilter) (bool, error) {
 	var taken atomic.Int64
 	var found atomic.Bool
@@ -89,7 +88,21 @@ func (f *File) containsInParts(ctx context.Context, size int64, filter Prefilter
 	return found.Load(), cmp.Or(errs...)
 }
 
-func (f *File) contains(ctx context.Context, from, to int64, filter Prefilter) (bool, error) {
+func (f *File) contains(ctx context.Context, from, to int64, filter Prefilter) (found bool, err error) {
+	err = f.useLines(ctx, from, to, Tuning{}, lineUser{
+		mapped: func(lines []byte, _ int64) bool {
+			found = filter.Index(lines) >= 0
+			return !found
+		},
+		read: func(from, to int64) (more bool, err error) {
+			found, err = f.containsByReading(ctx, from, to, filter)
+			return !found, err
+		},
+	})
+	return found, err
+}
+
+func (f *File) containsByReading(ctx context.Context, from, to int64, filter Prefilter) (bool, error) {
 	reader := newLineReader(f, from, to, bufferSize, bufferSize)
 	defer reader.release()
 	if err := reader.skipPartialLine(ctx); err != nil {

@@ -13,8 +13,9 @@ import (
 type Tuning struct {
 	Workers    int  // at most; 0 is one for each core
 	BufferSize int  // of one read, at most 256 KiB
+	WindowSize int  // of one mapping, which is then made however little is scanned
 	PartSize   int  // of one worker's share
-	Portable   bool // no vector instructions
+	Portable   bool // no vector instructions, and no mapping
 }
 
 // Options says what to scan and how. The zero value scans the whole file.
@@ -33,33 +34,46 @@ type Options struct {
 // Each visits records in order until visit returns false. It begins with small reads, so it suits
 // a file's head as well as its whole.
 func (f *File) Each(ctx context.Context, options Options, visit func(*Record) bool) (Report, error) {
-	return f.scan(ctx, options, peekSize, visit)
-}
-
-func (f *File) scan(ctx context.Context, options Options, firstRead int, visit func(*Record) bool) (Report, error) {
-	maxRead := min(cmp.Or(options.Tuning.BufferSize, bufferSize), bufferSize)
-	reader := newLineReader(f, options.From, cmp.Or(options.To, endOfFile), firstRead, maxRead)
-	defer reader.release()
-	reader.offersLongLines = len(options.SkipValues) > 0
 	s := newSplitter(options, visit)
 	defer s.release()
+	_, err := s.read(ctx, f, options.From, cmp.Or(options.To, endOfFile), peekSize)
+	return s.report, err
+}
+
+// scan is Each for a caller who wants all of the range.
+func (f *File) scan(ctx context.Context, options Options, visit func(*Record) bool) (Report, error) {
+	s := newSplitter(options, visit)
+	defer s.release()
+	err := f.useLines(ctx, options.From, cmp.Or(options.To, endOfFile), options.Tuning, lineUser{
+		mapped: s.split,
+		read:   func(from, to int64) (bool, error) { return s.read(ctx, f, from, to, bufferSize) },
+	})
+	return s.report, err
+}
+
+// read visits the records of the lines that start in a range of a file.
+func (s *splitter) read(ctx context.Context, f *File, from, to int64, firstRead int) (more bool, err error) {
+	maxRead := min(cmp.Or(s.options.Tuning.BufferSize, bufferSize), bufferSize)
+	reader := newLineReader(f, from, to, firstRead, maxRead)
+	defer reader.release()
+	reader.offersLongLines = len(s.options.SkipValues) > 0
 	if err := reader.skipPartialLine(ctx); err != nil {
-		return Report{}, err
+		return false, err
 	}
 	for {
 		switch lines, offset, err := reader.read(ctx); {
 		case err == errFullBuffer:
 			if !s.shortenLine(ctx, reader) {
-				return s.report, nil
+				return false, nil
 			}
 		case err == errLongLine:
 			s.report.Lines++
 			s.report.OverLimit++
 		case err == io.EOF:
 			s.report.Stopped = reader.stopped
-			return s.report, nil
+			return true, nil
 		case err != nil || !s.split(lines, offset):
-			return s.report, err
+			return false, err
 		}
 	}
 }

@@ -114,7 +114,7 @@ func (s *stream[T]) work(ctx context.Context, takes bool) {
 			own.To = own.From + s.size
 		}
 		var err error
-		p.report, err = s.file.scan(ctx, own, bufferSize, func(r *Record) bool {
+		p.report, err = s.file.scan(ctx, own, func(r *Record) bool {
 			p.record = r
 			s.visit(r, &p.Items)
 			return true

@@ -1,0 +1,115 @@
+package jsonl
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"runtime/debug"
+
+	"clew/reader/parallel"
+)
+
+// A long stretch of a plain file that is in the page cache is scanned where it lies, through a mapping.
+// That spares the kernel's copy, and lets the processor fetch the next bytes while it works on these.
+
+const (
+	// leastMapped is the length from which mapping and unmapping cost less than copying.
+	leastMapped = 512 << 10
+	// largestWindow bounds what one worker has mapped, which counts as the memory of the process.
+	largestWindow = 3 << 20
+	// overhang is how far past its window a line may end. A longer one is read.
+	overhang = 2 << 20
+	// mostMappingWorkers is low since each unmapping interrupts all the other workers.
+	mostMappingWorkers = 4
+)
+
+// A lineUser takes the lines that start in a range of a file, in one of two ways. Each reports whether to go on.
+type lineUser struct {
+	mapped func(lines []byte, offset int64) (more bool) // the lines last only for the call
+	read   func(from, to int64) (more bool, err error)
+}
+
+// useLines passes the lines that start in a range to user, window by window if they can be mapped.
+func (f *File) useLines(ctx context.Context, from, to int64, tuning Tuning, user lineUser) error {
+	length := min(to, f.Size) - from
+	isWorthIt := length >= leastMapped && parallel.Workers() <= mostMappingWorkers && tuning.BufferSize == 0
+	if !canMap || f.Packed() || tuning.Portable || !isWorthIt && tuning.WindowSize == 0 {
+		_, err := user.read(from, to)
+		return err
+	}
+	largest := int64(cmp.Or(tuning.WindowSize, largestWindow))
+	for windows := (length + largest - 1) / largest; windows > 0; windows-- {
+		end := from + length/windows
+		more, err := f.useWindow(from, end, user)
+		if err = cmp.Or(err, ctx.Err()); err != nil || !more {
+			return err
+		}
+		from, length = end, length-(end-from)
+	}
+	return nil
+}
+
+func (f *File) useWindow(from, to int64, user lineUser) (more bool, err error) {
+	before := max(from-1, 0) // it tells whether a line starts at from
+	text, unmap := f.mapIfCached(before, to, min(to+overhang, f.Size))
+	if text == nil {
+		return user.read(from, to)
+	}
+	defer unmap()
+	var start, end int
+	found := false
+	if faults(func() {
+		touch(text[:to-before])
+		start, end, found = wholeLines(text, int(from-before), int(to-before))
+	}) || !found && before+int64(len(text)) < f.Size {
+		return user.read(from, to)
+	}
+	if faults(func() { more = user.mapped(text[start:end], before+int64(start)) }) {
+		return false, &fs.PathError{Op: "read", Path: f.Path, Err: ErrChanged}
+	}
+	return more, nil
+}
+
+// wholeLines returns the bounds of the lines that start in [from, to), and whether the last of them ends.
+func wholeLines(text []byte, from, to int) (start, end int, ends bool) {
+	if from > 0 {
+		i := bytes.IndexByte(text[from-1:to], '\n')
+		if i < 0 {
+			return to, to, true
+		}
+		start = from + i
+	}
+	if i := bytes.IndexByte(text[to-1:], '\n'); i >= 0 {
+		return start, to + i, true
+	}
+	return start, len(text), false
+}
+
+// touch makes the kernel map all of text, since a prefetch does not.
+//
+//go:noinline
+func touch(text []byte) (sum byte) {
+	const mappedAtOnce = 64 << 10
+	for at := 0; at < len(text); at += mappedAtOnce {
+		sum += text[at]
+	}
+	return sum
+}
+
+// faults reports whether use met a page that is gone, as after the file was cut short.
+func faults(use func()) (faulted bool) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		raised := recover()
+		var fault interface{ Addr() uintptr }
+		if err, isError := raised.(error); isError && errors.As(err, &fault) {
+			faulted = true
+		} else if raised != nil {
+			panic(raised)
+		}
+	}()
+	use()
+	return false
+}
