@@ -197,8 +197,11 @@ func (c *Chain) Branches() Branches {
 			o.wentOn = o.wentOn || i > o.rival && (n.kind == Prompt || n.isReply)
 			continue
 		}
+		if n.kind != Prompt {
+			continue
+		}
 		heir := heirs[n.anchor+1] - 1
-		if n.kind != Prompt || heir == none || heir == i || c.nodes[heir].kind == Step {
+		if heir == none || heir == i || c.nodes[heir].kind == Step {
 			continue
 		}
 		if typedAt, waited := c.typedAt[heir]; heir < i || !waited || typedAt > i {

@@ -11,7 +11,7 @@ const (
 	// before the first.
 	garbageAllowance = 26 << 20
 	// roomyHeap is the size that the allowance shrinks to stay within.
-	roomyHeap = 34 << 20
+	roomyHeap = 30 << 20
 	// leastHeapGoal is the runtime's own floor, at a percentage of 100.
 	leastHeapGoal = 4 << 20
 	// leastGCPercent keeps collection cheap when much is live. Text, as of a huge line, costs it nothing.

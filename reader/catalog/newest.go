@@ -37,6 +37,7 @@ func Newest[T any](ctx context.Context, found []*Session, work func(context.Cont
 		context.AfterFunc(ctx, m.wakeAll) // never stopped: the cancel above must wake workers that wait for room
 		for range min(parallel.Workers(), len(found)) {
 			workers.Go(func() {
+				defer parallel.Occupy()()
 				for i := m.take(ctx); i >= 0; i = m.take(ctx) {
 					done := &outcome[T]{found: m.found[i]}
 					err := guard(func() error {

@@ -52,21 +52,15 @@ type lineReader struct {
 }
 
 func newLineReader(f *File, from, to int64, firstRead, maxRead int) *lineReader {
-	r := &lineReader{file: f, next: from, end: to, readSize: min(firstRead, maxRead), maxRead: maxRead}
-	if r.readSize == bufferSize && f.Size > bufferSize { // a long line can then grow where it lies
-		r.wide = wideBuffers.Get()
-		r.buffer = r.wide[:]
-	} else {
-		r.pooled = buffers.Get()
-		r.buffer = r.pooled[:maxRead:maxRead]
+	pooled := buffers.Get()
+	return &lineReader{
+		file: f, next: from, end: to,
+		readSize: min(firstRead, maxRead), maxRead: maxRead, buffer: pooled[:maxRead], pooled: pooled,
 	}
-	return r
 }
 
 func (r *lineReader) release() {
-	if r.pooled != nil {
-		buffers.Put(r.pooled)
-	}
+	buffers.Put(r.pooled)
 	if r.wide != nil {
 		wideBuffers.Put(r.wide)
 	}
@@ -86,21 +80,23 @@ func (r *lineReader) read(ctx context.Context) (lines []byte, offset int64, err 
 			r.offered = r.next + 1
 			return nil, 0, errFullBuffer
 		}
-		if err := r.makeRoom(ctx); err != nil {
-			return nil, 0, err
+		held := copy(r.buffer, r.held)
+		if held == len(r.buffer) {
+			if err := r.growForLine(ctx); err != nil {
+				return nil, 0, err
+			}
 		}
-		held := len(r.held)
-		want := min(cap(r.held)-held, r.readSize)
+		want := min(len(r.buffer)-held, r.readSize)
 		// Past the range only the end of one line is wanted, which is as a rule near.
 		if left := r.end - r.next - int64(held); left < int64(want) {
 			want = min(want, int(max(left, -left))+peekSize)
 		}
 		r.readSize = min(2*r.readSize, r.maxRead)
-		n, atEnd, err := r.readAt(r.held[held:held+want], r.next+int64(held))
+		n, atEnd, err := r.readAt(r.buffer[held:held+want], r.next+int64(held))
 		if err != nil {
 			return nil, 0, err
 		}
-		data := r.held[:held+n]
+		data := r.buffer[:held+n]
 		cut := len(data)
 		if !atEnd {
 			cut = lastNewline(data[held:]) + 1
@@ -123,19 +119,6 @@ func (r *lineReader) read(ctx context.Context) (lines []byte, offset int64, err 
 		}
 	}
 	return nil, 0, io.EOF
-}
-
-// makeRoom leaves spare capacity after the bytes that are held. It moves them to the front if they are few,
-// so that the next read goes where the last did, which is in the processor's cache.
-func (r *lineReader) makeRoom(ctx context.Context) error {
-	if len(r.held) > r.maxRead/8 && cap(r.held)-len(r.held) >= r.maxRead {
-		return nil
-	}
-	r.held = r.buffer[:copy(r.buffer, r.held)]
-	if len(r.held) == len(r.buffer) {
-		return r.growForLine(ctx)
-	}
-	return nil
 }
 
 // lastNewline is bytes.LastIndexByte, which has no vector version, at the speed of bytes.IndexByte.

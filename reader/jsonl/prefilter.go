@@ -71,7 +71,7 @@ const (
 func (f *File) containsInParts(ctx context.Context, size int64, filter Prefilter) (bool, error) {
 	var taken atomic.Int64
 	var found atomic.Bool
-	errs := make([]error, min(int64(parallel.Workers()), 1+f.Size/size/partsForAWorker))
+	errs := make([]error, min(int64(parallel.WorkersFor(f.Size)), 1+f.Size/size/partsForAWorker))
 	parallel.Each(len(errs), func(worker int) {
 		for errs[worker] == nil && !found.Load() {
 			from := taken.Add(size) - size

@@ -41,7 +41,7 @@ func keyBefore(text []byte, colon int) (key []byte, start int) {
 
 // indexQuoteOrBackslash returns -1 if there is neither. It may look at the spare capacity of text.
 func indexQuoteOrBackslash(text []byte) int {
-	if !hasSigns || cap(text)-len(text) < blockSize {
+	if !hasVectorRoom(text) {
 		return indexQuoteOrBackslashPlain(text)
 	}
 	if at := indexQuoteOrBackslashVector(unsafe.SliceData(text), len(text)); at < len(text) {
@@ -49,6 +49,8 @@ func indexQuoteOrBackslash(text []byte) int {
 	}
 	return -1
 }
+
+func hasVectorRoom(text []byte) bool { return hasSigns && cap(text)-len(text) >= blockSize }
 
 func indexQuoteOrBackslashPlain(text []byte) int {
 	at := 0

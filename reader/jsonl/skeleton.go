@@ -57,8 +57,8 @@ func Stream[T any](
 	ctx context.Context, f *File, options Options,
 	visit func(*Record, *Items[T]), take func(items []Item[T], notes []byte, expected int),
 ) (Report, error) {
-	workers, count := cmp.Or(options.Tuning.Workers, parallel.Workers()), 1
 	length := min(cmp.Or(options.To, endOfFile), f.Size) - options.From
+	workers, count := cmp.Or(options.Tuning.Workers, parallel.WorkersFor(length)), 1
 	s := &stream[T]{file: f, options: options, visit: visit, take: take, spares: sparePartsOf[T]()}
 	s.size = int64(options.Tuning.PartSize)
 	if s.size == 0 {

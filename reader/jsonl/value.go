@@ -3,6 +3,7 @@ package jsonl
 import (
 	"bytes"
 	"strings"
+	"unsafe"
 
 	"github.com/tidwall/gjson"
 )
@@ -43,11 +44,24 @@ func (v Value) Bytes() []byte {
 		return nil
 	}
 	rest := v.record.text[v.at+1 : v.record.marks[v.mark]]
-	end := indexQuoteOrBackslash(rest)
-	if end >= 0 && rest[end] == '"' {
+	var end int
+	if hasVectorRoom(rest) { // as indexQuoteOrBackslash, but for a call
+		end = indexQuoteOrBackslashVector(unsafe.SliceData(rest), len(rest))
+	} else {
+		end = indexQuoteOrBackslashPlain(rest)
+	}
+	if 0 <= end && end < len(rest) && rest[end] == '"' {
 		return rest[:end]
 	}
 	return []byte(v.Peek().Str)
+}
+
+// Initial returns the first byte of a string as it is written, and 0 for other values.
+func (v Value) Initial() byte {
+	if !v.IsString() {
+		return 0
+	}
+	return v.record.text[v.at+1]
 }
 
 // String returns a copy of the content of a string, and "" for other values.

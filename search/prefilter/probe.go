@@ -37,5 +37,11 @@ func (p *probe) find(raw []byte, from, to int, needsEscapes bool) int {
 			return min(from, to)
 		}
 	}
+	// What is left is shorter than a block, and as a rule the one that ends with it has nothing.
+	if last := len(raw) - max(p.offsets[2], 1) - blockSize; hasVectors && 0 <= last && last <= from && from < to {
+		if findVector(&raw[last], blockSize, p, needsEscapes) == blockSize {
+			from = max(from, last+blockSize)
+		}
+	}
 	return p.findPlain(raw, from, to)
 }

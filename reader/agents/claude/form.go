@@ -166,6 +166,9 @@ func formOfString(v jsonl.Value) form {
 
 // opensWith reports whether a string has a prefix of plain ASCII, however it is escaped.
 func opensWith(v jsonl.Value, prefix string) bool {
+	if initial := v.Initial(); initial != prefix[0] && initial != '\\' {
+		return false
+	}
 	raw := v.Escaped()
 	for i := range min(len(raw), len(prefix)) {
 		if raw[i] != prefix[i] {
@@ -195,7 +198,7 @@ func (s *userText) addText(text jsonl.Value) {
 // addBlock takes a block of a record other than a tool's result. A picture alone is a prompt.
 func (s *userText) addBlock(b *block) {
 	if string(b.blockType) == "text" {
-		s.addText(b.text)
+		s.addText(b.text())
 	} else if s.form == silent || s.form == injected {
 		s.form, s.text = prompt, jsonl.Value{}
 	}
@@ -239,24 +242,5 @@ func (s *userText) from(origin []byte, meta bool) {
 		s.form = prompt
 	case isHuman && s.form == command && hasArguments(s.text.Peek().Str):
 		s.form = request
-	}
-}
-
-// A block holds the fields that decide what one block of a message is.
-type block struct {
-	blockType             []byte
-	text, id, name, input jsonl.Value
-	callID, content       jsonl.Value
-	failed                bool
-}
-
-var blockFields = jsonl.KeysOf("type", "text", "thinking", "id", "name", "input", "tool_use_id", "content", "is_error")
-
-func (b *block) read(object jsonl.Value) {
-	v := object.Pick(blockFields)
-	b.blockType, b.text, b.id, b.name, b.input = v.At(0).Bytes(), v.At(1), v.At(3), v.At(4), v.At(5)
-	b.callID, b.content, b.failed = v.At(6), v.At(7), v.At(8).IsTrue()
-	if !b.text.Exists() {
-		b.text = v.At(2)
 	}
 }

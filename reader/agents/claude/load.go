@@ -91,10 +91,10 @@ func (r *record) read(fetched *jsonl.Record) {
 		var b block
 		b.read(blocks.Value())
 		whole := fetchedBlock{
-			Result: blocks.Value().Peek(), input: b.input.Peek(), content: b.content.Decode(), failed: b.failed,
+			Result: blocks.Value().Peek(), input: b.input().Peek(), content: b.content().Decode(), failed: b.failed(),
 		}
 		if r.recordType == "assistant" {
-			whole.text, whole.name = b.text.Decode().Str, jsonl.Borrow(b.name.Bytes())
+			whole.text, whole.name = b.text().Decode().Str, jsonl.Borrow(b.name().Bytes())
 		}
 		r.blocks = append(r.blocks, whole)
 	}

@@ -39,12 +39,12 @@ func lacksDefaultFields(r *jsonl.Record) bool {
 	case "thinking":
 		return true
 	case "tool_use":
-		return toolNames.ActionOf(b.name.String()) != thread.Shell
+		return toolNames.ActionOf(b.name().String()) != thread.Shell
 	case "tool_result":
 		// Which tool this answers is in another record, but these fields tell that it was no question.
 		outcome := r.Get("toolUseResult")
 		present := func(key string) bool { return outcome.Get(key).Exists() }
-		return !b.failed && slices.ContainsFunc([]string{"stdout", "file", "filePath", "filenames"}, present)
+		return !b.failed() && slices.ContainsFunc([]string{"stdout", "file", "filePath", "filenames"}, present)
 	}
 	return false
 }

@@ -26,10 +26,10 @@ func (r *recordScan) addForm(f form) {
 	r.add(it)
 }
 
-// screen rules out an item by its record, where the scan has left that to be done for those that are searched.
-func (r *recordScan) screen(it *item) {
+// screen rules out an item by the part of its record that holds it, where the scan has left that to be done for those that are searched.
+func (r *recordScan) screen(it *item, holder jsonl.Value) {
 	if r.options.DefaultFieldsOnly && r.options.Filter != nil {
-		it.flags |= flagIf(r.options.Filter.Index(r.record.Raw()) < 0, cannotMatch)
+		it.flags |= flagIf(r.options.Filter.Index(holder.Written()) < 0, cannotMatch)
 	}
 }
 
@@ -117,7 +117,7 @@ func (r *recordScan) user() {
 func (r *recordScan) addUserText(s userText) item {
 	it := r.base
 	it.form = s.form
-	r.screen(&it)
+	r.screen(&it, r.record.Root())
 	if s.form != injected || !r.meta {
 		it.key = hash(s.text.Escaped())
 	}
@@ -130,13 +130,13 @@ func (r *recordScan) addUserText(s userText) item {
 
 func (r *recordScan) result(b *block, index int32) {
 	it := r.base
-	it.form, it.block, it.key = result, index, hash(b.callID.Bytes())
-	text := b.content
+	it.form, it.block, it.key = result, index, hash(b.callID().Bytes())
+	text := b.content()
 	if blocks := text.Objects(); blocks.Next() {
 		text = blocks.Value().Get("text")
 	}
 	// A server's tool reports failure inside its result.
-	it.flags |= flagIf(b.failed || b.content.IsObject(), mayFail) | flagIf(opensWith(text, spillOpening), spilled)
+	it.flags |= flagIf(b.failed() || b.content().IsObject(), mayFail) | flagIf(opensWith(text, spillOpening), spilled)
 	v := r.toolUseResult().Pick(outcomeFields)
 	if v.At(0).Exists() {
 		it.task = uint32(hash(v.At(0).Bytes()))
@@ -145,7 +145,7 @@ func (r *recordScan) result(b *block, index int32) {
 	}
 	it.flags |= flagIf(v.At(2).Exists(), mayFail)
 	if it.flags&mayFail != 0 {
-		r.screen(&it)
+		r.screen(&it, r.record.Root())
 	}
 	r.add(it)
 }
@@ -172,26 +172,26 @@ func (s *scanner) assistant(r *recordScan) {
 		it.block = index
 		switch string(b.blockType) {
 		case "text":
-			it.form = formIf(!b.text.IsBlank(), text)
+			it.form = formIf(!b.text().IsBlank(), text)
 		case "thinking":
-			it.form = formIf(!b.text.IsBlank(), thinking)
+			it.form = formIf(!b.text().IsBlank(), thinking)
 		case "redacted_thinking":
 			it.form = thinking
 		case "tool_use", "server_tool_use", "mcp_tool_use":
-			name := b.name.Bytes()
-			it.form, it.key, it.name = call, hash(b.id.Bytes()), s.intern(name)
+			name := b.name().Bytes()
+			it.form, it.key, it.name = call, hash(b.id().Bytes()), s.intern(name)
 			if string(name) == "TaskUpdate" {
-				it.task = uint32(hash(b.input.Get("taskId").Bytes()))
+				it.task = uint32(hash(b.input().Get("taskId").Bytes()))
 			}
 		default:
 			it.form = unknownBlock
-			if b.callID.IsString() {
+			if b.callID().IsString() {
 				r.result(&b, index)
 				continue
 			}
 		}
 		if r.options.DefaultFieldsOnly && (it.form == reply || it.form == call) {
-			r.skimBlock(&it, &b)
+			r.skimBlock(&it, &b, blocks.Value())
 		}
 		r.add(it)
 	}

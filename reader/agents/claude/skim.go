@@ -47,15 +47,15 @@ var commandField = jsonl.KeysOf("command")
 // fromBlock takes the text of a reply, or the command of a shell call.
 func (s *skimmed) fromBlock(f form, b *block) {
 	if f == reply {
-		s.text = b.text
+		s.text = b.text()
 		return
 	}
 	if !b.isShellCall() {
 		return
 	}
-	command := b.input.Pick(commandField)
-	if !command.At(0).IsBlank() && jsonl.Valid(jsonl.Borrow(b.input.Written())) {
-		s.callID, s.name, s.text = b.id, b.name, command.At(0)
+	command := b.input().Pick(commandField)
+	if !command.At(0).IsBlank() && jsonl.Valid(jsonl.Borrow(b.input().Written())) {
+		s.callID, s.name, s.text = b.id(), b.name(), command.At(0)
 	}
 }
 
@@ -71,12 +71,12 @@ func (s *skimmed) appendTo(dst []byte) []byte {
 }
 
 // skimBlock screens a reply or a call, and keeps its text.
-func (r *recordScan) skimBlock(it *item, b *block) {
+func (r *recordScan) skimBlock(it *item, b *block, object jsonl.Value) {
 	if it.form == call && (r.options.NoCommands || !b.isShellCall()) {
 		it.flags |= flagIf(r.options.Filter != nil, cannotMatch)
 		return
 	}
-	r.screen(it)
+	r.screen(it, object)
 	if it.flags&cannotMatch == 0 {
 		var s skimmed
 		s.fromBlock(it.form, b)
@@ -85,7 +85,7 @@ func (r *recordScan) skimBlock(it *item, b *block) {
 }
 
 func (b *block) isShellCall() bool {
-	switch name := jsonl.Borrow(b.name.Bytes()); name {
+	switch name := jsonl.Borrow(b.name().Bytes()); name {
 	case "Bash":
 		return true
 	case "Read", "Edit", "Write", "Grep": // the commonest need no walk through the table
