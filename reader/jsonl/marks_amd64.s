@@ -112,7 +112,7 @@ countBackslashes:
 
 	// Most blocks lie wholly inside a long string.
 block:
-	PREFETCHT0 1024(SI)
+	PREFETCHNTA 1536(SI)
 	VMOVDQU (SI), Y0
 	VMOVDQU 32(SI), Y1
 	ESCAPES(0, Y2, Y4)
