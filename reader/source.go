@@ -76,6 +76,7 @@ type Options struct {
 	Spilled bool
 	// DefaultFieldsOnly says that only messages, shell commands and Tool.UserWords will be searched, with
 	// thread.TextOnly. A reader may keep those as it scans, and mark what matches elsewhere as CannotMatch.
+	// The thread's Entries then last only until it is closed.
 	DefaultFieldsOnly bool
 	// NoCommands takes the shell commands from those.
 	NoCommands bool

@@ -13,9 +13,9 @@ import (
 
 var padding = bytes.Repeat([]byte(" "), blockSize)
 
-// FetchRecord reads the record at a span again and visits it. What Peek and Decode return lasts as
-// long as the caller leaves the buffer alone, which is replaced if it is too small.
-func (f *File) FetchRecord(span Span, buffer *[]byte, visit func(*Record)) error {
+// FetchRecord reads the record at a span again. It lasts until the next call or Close, but what Peek and Decode
+// return lasts as long as the caller leaves the buffer alone, which is replaced if it is too small.
+func (f *File) FetchRecord(span Span, buffer *[]byte) (*Record, error) {
 	const lead = keyWindow // so that Pick can take the first key as it does the others
 	// With its newline and what follows, the record is whole blocks for the vector code.
 	size := lead + (int(span.Length)+blockSize)&^(blockSize-1)
@@ -26,27 +26,23 @@ func (f *File) FetchRecord(span Span, buffer *[]byte, visit func(*Record)) error
 	line := (*buffer)[lead:size]
 	n, err := f.ReadAt(line[:span.Length], span.Offset)
 	if n < int(span.Length) && err != io.EOF {
-		return &fs.PathError{Op: "read", Path: f.Path, Err: err}
+		return nil, &fs.PathError{Op: "read", Path: f.Path, Err: err}
 	}
 	line[n] = '\n'
 	copy(line[n+1:], padding)
-	whole := false
-	s := newSplitter(Options{}, func(r *Record) bool {
-		whole = r.Span.Length == span.Length
-		if whole {
-			r.Span = span
-			visit(r)
-		}
-		return false
-	})
-	defer s.release()
-	if _, unseen := s.splitSound((*buffer)[:size], lead, 0); unseen {
-		s.split(line[:n+1], span.Offset)
+	if f.fetcher == nil {
+		f.fetcher = newSplitter(Options{}, func(*Record) bool { return false })
 	}
-	if !whole {
-		return &fs.PathError{Op: "read", Path: f.Path, Err: ErrChanged}
+	s := f.fetcher
+	_, unseen := s.splitSound((*buffer)[:size], lead, 0)
+	if unseen {
+		unseen = s.split(line[:n+1], span.Offset)
 	}
-	return nil
+	if unseen || s.record.Span.Length != span.Length {
+		return nil, &fs.PathError{Op: "read", Path: f.Path, Err: ErrChanged}
+	}
+	s.record.Span = span
+	return &s.record, nil
 }
 
 // IsRecord reports whether a line, with its newline, is one sound record that passes a test.

@@ -24,13 +24,15 @@ func TestFetchRecordDecodesAsGjsonDoes(t *testing.T) {
 			t.Fatal(err)
 		}
 		defer f.Close()
-		var got gjson.Result
-		err = f.FetchRecord(Span{Offset: 3, Length: int32(len(line))}, new([]byte), func(r *Record) { got = r.Get("a").Decode() })
-		if want := gjson.Get(line, "a"); err != nil || got.Str != want.Str || got.Raw != want.Raw {
-			t.Fatalf("got %q, %v; want %q", got.Str, err, want.Str)
+		r, err := f.FetchRecord(Span{Offset: 3, Length: int32(len(line))}, new([]byte))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, want := r.Get("a").Decode(), gjson.Get(line, "a"); got.Str != want.Str || got.Raw != want.Raw {
+			t.Fatalf("got %q, want %q", got.Str, want.Str)
 		}
 		for _, moved := range []Span{{Offset: 0, Length: int32(len(line))}, {Offset: 4, Length: int32(len(line))}, {Offset: 3, Length: int32(len(line) - 1)}} {
-			if err := f.FetchRecord(moved, new([]byte), func(*Record) {}); !errors.Is(err, ErrChanged) {
+			if _, err := f.FetchRecord(moved, new([]byte)); !errors.Is(err, ErrChanged) {
 				t.Fatalf("%v: got %v", moved, err)
 			}
 		}

@@ -39,6 +39,7 @@ type File struct {
 	disk    diskFile
 	content io.ReaderAt
 	packed  *unpacker // nil for a plain file
+	fetcher *splitter // nil until a record is fetched
 }
 
 type diskFile interface {
@@ -69,6 +70,10 @@ func Open(path string) (*File, error) {
 
 // Close releases the file.
 func (f *File) Close() error {
+	if f.fetcher != nil {
+		f.fetcher.release()
+		f.fetcher = nil
+	}
 	if f.packed != nil {
 		f.packed.stop()
 	}

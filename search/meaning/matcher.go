@@ -1,6 +1,9 @@
 package meaning
 
-import "math/bits"
+import (
+	"math/bits"
+	"strings"
+)
 
 const (
 	// unrelated is the cosine up to which two words have nothing to do with each other.
@@ -9,7 +12,6 @@ const (
 	mostNear = 0.999
 	// A memo's slots double up to 1<<maxMemoBits. After that it is emptied whenever it fills.
 	minMemoBits, maxMemoBits = 10, 18
-	recentBits               = 12
 )
 
 // A match says what a word counts for one term.
@@ -22,14 +24,15 @@ type match struct {
 // A matcher compares words with a question's terms, each distinct word once. It is for one goroutine.
 type matcher struct {
 	*question
-	slots    []slot                // open addressing, by the top bits of the hash
-	recent   [1 << recentBits]slot // copies of some, which stay in the processor's cache
+	slots    []slot // open addressing, by the top bits of the hash
 	shift    int
 	used     int
 	matches  []match
 	sum      vector
 	initials [256]bool // of the terms' stems
 	current  stretch
+	batch    [2 * blockLength]hashedWord
+	loaded   uint64 // only keeps the loads of nextWords from being dropped
 }
 
 type slot struct {
@@ -48,13 +51,19 @@ func newMatcher(q *question) *matcher {
 	return m
 }
 
-// lookup is compare for a plain word of a text, remembered. The result lasts until the next call.
-func (m *matcher) lookup(text string, w word) []match {
-	hash := w.hashIn(text) | 1
-	recent := &m.recent[hash>>(64-recentBits)]
-	if recent.hash == hash {
-		return m.matches[recent.from:recent.to]
+// nextWords returns some words from an offset on, and none after the last. They last until the next call.
+// Their slots are loaded together, so that the lookups do not each wait for memory.
+func (m *matcher) nextWords(text string, at int) []hashedWord {
+	words := appendWords(m.batch[:0], text, at)
+	for i := range words {
+		m.loaded += m.slots[words[i].key>>(m.shift&63)].hash
 	}
+	return words
+}
+
+// lookup is compare for a plain word of a text, remembered. The result lasts until the next call.
+func (m *matcher) lookup(text string, w hashedWord) []match {
+	hash := w.key
 	s := m.slotOf(hash)
 	if s.hash == 0 {
 		if 2*m.used >= len(m.slots) {
@@ -62,11 +71,10 @@ func (m *matcher) lookup(text string, w word) []match {
 			s = m.slotOf(hash)
 		}
 		from := len(m.matches)
-		m.matches = m.compare(m.matches, w.in(text))
+		m.matches = m.compare(m.matches, strings.ToLower(text[w.start:w.end]))
 		*s = slot{hash, uint32(from), uint32(len(m.matches))}
 		m.used++
 	}
-	*recent = *s
 	return m.matches[s.from:s.to]
 }
 
@@ -82,7 +90,6 @@ func (m *matcher) makeRoom() {
 	old := m.slots
 	if len(old) == 1<<maxMemoBits {
 		clear(old)
-		clear(m.recent[:])
 		m.used, m.matches = 0, m.matches[:0]
 		return
 	}

@@ -41,23 +41,25 @@ func (m *matcher) eachPassage(text string, visit func(*stretch)) {
 		*s = stretch{start: next, end: next, occurrences: s.occurrences[:0]}
 	}
 	var runStart, runEnd int // of the words that adjoin, as humps do
-	for w := nextWord(text, 0); w.kinds != 0; w = nextWord(text, w.end) {
-		if s.words == passageWords || w.end-s.start > passageBytes {
-			finish(w.start)
-		}
-		if w.start != runEnd {
-			runStart = w.start
-		}
-		s.words++
-		s.end, runEnd = w.end, w.end
-		if !w.isPlain() {
-			continue
-		}
-		for _, found := range m.lookup(text, w) {
-			s.occurrences = append(s.occurrences, occurrence{w.start, w.end, found.weight, found.term})
-		}
-		if s.start <= runStart && runStart < w.start && m.initials[text[runStart]|0x20] {
-			m.addRun(text, joined(text, runStart, w.end))
+	for words := m.nextWords(text, 0); len(words) > 0; words = m.nextWords(text, runEnd) {
+		for _, w := range words {
+			if s.words == passageWords || w.end-s.start > passageBytes {
+				finish(w.start)
+			}
+			if w.start != runEnd {
+				runStart = w.start
+			}
+			s.words++
+			s.end, runEnd = w.end, w.end
+			if w.key == 0 {
+				continue
+			}
+			for _, found := range m.lookup(text, w) {
+				s.occurrences = append(s.occurrences, occurrence{w.start, w.end, found.weight, found.term})
+			}
+			if s.start <= runStart && runStart < w.start && m.initials[text[runStart]|0x20] {
+				m.addRun(text, joined(text, runStart, w.end))
+			}
 		}
 	}
 	s.end = len(text)
@@ -69,7 +71,7 @@ func (m *matcher) addRun(text string, run word) {
 	if !run.isPlain() {
 		return
 	}
-	for _, found := range m.lookup(text, run) {
+	for _, found := range m.lookup(text, hashed(text, run)) {
 		if found.weight == 1 && !found.compound {
 			m.current.occurrences = append(m.current.occurrences, occurrence{run.start, run.end, 1, found.term})
 		}

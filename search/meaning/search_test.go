@@ -135,6 +135,24 @@ func TestWordsAgreeWithThePlainWay(t *testing.T) {
 	}
 }
 
+func TestBlocksOfWordsAgreeWithSingleOnes(t *testing.T) {
+	pieces := []string{"a", " ", "bc", "D", "EF", "1", "_", "lowercase", "z", "Z", "09", "`{@[/:", strings.Repeat("x", 70), "é", "É", "’", "重", "\xff"}
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 3000 {
+		text, kinds := "", 1+random.IntN(len(pieces))
+		for range random.IntN(150) {
+			text += pieces[random.IntN(kinds)]
+		}
+		var want []hashedWord
+		for w := nextWordByRunes(text, 0); w.kinds != 0; w = nextWordByRunes(text, w.end) {
+			want = append(want, hashed(text, w))
+		}
+		if got := appendWords(make([]hashedWord, 0, len(text)+blockLength), text, 0); !slices.Equal(got, want) {
+			t.Fatalf("%q: got %v, want %v", text, got, want)
+		}
+	}
+}
+
 func TestAWordHasOneHashInAnyCaseAndPlace(t *testing.T) {
 	const letters = "abcdefghijklmnopqrstuvwxyz012345"
 	lengths := map[uint64]int{}
@@ -155,7 +173,7 @@ func TestTheMemoAgreesWithComparingAndIsBounded(t *testing.T) {
 	m := newMatcher(parseQuestion("7 99 200000", nil))
 	for i := range 300_000 {
 		text := fmt.Sprint(i % 250_000)
-		if got, want := m.lookup(text, nextWord(text, 0)), m.compare(nil, text); !slices.Equal(got, want) {
+		if got, want := m.lookup(text, m.nextWords(text, 0)[0]), m.compare(nil, text); !slices.Equal(got, want) {
 			t.Fatalf("%s: got %v, want %v", text, got, want)
 		}
 	}

@@ -74,30 +74,21 @@ func eightAt(text string, at int) uint64 {
 	return binary.LittleEndian.Uint64(last[:])
 }
 
-// lowerCaseAt counts the letters a to z from an offset on, up to eight.
-func lowerCaseAt(text string, at int) int {
-	eight := eightAt(text, at)
-	fromA, pastZ := eight&(0x7f*ones)+(0x80-'a')*ones, eight&(0x7f*ones)+(0x7f-'z')*ones
-	return bits.TrailingZeros64((^fromA|pastZ|eight)&(0x80*ones)) / 8
-}
-
 // nextWord returns the first word at or after an offset. After the last, its kinds are 0.
 func nextWord(text string, at int) word {
 	for at < len(text) && kindOf[text[at]] == 0 {
 		at++
 	}
 	w := word{start: at}
-	for at < len(text) {
+	for ; at < len(text); at++ {
 		next := kindOf[text[at]]
 		if next == beyondASCII {
 			return nextWordByRunes(text, w.start)
 		}
-		if next == 0 || next == upper && at > w.start && (kindOf[text[at-1]] != upper || rank.IsBoundary(text, at)) {
+		if next == 0 || next == upper && at > w.start && rank.IsBoundary(text, at) {
 			break
 		}
-		letters := lowerCaseAt(text, at+1)
-		w.kinds |= next | kind(min(letters, 1))*lower
-		at += 1 + letters
+		w.kinds |= next
 	}
 	w.end = at
 	return w

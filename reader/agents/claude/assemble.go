@@ -77,12 +77,16 @@ func newAssembler(options reader.Options) *assembler {
 	return a
 }
 
-// release gives up the assembler and its places, but not its entries.
+// release gives up the assembler and its places, and the entries too of a thread that was only searched.
 func (a *assembler) release() {
-	if cap(a.places) <= mostSpareEvents {
-		*a = assembler{places: a.places[:0], nodes: a.nodes[:0], chain: a.chain}
-		spareAssemblers.Put(a)
+	if cap(a.places) > mostSpareEvents {
+		return
 	}
+	if !a.options.DefaultFieldsOnly {
+		a.entries = nil
+	}
+	*a = assembler{entries: a.entries[:0], places: a.places[:0], nodes: a.nodes[:0], chain: a.chain}
+	spareAssemblers.Put(a)
 }
 
 // beginFile says that the items to come are those of the thread's next file.

@@ -57,9 +57,11 @@ func (l *loader) fetch(at blockSpan) (*record, error) {
 	if last := len(l.spare) - 1; last >= 0 {
 		r.buffer, l.spare = l.spare[last], l.spare[:last]
 	}
-	if err := l.files[at.file].FetchRecord(at.span, &r.buffer, r.read); err != nil {
+	fetched, err := l.files[at.file].FetchRecord(at.span, &r.buffer)
+	if err != nil {
 		return nil, err
 	}
+	r.read(fetched)
 	if l.transient && l.recent[1] != nil {
 		l.spent = append(l.spent, l.recent[1].buffer)
 	}

@@ -188,24 +188,23 @@ var skimmedFields = jsonl.KeysOf("type", "uuid", "timestamp", "message")
 
 // fetch reads the text at a place. It returns nil where only a whole Load can tell what is there.
 func (k *keptTexts) fetch(f *jsonl.File, p place) []byte {
-	k.fetched = k.fetched[:0]
-	err := f.FetchRecord(p.own.span, &k.record, func(r *jsonl.Record) {
-		v := r.Root().Pick(skimmedFields)
-		content := v.At(3).Pick(contentField)
-		s := skimmed{uuid: v.At(1), unixMilli: v.At(2).UnixMilli()}
-		switch kind := kindOf(v.At(0).Bytes()); {
-		case kind == userRecord && p.form == prompt:
-			s.text = skimPrompt(content.At(0))
-		case kind == assistantRecord && p.form != prompt:
-			s.fromBlock(p.form, blockAt(content.At(0), p.own.block, new(block)))
-		}
-		if s.isUsual() {
-			k.fetched = s.appendTo(k.fetched)
-		}
-	})
-	if err != nil || len(k.fetched) == 0 {
+	r, err := f.FetchRecord(p.own.span, &k.record)
+	if err != nil {
 		return nil
 	}
+	v := r.Root().Pick(skimmedFields)
+	content := v.At(3).Pick(contentField)
+	s := skimmed{uuid: v.At(1), unixMilli: v.At(2).UnixMilli()}
+	switch kind := kindOf(v.At(0).Bytes()); {
+	case kind == userRecord && p.form == prompt:
+		s.text = skimPrompt(content.At(0))
+	case kind == assistantRecord && p.form != prompt:
+		s.fromBlock(p.form, blockAt(content.At(0), p.own.block, new(block)))
+	}
+	if !s.isUsual() {
+		return nil
+	}
+	k.fetched = s.appendTo(k.fetched[:0])
 	return k.fetched
 }
 
