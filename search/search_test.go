@@ -202,7 +202,7 @@ func TestTuningNeverChangesAnAnswer(t *testing.T) {
 		options.In, options.Selection.Abandoned = Fields(random.IntN(int(AllFields)+1)), random.IntN(2) == 0
 		plain := options
 		plain.Plain = true
-		options.Tuning = jsonl.Tuning{Workers: random.IntN(4), BufferSize: 16 << random.IntN(10), PartSize: 64 << random.IntN(10)}
+		options.Tuning = jsonl.Tuning{Workers: random.IntN(4), BufferSize: 16 << random.IntN(10), PartSize: 64 << random.IntN(10), WindowSize: 500 * random.IntN(3)}
 		want, _ := store.run(text, how, plain)
 		got, _ := store.run(text, how, options)
 		found += len(want)

@@ -15,7 +15,7 @@ import (
 func (c *Catalog) findOne(ctx context.Context, source, id string) *Session {
 	c.finding.Lock()
 	defer c.finding.Unlock()
-	if c.listed || c.Cache != nil || c.Deleted {
+	if c.listed || c.Deleted {
 		return nil
 	}
 	if c.single != nil {
@@ -93,6 +93,13 @@ func (c *Catalog) keepSingle(all []*Session) {
 			all[i] = c.single
 		}
 	}
+}
+
+// IsUnlisted reports whether a session was found by its id, and the stores have not been listed since.
+func (c *Catalog) IsUnlisted(session *Session) bool {
+	c.finding.Lock()
+	defer c.finding.Unlock()
+	return session == c.single && !c.listed
 }
 
 // InStore reports whether a session was found in a store, and not only by its path.

@@ -31,11 +31,15 @@ type lineUser struct {
 	read   func(from, to int64) (more bool, err error)
 }
 
+func (t Tuning) maps(length int64) bool {
+	isWorthIt := length >= leastMapped && parallel.Workers() <= mostMappingWorkers && t.BufferSize == 0
+	return !t.Portable && (isWorthIt || t.WindowSize > 0)
+}
+
 // useLines passes the lines that start in a range to user, window by window if they can be mapped.
 func (f *File) useLines(ctx context.Context, from, to int64, tuning Tuning, user lineUser) error {
 	length := min(to, f.Size) - from
-	isWorthIt := length >= leastMapped && parallel.Workers() <= mostMappingWorkers && tuning.BufferSize == 0
-	if !canMap || f.Packed() || tuning.Portable || !isWorthIt && tuning.WindowSize == 0 {
+	if !canMap || f.Packed() || !tuning.maps(length) {
 		_, err := user.read(from, to)
 		return err
 	}
@@ -59,11 +63,13 @@ func (f *File) useWindow(from, to int64, user lineUser) (more bool, err error) {
 	}
 	defer unmap()
 	var start, end int
-	found := false
-	if faults(func() {
+	var lastLineEnds bool
+	wasCut := faults(func() {
 		touch(text[:to-before])
-		start, end, found = wholeLines(text, int(from-before), int(to-before))
-	}) || !found && before+int64(len(text)) < f.Size {
+		start, end, lastLineEnds = wholeLines(text, int(from-before), int(to-before))
+	})
+	fileEnds := before+int64(len(text)) == f.Size
+	if wasCut || !lastLineEnds && !fileEnds {
 		return user.read(from, to)
 	}
 	if faults(func() { more = user.mapped(text[start:end], before+int64(start)) }) {

@@ -141,7 +141,7 @@ func TestTuningAndPackingNeverChangeAnAnswer(t *testing.T) {
 		content := randomLines(random, true)
 		f := openContent(t, content)
 		want := scanned(t, f, Tuning{Workers: 1, Portable: true})
-		for _, tuning := range []Tuning{{}, {Workers: 3, PartSize: 1 + random.IntN(900), BufferSize: 1 + random.IntN(300)}} {
+		for _, tuning := range []Tuning{{}, {Workers: 2, PartSize: 1 + random.IntN(900), WindowSize: 1 + random.IntN(300)}, {Workers: 3, PartSize: 1 + random.IntN(900), BufferSize: 1 + random.IntN(300)}} {
 			if got := scanned(t, f, tuning); got != want {
 				t.Fatalf("%+v on %q:\n got %q\nwant %q", tuning, content, got, want)
 			}
@@ -266,6 +266,9 @@ func FuzzScan(f *testing.F) {
 		file := openContent(t, content)
 		if got, want := scanned(t, file, Tuning{Workers: 2, PartSize: 50, BufferSize: 30}), scanned(t, file, Tuning{Portable: true}); got != want {
 			t.Errorf("got %q, want %q", got, want)
+		}
+		if got, want := scanned(t, file, Tuning{WindowSize: 40}), scanned(t, file, Tuning{Portable: true}); got != want {
+			t.Errorf("mapped: got %q, want %q", got, want)
 		}
 		_, _ = file.Each(t.Context(), Options{}, func(r *Record) bool {
 			walk(r.Root())

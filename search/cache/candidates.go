@@ -22,10 +22,14 @@ const (
 
 // An Index is one use of the cache, by one command. It is closed after that.
 type Index struct {
-	cache    *Cache
-	loading  sync.Once
-	file     *file // nil if there is none to use
-	sessions map[*catalog.Session]*session
+	cache            *Cache
+	mapping, loading sync.Once
+	file             *file // nil if there is none to use
+	sessions         map[*catalog.Session]*session
+	// The session that was found without a listing needs none here either.
+	findingUnlisted sync.Once
+	unlisted        session
+
 	damaged  atomic.Bool
 	readOnly bool // an update has failed, or is another process's
 
@@ -42,39 +46,57 @@ type session struct {
 	family     atomic.Pointer[head]
 }
 
-// load maps the file, and lets the readers recall what it knows of the transcripts that are unchanged.
-func (s *Index) load(ctx context.Context) error {
-	f, err := mapFile(s.cache.Path, s.cache.rulesID())
-	var rows map[uint64]*row
-	if err == nil {
-		rows = f.byName
-	}
+// load maps the file anew, and finds the catalog's sessions in it.
+func (s *Index) load(ctx context.Context) (err error) {
+	s.file, err = mapFile(s.cache.Path, s.cache.rulesID())
+	s.findAll(ctx)
+	return err
+}
+
+func (s *Index) findAll(ctx context.Context) {
 	all := s.cache.Catalog.All(ctx)
 	sessions := make([]session, len(all))
-	s.file, s.sessions = f, make(map[*catalog.Session]*session, len(all))
+	s.sessions = make(map[*catalog.Session]*session, len(all))
 	for i, found := range all {
-		each := &sessions[i]
-		each.found, each.row, s.sessions[found] = found, rows[nameOf(found)], each
-		if keeper, ok := found.Handle.(reader.Cacheable); ok {
-			each.transcript = stamp(keeper.Stamp())
-			if each.row != nil && each.row.transcript == each.transcript.hash() {
-				keeper.LoadLinks(each.row.memo)
-			}
+		s.find(found, &sessions[i])
+		s.sessions[found] = &sessions[i]
+	}
+}
+
+// find looks a session up, and lets its reader recall what the file knows of a transcript that is unchanged.
+func (s *Index) find(found *catalog.Session, each *session) {
+	each.found = found
+	if s.file != nil {
+		each.row = s.file.byName[nameOf(found)]
+	}
+	if keeper, ok := found.Handle.(reader.Cacheable); ok {
+		each.transcript = stamp(keeper.Stamp())
+		if each.row != nil && each.row.transcript == each.transcript.hash() {
+			keeper.LoadLinks(each.row.memo)
 		}
 	}
-	return err
 }
 
 // sessionOf returns nil for a session that was named by its path. That is not the catalog's, and
 // may be read in another way.
 func (s *Index) sessionOf(ctx context.Context, found *catalog.Session) *session {
+	if s.cache.Catalog.IsUnlisted(found) {
+		s.mapOnce()
+		s.findingUnlisted.Do(func() { s.find(found, &s.unlisted) })
+		return &s.unlisted
+	}
 	s.Load(ctx)
 	return s.sessions[found]
 }
 
 // Load implements catalog.Cache.
 func (s *Index) Load(ctx context.Context) {
-	s.loading.Do(func() { _ = s.load(ctx) }) // without a file, every session falls behind
+	s.mapOnce()
+	s.loading.Do(func() { s.findAll(ctx) })
+}
+
+func (s *Index) mapOnce() {
+	s.mapping.Do(func() { s.file, _ = mapFile(s.cache.Path, s.cache.rulesID()) }) // without a file, every session falls behind
 }
 
 // hasSameOthers reports whether the cache has the session, with all files in scope but its transcript

@@ -3,4 +3,4 @@
 package cache
 
 // rules is the digest of the code that decides what the file holds.
-const rules = "4facda29b8feae6f"
+const rules = "bccab0e63174be55"

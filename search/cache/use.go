@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"os"
 	"slices"
 	"time"
@@ -35,6 +36,7 @@ func (c *Cache) Use() *Index {
 // wrong is reported to Warn.
 func (c *Cache) Open(ctx context.Context) *Index {
 	s := c.Use()
+	s.mapping.Do(func() {}) // load does that
 	s.loading.Do(func() {
 		if s.load(ctx) == nil && s.file.built {
 			return
@@ -106,7 +108,7 @@ func (s *Index) Close(ctx context.Context) {
 func (s *Index) behind(ctx context.Context) map[uint64]bool {
 	var behind []*session
 	var weight int64
-	for _, each := range s.sessions {
+	for _, each := range slices.AppendSeq([]*session{&s.unlisted}, maps.Values(s.sessions)) {
 		if each.behind.Load() > 0 {
 			behind, weight = append(behind, each), weight+each.behind.Load()
 		}
