@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"io/fs"
 	"runtime/debug"
 
@@ -64,7 +63,7 @@ func (f *File) useWindow(from, to int64, user lineUser) (more bool, err error) {
 	defer unmap()
 	var start, end int
 	var lastLineEnds bool
-	wasCut := faults(func() {
+	wasCut := panics(func() {
 		touch(text[:to-before])
 		start, end, lastLineEnds = wholeLines(text, int(from-before), int(to-before))
 	})
@@ -72,7 +71,8 @@ func (f *File) useWindow(from, to int64, user lineUser) (more bool, err error) {
 	if wasCut || !lastLineEnds && !fileEnds {
 		return user.read(from, to)
 	}
-	if faults(func() { more = user.mapped(text[start:end], before+int64(start)) }) {
+	if panics(func() { more = user.mapped(text[start:end], before+int64(start)) }) {
+		_, _ = user.read(from, to) // a fault of our own is raised again here, and not taken for a change
 		return false, &fs.PathError{Op: "read", Path: f.Path, Err: ErrChanged}
 	}
 	return more, nil
@@ -104,18 +104,11 @@ func touch(text []byte) (sum byte) {
 	return sum
 }
 
-// faults reports whether use met a page that is gone, as after the file was cut short.
-func faults(use func()) (faulted bool) {
+// panics reports whether use does, as at a page that is gone since the file was cut short, or at
+// bytes that were overwritten while it looked at them.
+func panics(use func()) (panicked bool) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		raised := recover()
-		var fault interface{ Addr() uintptr }
-		if err, isError := raised.(error); isError && errors.As(err, &fault) {
-			faulted = true
-		} else if raised != nil {
-			panic(raised)
-		}
-	}()
+	defer func() { panicked = recover() != nil }()
 	use()
 	return false
 }

@@ -65,11 +65,12 @@ func TestAFileCutShortUnderAMapping(t *testing.T) {
 	}
 }
 
-func TestOtherPanicsPassThroughAMapping(t *testing.T) {
+func TestAFaultOfOursIsNotTakenForAChange(t *testing.T) {
 	defer func() {
 		if raised := recover(); raised != "a fault of ours" {
 			t.Errorf("got %v", raised)
 		}
 	}()
-	faults(func() { panic("a fault of ours") })
+	options := Options{Tuning: Tuning{WindowSize: 100}}
+	_, _ = openContent(t, []byte("{}\n")).scan(t.Context(), options, func(*Record) bool { panic("a fault of ours") })
 }
