@@ -15,7 +15,7 @@ type summer struct {
 	sources, models, projects, days, tools map[string]*Tally
 	projectNames                           map[string]string
 	seed                                   maphash.Seed
-	paid                                   map[uint64]struct{} // hashes of the replies counted so far
+	paid                                   hashSet // hashes of the replies counted so far
 }
 
 // newSummer makes room for the replies in so many bytes of sessions.
@@ -24,7 +24,7 @@ func newSummer(bytes int64) *summer {
 	group := func() map[string]*Tally { return map[string]*Tally{} }
 	return &summer{
 		sources: group(), models: group(), projects: group(), days: group(), tools: group(),
-		projectNames: map[string]string{}, seed: maphash.MakeSeed(), paid: make(map[uint64]struct{}, min(bytes/bytesPerReply, mostRoom)),
+		projectNames: map[string]string{}, seed: maphash.MakeSeed(), paid: newHashSet(int(min(bytes/bytesPerReply, mostRoom))),
 	}
 }
 
@@ -65,7 +65,7 @@ func (s *summer) addUsage(r *reading) {
 		for i := range replies {
 			u := &replies[i]
 			priced = priced || u.Cost > 0
-			if u.Key == "" || s.markPaid(source^maphash.String(s.seed, u.Key)) {
+			if u.Key == "" || s.paid.add(source^maphash.String(s.seed, u.Key)) {
 				paid := Tally{Input: u.Input, Output: u.Output, CacheRead: u.CacheRead, CacheWrite: u.CacheWrite, Cost: u.Cost}
 				r.at(u.Model, kit.Millis(u.Time)).add(&paid)
 			}
@@ -74,13 +74,6 @@ func (s *summer) addUsage(r *reading) {
 	if !priced && r.session.Cost > 0 {
 		r.at("", 0).Cost += r.session.Cost
 	}
-}
-
-// markPaid reports whether a reply had yet to be counted.
-func (s *summer) markPaid(reply uint64) bool {
-	before := len(s.paid)
-	s.paid[reply] = struct{}{}
-	return len(s.paid) > before
 }
 
 func (s *summer) stats() *Stats {

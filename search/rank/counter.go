@@ -14,6 +14,7 @@ type Counter struct {
 	terms []Term
 	// The sets of the terms whose occurrences may have a byte in the first place, and in the second.
 	first, second [256]uint64
+	sieve         sieve
 	short         [MaxTerms]shortWord
 }
 
@@ -26,6 +27,7 @@ func NewCounter(terms []Term) *Counter {
 			c.addStart(i, []rune(form))
 		}
 	}
+	c.fillSieve()
 	return c
 }
 
@@ -93,23 +95,53 @@ func shortWordOf(text string) (w shortWord) {
 	return w
 }
 
-// skip passes over the offsets at which no term can begin.
-func (c *Counter) skip(text string, at int) int {
-	var before uint64
-	if 0 < at && at <= len(text) {
-		before = ifLower[text[at-1]]
-	}
-	for ; at+1 < len(text); at++ {
-		here := ifLower[text[at]]
-		if c.first[text[at]]&c.second[text[at+1]]&^(before&here) != 0 { // one branch, which is seldom taken
-			break
+// A sieve has for each byte three sets of 16 groups of terms: those that cannot have it before them, in the
+// first place, and in the second. The terms that begin in lower case are groups apart, since none of
+// them begins after another lower-case letter.
+type sieve [256]uint64
+
+const (
+	allGroups   = 0xffff
+	lowerGroups = 0x00ff
+)
+
+func (c *Counter) fillSieve() {
+	groupsOf := func(terms uint64) (groups uint64) {
+		for ; terms != 0; terms >>= 8 {
+			groups |= terms & 0xff * 0x0101
 		}
-		before = here
+		return groups
 	}
-	return at
+	for b := range c.sieve {
+		lower := ifLower[b] & allGroups
+		first := groupsOf(c.first[b]) &^ lowerGroups
+		if lower != 0 {
+			first >>= 8
+		}
+		c.sieve[b] = lower&lowerGroups | (allGroups&^first)<<16 | (allGroups&^groupsOf(c.second[b]))<<32
+	}
 }
 
-// ifLower has all bits set for a lower-case letter. No term begins at one that follows another.
+// skip passes over the offsets at which no term can begin. Each byte's sets are shifted onto those of the next.
+func (c *Counter) skip(text string, at int) int {
+	if at >= len(text) {
+		return at
+	}
+	var ruledOut uint64
+	if at > 0 {
+		ruledOut = c.sieve[text[at-1]]
+	}
+	ruledOut = ruledOut<<16 | c.sieve[text[at]]
+	for at++; at < len(text); at++ {
+		ruledOut = ruledOut<<16 | c.sieve[text[at]]
+		if uint16(ruledOut>>32) != allGroups {
+			break
+		}
+	}
+	return at - 1
+}
+
+// ifLower has all bits set for a lower-case letter.
 var ifLower = func() (masks [256]uint64) {
 	for b := 'a'; b <= 'z'; b++ {
 		masks[b] = math.MaxUint64

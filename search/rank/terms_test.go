@@ -57,7 +57,7 @@ func TestCountAgreesWithThePlainWay(t *testing.T) {
 		return text
 	}
 	for range 5000 {
-		query, text := some(8), some(40)
+		query, text := some(8+32*random.IntN(2)), some(40)
 		terms := ParseTerms(query)
 		counter, got, want := NewCounter(terms), make([]float32, len(terms)), make([]float32, len(terms))
 		if counter.Count(text, 1, got) != counter.CountPlainly(text, 1, want) || !slices.Equal(got, want) {

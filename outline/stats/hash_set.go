@@ -1,0 +1,43 @@
+package stats
+
+import "math/bits"
+
+// A hashSet holds hashes, by open addressing. It takes one miss of the processor's cache for each, where a
+// map takes several, and a store has hundreds of thousands of replies.
+type hashSet struct {
+	slots []uint64 // 0 in a free one; their number is a power of two
+	used  int
+}
+
+func newHashSet(room int) hashSet {
+	slots := make([]uint64, 1<<bits.Len(uint(room+room/2)))
+	clear(slots) // a fresh page that is read before it is written costs two faults
+	return hashSet{slots: slots}
+}
+
+// add reports whether a hash is new. It does not tell 0 from 1.
+func (s *hashSet) add(hash uint64) bool {
+	if 4*(s.used+1) > 3*len(s.slots) {
+		s.grow()
+	}
+	hash, mask := max(hash, 1), uint64(len(s.slots)-1)
+	at := hash & mask
+	for ; s.slots[at] != 0; at = (at + 1) & mask {
+		if s.slots[at] == hash {
+			return false
+		}
+	}
+	s.slots[at] = hash
+	s.used++
+	return true
+}
+
+func (s *hashSet) grow() {
+	old := s.slots
+	*s = hashSet{slots: make([]uint64, 2*len(old))}
+	for _, hash := range old {
+		if hash != 0 {
+			s.add(hash)
+		}
+	}
+}
