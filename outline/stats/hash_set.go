@@ -10,9 +10,7 @@ type hashSet struct {
 }
 
 func newHashSet(room int) hashSet {
-	slots := make([]uint64, 1<<bits.Len(uint(room+room/2)))
-	clear(slots) // a fresh page that is read before it is written costs two faults
-	return hashSet{slots: slots}
+	return hashSet{slots: make([]uint64, 1<<bits.Len(uint(room+room/2)))}
 }
 
 // add reports whether a hash is new. It does not tell 0 from 1.

@@ -2,6 +2,7 @@
 
 package jsonl
 
+// The assembly also uses LZCNT, which every processor with AVX2 has.
 var hasSigns = hasVectors
 
 // findSigns writes the signs of marks, given the level before them, and may write signsRead more.

@@ -3,4 +3,4 @@
 package cache
 
 // rules is the digest of the code that decides what the file holds.
-const rules = "7740f1d03acad9dd"
+const rules = "80a00988052abac8"

@@ -80,5 +80,5 @@ found:
 	RBIT R3, R3
 	CLZ R3, R3
 	ADD R3, R7
-	MOVD R7, ret+24(FP)
+	MOVD R7, ret+32(FP)
 	RET

@@ -2,7 +2,6 @@ package cline
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -115,8 +114,8 @@ func joinBatch(batch gjson.Result, separator string) string {
 }
 
 var (
-	wrapped    = regexp.MustCompile(`(?s)^<user_(?:input|command)\b[^>]*>(.*)</user_(?:input|command)>$`)
-	modeNotice = regexp.MustCompile(`(?s)<mode_notice>.*?</mode_notice>`)
+	wrapped    = kit.Pattern(`(?s)^<user_(?:input|command)\b[^>]*>(.*)</user_(?:input|command)>$`)
+	modeNotice = kit.Pattern(`(?s)<mode_notice>.*?</mode_notice>`)
 )
 
 func addUser(content kit.Value, injected bool, out *kit.Out) {
@@ -132,8 +131,8 @@ func addUser(content kit.Value, injected bool, out *kit.Out) {
 			out.Event(thread.Extra, "context", kit.Literal(text))
 			continue
 		}
-		text = strings.TrimSpace(modeNotice.ReplaceAllString(text, "\n"))
-		typed = append(typed, wrapped.ReplaceAllString(text, "$1"))
+		text = strings.TrimSpace(modeNotice().ReplaceAllString(text, "\n"))
+		typed = append(typed, wrapped().ReplaceAllString(text, "$1"))
 	}
 	out.Said(thread.User, strings.Join(typed, "\n"))
 }

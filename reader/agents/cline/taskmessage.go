@@ -2,7 +2,6 @@ package cline
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -75,7 +74,7 @@ func addTaskCall(id, name, input string, out *kit.Out) {
 	}
 }
 
-var resultHeading = regexp.MustCompile(`(?s)^\[([a-z_]+)(?: [^\n].*?)?\] Result:\n?`)
+var resultHeading = kit.Pattern(`(?s)^\[([a-z_]+)(?: [^\n].*?)?\] Result:\n?`)
 
 func addTaskUser(content kit.Value, out *kit.Out) {
 	heading := "" // of a result whose text is the next block
@@ -86,7 +85,7 @@ func addTaskUser(content kit.Value, out *kit.Out) {
 		}
 		heading = ""
 		name, body := "", text
-		if match := resultHeading.FindStringSubmatch(text); match != nil {
+		if match := resultHeading().FindStringSubmatch(text); match != nil {
 			name, body = match[1], text[len(match[0]):]
 		}
 		switch {
@@ -113,10 +112,10 @@ func addTaskText(text string, out *kit.Out) {
 	}
 }
 
-var personsTag = regexp.MustCompile(`<(task|user_message|feedback|answer)>`)
+var personsTag = kit.Pattern(`<(task|user_message|feedback|answer)>`)
 
 func personsWords(text string) string {
-	tag := personsTag.FindStringSubmatch(text)
+	tag := personsTag().FindStringSubmatch(text)
 	if tag == nil {
 		return ""
 	}

@@ -1,26 +1,26 @@
 package cline
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"clew/reader/kit"
 	"clew/thread"
 )
 
 var (
-	callOpening = regexp.MustCompile(`(?m)^[ \t]*<(read_file|write_to_file|replace_in_file|apply_patch|execute_command|search_files|` +
+	callOpening = kit.Pattern(`(?m)^[ \t]*<(read_file|write_to_file|replace_in_file|apply_patch|execute_command|search_files|` +
 		`list_files|list_code_definition_names|browser_action|use_mcp_tool|access_mcp_resource|load_mcp_documentation|web_fetch|` +
 		`web_search|ask_followup_question|attempt_completion|plan_mode_respond|new_task|new_rule|summarize_task|condense|use_skill)>`)
-	parameterOpening = regexp.MustCompile(`<([a-z_]+)>`)
-	searchAndReplace = regexp.MustCompile(`(?ms)^[-<]{3,} SEARCH>?\n(.*?)^={3,}\n(.*?)^[+>]{3,} REPLACE`)
+	parameterOpening = kit.Pattern(`<([a-z_]+)>`)
+	searchAndReplace = kit.Pattern(`(?ms)^[-<]{3,} SEARCH>?\n(.*?)^={3,}\n(.*?)^[+>]{3,} REPLACE`)
 )
 
 // cutXMLCall parts a reply into its words and the call at its end, whose parameters it returns as a JSON
 // object. The client escapes nothing, so this is no job for an XML parser.
 func cutXMLCall(reply string) (text, name, input string) {
-	opening := callOpening.FindStringSubmatchIndex(reply)
+	opening := callOpening().FindStringSubmatchIndex(reply)
 	if opening == nil {
 		return reply, "", ""
 	}
@@ -35,7 +35,7 @@ func cutXMLCall(reply string) (text, name, input string) {
 func parametersIn(body string) string {
 	var members []string
 	for {
-		opening := parameterOpening.FindStringSubmatchIndex(body)
+		opening := parameterOpening().FindStringSubmatchIndex(body)
 		if opening == nil {
 			return "{" + strings.Join(members, ",") + "}"
 		}
@@ -58,7 +58,7 @@ func parametersIn(body string) string {
 }
 
 func replacementsIn(diff string) (all []thread.Replacement) {
-	for _, block := range searchAndReplace.FindAllStringSubmatch(diff, -1) {
+	for _, block := range searchAndReplace().FindAllStringSubmatch(diff, -1) {
 		all = append(all, thread.Replacement{Old: block[1], New: block[2]})
 	}
 	return all

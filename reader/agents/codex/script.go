@@ -2,12 +2,11 @@ package codex
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/tidwall/gjson"
 
+	"clew/reader/kit"
 	"clew/thread"
 )
 
@@ -37,10 +36,8 @@ func scriptAction(script []byte) thread.Action {
 const stringValue = `"?\s*:\s*("(?:[^"\\\n]|\\.)*")\s*`
 
 var (
-	commandLiteral = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bcmd` + stringValue + `[,}]`) })
-	todoLiteral    = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\bstep` + stringValue + `,\s*"?status` + stringValue)
-	})
+	commandLiteral = kit.Pattern(`\bcmd` + stringValue + `[,}]`)
+	todoLiteral    = kit.Pattern(`\bstep` + stringValue + `,\s*"?status` + stringValue)
 )
 
 // literalCommands returns the commands that a script spells out. They stand in where the client has

@@ -2,7 +2,6 @@ package continuecli
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -81,7 +80,7 @@ func addCall(state kit.Value, out *kit.Out) {
 }
 
 // failureOpening matches what the client puts in front of a failed call's own words.
-var failureOpening = regexp.MustCompile(`^Error executing tool \w+: (?:Error \(exit code (\d{1,9})\): ?)?`)
+var failureOpening = kit.Pattern(`^Error executing tool \w+: (?:Error \(exit code (\d{1,9})\): ?)?`)
 
 func setResult(tool *thread.Tool, output kit.Value, failed bool) {
 	var texts []string
@@ -93,7 +92,7 @@ func setResult(tool *thread.Tool, output kit.Value, failed bool) {
 	switch heading, content, _ := strings.Cut(text, ":\n"); {
 	case failed:
 		tool.Denied = strings.HasPrefix(text, "Permission denied by user")
-		if opening := failureOpening.FindStringSubmatch(text); opening != nil {
+		if opening := failureOpening().FindStringSubmatch(text); opening != nil {
 			tool.Result.Text = text[len(opening[0]):]
 			tool.Result.ExitCode, _ = strconv.Atoi(opening[1]) // 0 where there is none
 		}

@@ -10,7 +10,6 @@ package crush
 import (
 	"context"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"clew/reader"
@@ -101,7 +100,7 @@ func inProject(sessions []*kit.Session, project string) []*kit.Session {
 	return sessions
 }
 
-var belowHome = regexp.MustCompile(`^(?:/root|/home/[^/]+|(?:[A-Za-z]:)?/Users/[^/]+)/(.+)`)
+var belowHome = kit.Pattern(`^(?:/root|/home/[^/]+|(?:[A-Za-z]:)?/Users/[^/]+)/(.+)`)
 
 // locate returns the folder that a list means by dataDir. The path is absolute, so in a copied home the
 // same place below that home comes first.
@@ -109,7 +108,7 @@ func locate(dataDir, root string) string {
 	if !thread.IsAbs(dataDir) {
 		return ""
 	}
-	tail := belowHome.FindStringSubmatch(strings.ReplaceAll(dataDir, `\`, "/"))
+	tail := belowHome().FindStringSubmatch(strings.ReplaceAll(dataDir, `\`, "/"))
 	for _, usual := range []string{"/.local/share/crush", "/AppData/Local/crush"} {
 		home, inHome := strings.CutSuffix(filepath.ToSlash(root), usual)
 		if inHome && tail != nil && len(kit.Existing(filepath.Join(home, tail[1], databaseName))) > 0 {

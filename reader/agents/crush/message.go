@@ -2,7 +2,6 @@ package crush
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"clew/reader/kit"
@@ -81,14 +80,14 @@ func addFinish(finish kit.Value, out *kit.Out) {
 }
 
 // exited matches the end of a failing command's result, which is not stored as an error.
-var exited = regexp.MustCompile(`(?:^|\n)Exit code \d+\s*(?:<cwd>[^\n]*</cwd>\s*)?$`)
+var exited = kit.Pattern(`(?:^|\n)Exit code \d+\s*(?:<cwd>[^\n]*</cwd>\s*)?$`)
 
 func setResult(tool *thread.Tool, data kit.Value) {
 	const longestEnding = 4096
 	text := data.Get("content").Str()
 	tool.Result.Text, tool.Result.Error = text, data.Get("is_error").IsTrue()
 	tool.Denied = tool.Result.Error && strings.HasPrefix(text, "User denied permission")
-	if tool.Action == thread.Shell && exited.MatchString(text[max(len(text)-longestEnding, 0):]) {
+	if tool.Action == thread.Shell && exited().MatchString(text[max(len(text)-longestEnding, 0):]) {
 		tools.SetExitCode(tool, "Exit code ")
 	}
 	tools.SetListing(tool, "|")

@@ -2,7 +2,6 @@ package pi
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"clew/reader/kit"
@@ -81,11 +80,11 @@ func addMessage(message kit.Value, out *kit.Out) {
 }
 
 // attached matches a skill or a file that the client puts in front of the typed words.
-var attached = regexp.MustCompile(`(?s)^\s*(?:<skill name=".*?</skill>|<file name=".*?</file>)`)
+var attached = kit.Pattern(`(?s)^\s*(?:<skill name=".*?</skill>|<file name=".*?</file>)`)
 
 func addPrompt(text string, out *kit.Out) {
-	if attached.MatchString(text) {
-		for block := attached.FindString(text); block != ""; block = attached.FindString(text) {
+	if attached().MatchString(text) {
+		for block := attached().FindString(text); block != ""; block = attached().FindString(text) {
 			out.Event(thread.Extra, "attachment", kit.Literal(strings.TrimSpace(block)))
 			text = text[len(block):]
 		}
