@@ -30,10 +30,14 @@ func (f *File) FetchRecord(span Span, buffer *[]byte) (*Record, error) {
 	}
 	line[n] = '\n'
 	copy(line[n+1:], padding)
-	if f.fetcher == nil {
-		f.fetcher = newSplitter(Options{}, func(*Record) bool { return false })
-	}
 	s := f.fetcher
+	if s == nil {
+		s = newSplitter(Options{}, func(*Record) bool { return false })
+	}
+	f.fetcher = s
+	if len(*buffer) >= thread.Large {
+		f.fetcher = nil // it would keep the buffer alive after the caller is done with it
+	}
 	_, unseen := s.splitSound((*buffer)[:size], lead, 0)
 	if unseen {
 		unseen = s.split(line[:n+1], span.Offset)
