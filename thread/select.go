@@ -95,6 +95,9 @@ func ShortToolName(name string) string {
 // Select returns the refs that a selection picks, in order. It loads only events in doubt.
 func (t *Thread) Select(s Selection) ([]int, error) {
 	refs := make([]int, 0, t.Len())
+	if len(s.Tools) == 0 && !s.Errors && s.Role == NoRole {
+		return t.selectByKind(&s, refs), nil
+	}
 	for i := range t.Entries {
 		admitted, sure := s.Check(&t.Entries[i])
 		if !sure {
@@ -109,4 +112,21 @@ func (t *Thread) Select(s Selection) ([]int, error) {
 		}
 	}
 	return refs, nil
+}
+
+// selectByKind is Select for the usual selection, in which only an entry's kind and being abandoned count.
+func (t *Thread) selectByKind(s *Selection, refs []int) []int {
+	var shown [256]int
+	for kind := range shown {
+		if s.showsKind(Kind(kind)) {
+			shown[kind] = 1
+		}
+	}
+	refs, n := refs[:t.Len()], 0
+	for i := range t.Entries {
+		if e := &t.Entries[i]; !e.Abandoned || s.Abandoned {
+			refs[n], n = i+1, n+shown[e.Kind]
+		}
+	}
+	return refs[:n]
 }

@@ -62,10 +62,15 @@ func (s *summer) addUsage(r *reading) {
 	priced := false
 	source := maphash.String(s.seed, r.session.Source)
 	for _, replies := range r.usage {
+		hashes := make([]uint64, len(replies))
+		for i := range replies {
+			hashes[i] = source ^ maphash.String(s.seed, replies[i].Key)
+		}
+		s.paid.expect(hashes)
 		for i := range replies {
 			u := &replies[i]
 			priced = priced || u.Cost > 0
-			if u.Key == "" || s.paid.add(source^maphash.String(s.seed, u.Key)) {
+			if u.Key == "" || s.paid.add(hashes[i]) {
 				paid := Tally{Input: u.Input, Output: u.Output, CacheRead: u.CacheRead, CacheWrite: u.CacheWrite, Cost: u.Cost}
 				r.at(u.Model, kit.Millis(u.Time)).add(&paid)
 			}
