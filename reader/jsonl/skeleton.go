@@ -65,7 +65,7 @@ func Stream[T any](
 		s.size = min(max(length/int64(turnsForAWorker*workers), leastPart), largestPart)
 	}
 	if !f.Packed() && workers > 1 {
-		count = max(1, int(length/s.size))
+		count = max(1, int((length+s.size-1)/s.size)) // a short last part, and not a long one
 	}
 	s.parts = make([]*part[T], count)
 	parallel.Each(min(workers, count), func(worker int) { s.work(ctx, worker == 0) })

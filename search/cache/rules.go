@@ -3,4 +3,4 @@
 package cache
 
 // rules is the digest of the code that decides what the file holds.
-const rules = "e405935b1b74e75e"
+const rules = "52cd108fb58ab649"
