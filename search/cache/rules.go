@@ -3,4 +3,4 @@
 package cache
 
 // rules is the digest of the code that decides what the file holds.
-const rules = "52cd108fb58ab649"
+const rules = "6763b59a09d67296"

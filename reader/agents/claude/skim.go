@@ -54,7 +54,7 @@ func (s *skimmed) fromBlock(f form, b *block) {
 		return
 	}
 	command := b.input().Pick(commandField)
-	if !command.At(0).IsBlank() && jsonl.Valid(jsonl.Borrow(b.input().Written())) {
+	if !command.At(0).IsBlank() && b.input().IsValid() {
 		s.callID, s.name, s.text = b.id(), b.name(), command.At(0)
 	}
 }
